@@ -1,0 +1,12 @@
+add_library(swsearch_align_kernels STATIC
+    packing.cpp pieces.cpp protein_matrices.cpp reference.cpp scoring.cpp
+    cpu/cpu_scanner.cpp cpu/pair_aligner.cpp cpu/round_plan.cpp cpu/simd.cpp)
+target_include_directories(swsearch_align_kernels SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
+target_link_libraries(swsearch_align_kernels PUBLIC swsearch_openmp PRIVATE swsearch_fmt)
+
+if(SWSEARCH_HAS_CUDA)
+    target_sources(swsearch_align_kernels PRIVATE
+        cuda/gpu_scanner.cpp cuda/pass_plan.cpp cuda/precision.cpp
+        cuda/int16_kernels.cu cuda/portable_kernels.cu cuda/small_kernels.cu)
+    target_link_libraries(swsearch_align_kernels PUBLIC CUDA::cudart_static)
+endif()

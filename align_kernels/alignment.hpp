@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace swsearch {
+
+/// A local alignment. Among equally good ones every back end picks the same:
+///  - it ends at the earliest target position, and there at the earliest query position;
+///  - read backwards from there, each step is a pair if that is optimal, else the shortest optimal run of query
+///    letters against a gap, else the shortest optimal run of target letters against a gap;
+///  - it starts as soon as the whole score is accounted for.
+struct alignment {
+    static constexpr char pair = 'M';
+    static constexpr char query_only = 'I';
+    static constexpr char target_only = 'D';
+
+    /// Positions count from 0, and ends are exclusive.
+    std::size_t query_begin = 0;
+    std::size_t query_end = 0;
+    std::size_t target_begin = 0;
+    std::size_t target_end = 0;
+    std::string columns;  ///< one of the three letters above for each column
+
+    bool operator==(const alignment&) const = default;
+};
+
+}  // namespace swsearch

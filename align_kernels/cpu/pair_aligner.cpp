@@ -1,0 +1,51 @@
+#include "align_kernels/cpu/pair_aligner.hpp"
+
+#include <limits>
+
+#include "align_kernels/cpu/traceback.hpp"
+
+namespace swsearch::cpu {
+
+template <class cell>
+pair_aligner::workspace<cell>& pair_aligner::prepare(std::string_view query) {
+    auto& space = std::get<workspace<cell>>(workspaces_);
+    if (!space.query || space.query->letters().data() != query.data() ||
+        space.query->letters().size() != query.size()) {
+        space.query.emplace(scheme_, simd_, query);
+    }
+    return space;
+}
+
+template <class cell>
+int pair_aligner::score_in(std::string_view query, std::string_view target, int stop_at) {
+    auto& [striped, cells] = prepare<cell>(query);
+    cells.assign(2 * striped->column_cells(), 0);
+    return striped->run(target, cells.data(), 0, cells.data() + striped->column_cells(), stop_at).best;
+}
+
+template <class cell>
+alignment pair_aligner::align_in(std::string_view query, std::string_view target, int score) {
+    auto& [striped, cells] = prepare<cell>(query);
+    return traceback<cell>(*striped, target, score, cells, memory_).run();
+}
+
+int pair_aligner::score(std::string_view query, std::string_view target) {
+    if (const int limit = exact_below<std::int16_t>(scheme_.matrix); limit > 0) {
+        if (const int found = score_in<std::int16_t>(query, target, limit); found < limit) {
+            return found;
+        }
+    }
+    return score_in<std::int32_t>(query, target, std::numeric_limits<int>::max());
+}
+
+alignment pair_aligner::align(std::string_view query, std::string_view target, int score) {
+    if (score < exact_below<std::int8_t>(scheme_.matrix)) {
+        return align_in<std::int8_t>(query, target, score);
+    }
+    if (score < exact_below<std::int16_t>(scheme_.matrix)) {
+        return align_in<std::int16_t>(query, target, score);
+    }
+    return align_in<std::int32_t>(query, target, score);
+}
+
+}  // namespace swsearch::cpu

@@ -1,0 +1,54 @@
+// Scores and alignments of single pairs.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <tuple>
+
+#include "align_kernels/alignment.hpp"
+#include "align_kernels/cpu/striped_query.hpp"
+
+namespace swsearch::cpu {
+
+/// Small blocks stay in the cache, and most alignments cross few of them. For long queries a block grows to 32 columns
+/// while that is less than the checkpoints, and there are always 8 columns and 8 checkpoints.
+struct traceback_memory {
+    std::size_t block_bytes = std::size_t{64} << 10U;
+    std::size_t checkpoint_bytes = std::size_t{32} << 20U;  ///< for each level of blocks
+};
+
+/// For one thread. It keeps the profile of the latest query, known by its address, so pairs should come grouped by
+/// query, and a query's letters must not change while this lives.
+class pair_aligner {
+public:
+    pair_aligner(const scoring_scheme& scheme, const simd_kernels& simd, traceback_memory memory = {})
+        : scheme_(scheme), simd_(simd), memory_(memory) {}
+
+    [[nodiscard]] int score(std::string_view query, std::string_view target);
+
+    /// `score` is the pair's, and positive.
+    [[nodiscard]] alignment align(std::string_view query, std::string_view target, int score);
+
+private:
+    template <class cell>
+    struct workspace {
+        std::optional<striped_query<cell>> query;
+        aligned_vector<cell> cells;
+    };
+
+    template <class cell>
+    workspace<cell>& prepare(std::string_view query);
+    template <class cell>
+    int score_in(std::string_view query, std::string_view target, int stop_at);
+    template <class cell>
+    alignment align_in(std::string_view query, std::string_view target, int score);
+
+    const scoring_scheme& scheme_;
+    simd_kernels simd_;
+    traceback_memory memory_;
+    std::tuple<workspace<std::int8_t>, workspace<std::int16_t>, workspace<std::int32_t>> workspaces_;
+};
+
+}  // namespace swsearch::cpu

@@ -1,0 +1,72 @@
+// Highway compiles this file once for each instruction set. Its own dispatch is not used, because that needs its
+// shared library and the program is linked statically.
+#include "align_kernels/cpu/simd.hpp"
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+#include "align_kernels/cpu/track_feeder.hpp"
+
+#define HWY_DISABLE_PCLMUL_AES
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "align_kernels/cpu/simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+// Each of these builds on those before it.
+// clang-format off
+#include "align_kernels/cpu/cells-inl.hpp"
+#include "align_kernels/cpu/step_profile-inl.hpp"
+#include "align_kernels/cpu/interleaved-inl.hpp"
+#include "align_kernels/cpu/striped-inl.hpp"
+// clang-format on
+
+namespace swsearch::cpu::HWY_NAMESPACE {
+
+constexpr simd_kernels kernels(std::string_view name) {
+    return {.name = name,
+            .vector_bytes = step_profile<std::int8_t>::lanes,
+            .step_columns = step_columns,
+            .interleaved8 = interleaved<std::int8_t>,
+            .interleaved16 = interleaved<std::int16_t>,
+            .striped = {striped<std::int8_t>, striped<std::int16_t>, striped<std::int32_t>}};
+}
+
+}  // namespace swsearch::cpu::HWY_NAMESPACE
+#endif
+
+#if HWY_ONCE
+namespace swsearch::cpu {
+
+std::vector<simd_kernels> supported_kernels() {
+    std::vector<simd_kernels> found;
+#if HWY_ARCH_X86
+    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+    if (avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512vl")) {
+        found.push_back(N_AVX3::kernels("avx512"));
+    }
+#if HWY_TARGETS & HWY_AVX2
+    if (avx2) {
+        found.push_back(N_AVX2::kernels("avx2"));
+    }
+#endif
+#if HWY_TARGETS & HWY_SSE4
+    if (__builtin_cpu_supports("sse4.2")) {
+        found.push_back(N_SSE4::kernels("sse4"));
+    }
+#endif
+#else
+    found.push_back(N_NEON::kernels("neon"));
+#endif
+    if (found.empty()) {
+        throw std::runtime_error("this processor lacks SSE4.2, which swsearch needs");
+    }
+    return found;
+}
+
+}  // namespace swsearch::cpu
+#endif

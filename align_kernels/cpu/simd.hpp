@@ -1,0 +1,94 @@
+// The vector kernels, compiled once for each instruction set and chosen at run time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <new>
+#include <span>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "align_kernels/packing.hpp"
+#include "align_kernels/scanner.hpp"
+#include "align_kernels/scoring.hpp"
+
+namespace swsearch::cpu {
+
+template <class value>
+struct vector_aligned {
+    using value_type = value;
+    static constexpr std::align_val_t alignment{64};
+
+    value* allocate(std::size_t count) { return static_cast<value*>(operator new(count * sizeof(value), alignment)); }
+    void deallocate(value* memory, std::size_t /*count*/) { operator delete(memory, alignment); }
+    bool operator==(const vector_aligned&) const = default;
+};
+
+template <class value>
+using aligned_vector = std::vector<value, vector_aligned<value>>;
+
+/// Scores below this are exact in `cell`. Sums wrap, but only after some cell has reached it.
+template <class cell>
+[[nodiscard]] int exact_below(const substitution_matrix& matrix) {
+    return std::numeric_limits<cell>::max() - matrix.highest() + 1;
+}
+
+/// Narrows a score or cost. One too large for `cell` ends any alignment that `cell` can hold, and still does so.
+template <class cell>
+[[nodiscard]] cell narrow(std::int64_t value) {
+    constexpr std::int64_t limit = std::numeric_limits<cell>::max();
+    return static_cast<cell>(value > limit ? limit : value < -limit ? -limit : value);
+}
+
+struct encoded_query {
+    std::uint32_t index;
+    std::span<const std::uint8_t> codes;
+    int floor;
+};
+
+/// Some queries against a bundle with one track for each lane.
+struct interleaved_work {
+    const scoring_scheme& scheme;
+    std::span<const encoded_query> queries;
+    const bundle& targets;  ///< lengths count steps of simd_kernels::step_columns letters
+    std::span<const std::string_view> letters;
+};
+
+/// One query against a run of target letters. A column holds query row i in lane i / segments of vector i % segments.
+template <class cell>
+struct striped_work {
+    const scoring_scheme& scheme;
+    std::size_t segments;
+    const cell* profile;  ///< a column of scores for each target code
+    std::string_view target;
+    cell* h;             ///< the column before the run; the run's columns follow it
+    std::size_t stride;  ///< cells from one column of `h` to the next: 0 keeps only the latest
+    cell* e;
+    int stop_at;  ///< the run ends with the first column that reaches this score
+};
+
+struct striped_result {
+    std::size_t columns;
+    int best;
+};
+
+/// Appends the pairs that reach their query's floor.
+using interleaved_kernel = void (*)(const interleaved_work&, std::vector<scored_pair>&);
+template <class cell>
+using striped_kernel = striped_result (*)(const striped_work<cell>&);
+
+struct simd_kernels {
+    std::string_view name;
+    std::size_t vector_bytes;
+    std::size_t step_columns;
+    interleaved_kernel interleaved8;
+    interleaved_kernel interleaved16;
+    std::tuple<striped_kernel<std::int8_t>, striped_kernel<std::int16_t>, striped_kernel<std::int32_t>> striped;
+};
+
+/// The instruction sets that this processor has, the fastest first. Throws if it has none.
+[[nodiscard]] std::vector<simd_kernels> supported_kernels();
+
+}  // namespace swsearch::cpu

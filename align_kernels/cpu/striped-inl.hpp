@@ -1,0 +1,100 @@
+// The kernel for one pair. simd.cpp includes this once for each instruction set.
+//
+// A lane holds a run of query rows, and a vector one row of each run:
+//
+//                    lane 0   lane 1    lane 2
+//     vector 0       row 0    row S     row 2S        S is the number of segments
+//     vector S - 1   row S-1  row 2S-1  row 3S-1
+//
+// A column is first computed without the gaps that come down from the lanes before. A scan across the lanes then
+// finds what each lane missed, the carry, and the next column's pass adds it. The time does not depend on the scores.
+
+HWY_BEFORE_NAMESPACE();
+namespace swsearch::cpu::HWY_NAMESPACE {
+
+/// Moves every cell `count` lanes up, across the whole vector, and fills with zeros.
+template <std::size_t count, class vector>
+HWY_INLINE vector shift_up(vector cells) {
+    const hn::DFromV<vector> d;
+    constexpr int bytes = count * sizeof(hn::TFromV<vector>);
+    if constexpr (sizeof(vector) == 16) {
+        return hn::ShiftLeftBytes<bytes>(d, cells);
+    } else {
+        // Only 32-bit lanes can be moved between the 16-byte blocks of a wider vector.
+        const hn::Repartition<std::uint32_t, decltype(d)> d32;
+        constexpr std::uint32_t words = (bytes + 3) / 4;
+        const auto whole = hn::BitCast(d32, cells);
+        const auto from = hn::Sub(hn::Max(hn::Iota(d32, 0), hn::Set(d32, words)), hn::Set(d32, words));
+        const auto moved =
+            hn::IfThenZeroElse(hn::FirstN(d32, words), hn::TableLookupLanes(whole, hn::IndicesFromVec(d32, from)));
+        if constexpr (bytes % 4 == 0) {
+            return hn::BitCast(d, moved);
+        } else {
+            return hn::BitCast(d, hn::Or(hn::ShiftLeft<8 * bytes>(whole), hn::ShiftRight<32 - 8 * bytes>(moved)));
+        }
+    }
+}
+
+/// Lets the gap that enters each lane run on through the lanes above, at `lane_cost` for each.
+template <std::size_t reach, class vector>
+HWY_INLINE vector spread(vector carry, std::int64_t lane_cost) {
+    using cell = hn::TFromV<vector>;
+    const hn::DFromV<vector> d;
+    if constexpr (reach < hn::MaxLanes(d)) {
+        const vector further = pay(shift_up<reach>(carry), hn::Set(d, narrow<cell>(lane_cost * std::int64_t{reach})));
+        return spread<2 * reach>(hn::Max(carry, further), lane_cost);
+    } else {
+        return carry;
+    }
+}
+
+template <class cell>
+striped_result striped(const striped_work<cell>& work) {
+    const hn::ScalableTag<cell> d;
+    using vector = hn::Vec<decltype(d)>;
+    constexpr std::size_t lanes = hn::MaxLanes(d);
+    const std::size_t column_cells = work.segments * lanes;
+    const gap_costs gaps = work.scheme.gaps;
+    const std::int64_t lane_cost = static_cast<std::int64_t>(work.segments) * gaps.extend;
+    const vector open = hn::Set(d, narrow<cell>(gaps.first()));
+    const vector extend = hn::Set(d, narrow<cell>(gaps.extend));
+    const vector to_last_row = hn::Set(d, narrow<cell>(lane_cost - gaps.extend));
+    const vector below_stop = hn::Set(d, narrow<cell>(work.stop_at - 1));
+    cell* const gap_row = work.e;
+
+    vector best = hn::Zero(d);
+    vector carry = hn::Zero(d);
+    cell* before = work.h;
+    std::size_t columns = 0;
+    while (columns < work.target.size() && hn::AllFalse(d, hn::Gt(best, below_stop))) {
+        const cell* scores = work.profile + work.scheme.matrix.code(work.target[columns++]) * column_cells;
+        cell* here = before + work.stride;
+        vector diagonal = shift_up<1>(hn::Max(hn::Load(d, before + column_cells - lanes), pay(carry, to_last_row)));
+        vector f = hn::Zero(d);
+        for (std::size_t at = 0; at < column_cells; at += lanes) {
+            const vector left = hn::Max(hn::Load(d, before + at), carry);
+            carry = pay(carry, extend);
+            const vector e = gap_by_comparison<false>(hn::Load(d, gap_row + at), extend, pay(left, open));
+            const vector matched = hn::Add(diagonal, hn::Load(d, scores + at));
+            const vector h = hn::Max(hn::Max(matched, e), f);
+            best = hn::Max(best, matched);
+            f = gap(f, extend, pay(h, open));
+            diagonal = left;
+            hn::Store(left, d, before + at);
+            hn::Store(h, d, here + at);
+            hn::Store(e, d, gap_row + at);
+        }
+        carry = spread<1>(shift_up<1>(f), lane_cost);
+        before = here;
+    }
+    for (std::size_t at = 0; at < column_cells; at += lanes, carry = pay(carry, extend)) {
+        hn::Store(hn::Max(hn::Load(d, before + at), carry), d, before + at);
+    }
+
+    std::array<cell, lanes> bests{};
+    hn::StoreU(best, d, bests.data());
+    return {.columns = columns, .best = std::ranges::max(bests)};
+}
+
+}  // namespace swsearch::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

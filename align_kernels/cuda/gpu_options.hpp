@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+namespace swsearch::cuda {
+
+/// How scores are first computed. Pairs that overflow are computed again in int32.
+enum class arithmetic : std::uint8_t {
+    automatic,  ///< int16 on cards with DPX instructions, half on the others
+    int16,
+    half,
+    int32,
+};
+
+struct gpu_options {
+    arithmetic cells = arithmetic::automatic;
+    /// The most device memory that one scanner allocates.
+    std::size_t memory_bytes = std::size_t{1} << 30U;
+    /// Lowers the card's limit on a block's shared memory, to run the kernels that a smaller card would.
+    std::size_t shared_bytes = std::numeric_limits<std::size_t>::max();
+};
+
+}  // namespace swsearch::cuda

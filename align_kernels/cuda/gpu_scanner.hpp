@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+
+#include "align_kernels/cuda/gpu_options.hpp"
+#include "align_kernels/scanner.hpp"
+#include "align_kernels/scoring.hpp"
+
+struct CUstream_st;
+
+namespace swsearch::cuda {
+
+/// A scanner on the calling thread's current GPU, which must also be current whenever it is used. The caller owns
+/// `stream`, and should give it a high priority: sweeps run at the lowest, so that the small kernels around them do
+/// not queue behind another scanner's. Each stage has finished on the device when it returns.
+/// Throws if the program has no code for the card.
+[[nodiscard]] std::unique_ptr<scanner> make_scanner(const scoring_scheme& scheme, CUstream_st* stream,
+                                                    const gpu_options& options);
+
+}  // namespace swsearch::cuda

@@ -1,0 +1,50 @@
+// Checked CUDA calls, and owners of CUDA memory.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+namespace swsearch::cuda {
+
+inline void check(cudaError_t status, const char* action) {
+    if (status != cudaSuccess) {
+        throw std::runtime_error(std::string("the GPU failed while ") + action + ": " + cudaGetErrorString(status));
+    }
+}
+
+/// Memory that only grows, and with room to spare, because freeing it waits for the whole device.
+template <cudaError_t (*allocate)(void**, std::size_t), cudaError_t (*release)(void*)>
+class growing_buffer {
+public:
+    /// Grows to `size` if it has less than `bytes`, which loses the contents.
+    void reserve(std::size_t bytes, std::size_t size, const char* action) {
+        if (bytes > size_) {
+            memory_.reset();
+            size_ = 0;
+            void* memory = nullptr;
+            check(allocate(&memory, size), action);
+            memory_.reset(static_cast<std::byte*>(memory));
+            size_ = size;
+        }
+    }
+
+    [[nodiscard]] std::byte* data() const { return memory_.get(); }
+    [[nodiscard]] std::size_t size() const { return size_; }
+
+private:
+    struct deleter {
+        void operator()(std::byte* memory) const { release(memory); }
+    };
+
+    std::unique_ptr<std::byte, deleter> memory_;
+    std::size_t size_ = 0;
+};
+
+using device_buffer = growing_buffer<cudaMalloc, cudaFree>;
+using pinned_buffer = growing_buffer<cudaMallocHost, cudaFreeHost>;
+
+}  // namespace swsearch::cuda

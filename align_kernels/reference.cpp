@@ -1,0 +1,80 @@
+#include "align_kernels/reference.hpp"
+
+#include <algorithm>
+#include <vector>
+
+namespace swsearch {
+namespace {
+
+/// Gotoh's recurrence. Calls visit(i, j, H) for query row i and target column j, both from 1, column by column.
+template <class visitor>
+void fill(const scoring_scheme& scheme, std::string_view query, std::string_view target, visitor visit) {
+    std::vector<int> h(query.size() + 1);
+    std::vector<int> e(query.size() + 1);
+    for (std::size_t j = 1; j <= target.size(); ++j) {
+        int diagonal = 0;
+        int f = 0;
+        for (std::size_t i = 1; i <= query.size(); ++i) {
+            const int matched = diagonal + scheme.matrix.by_letter(query[i - 1], target[j - 1]);
+            diagonal = h[i];
+            h[i] = std::max({0, matched, e[i], f});
+            e[i] = std::max(e[i] - scheme.gaps.extend, h[i] - scheme.gaps.first());
+            f = std::max(f - scheme.gaps.extend, h[i] - scheme.gaps.first());
+            visit(i, j, h[i]);
+        }
+    }
+}
+
+/// The least k in [1, limit] such that a gap of k letters leads from before(k) to `score`, or 0.
+template <class lookup>
+std::size_t shortest_gap(gap_costs gaps, int score, std::size_t limit, lookup before) {
+    for (std::size_t k = 1; k <= limit; ++k) {
+        if (before(k) - gaps.open - static_cast<std::int64_t>(k) * gaps.extend == score) {
+            return k;
+        }
+    }
+    return 0;
+}
+
+}  // namespace
+
+int reference_score(const scoring_scheme& scheme, std::string_view query, std::string_view target) {
+    int best = 0;
+    fill(scheme, query, target, [&](std::size_t, std::size_t, int score) { best = std::max(best, score); });
+    return best;
+}
+
+alignment reference_alignment(const scoring_scheme& scheme, std::string_view query, std::string_view target) {
+    std::vector<std::vector<int>> h(query.size() + 1, std::vector<int>(target.size() + 1));
+    alignment result;
+    fill(scheme, query, target, [&](std::size_t i, std::size_t j, int score) {
+        h[i][j] = score;
+        if (score > h[result.query_end][result.target_end]) {
+            result.query_end = i;
+            result.target_end = j;
+        }
+    });
+
+    std::size_t i = result.query_end;
+    std::size_t j = result.target_end;
+    while (h[i][j] > 0) {
+        if (h[i][j] == h[i - 1][j - 1] + scheme.matrix.by_letter(query[i - 1], target[j - 1])) {
+            result.columns += alignment::pair;
+            --i;
+            --j;
+        } else if (const auto up = shortest_gap(scheme.gaps, h[i][j], i, [&](auto k) { return h[i - k][j]; })) {
+            result.columns.append(up, alignment::query_only);
+            i -= up;
+        } else {
+            const auto left = shortest_gap(scheme.gaps, h[i][j], j, [&](auto k) { return h[i][j - k]; });
+            result.columns.append(left, alignment::target_only);
+            j -= left;
+        }
+    }
+    std::ranges::reverse(result.columns);
+    result.query_begin = i;
+    result.target_begin = j;
+    return result;
+}
+
+}  // namespace swsearch

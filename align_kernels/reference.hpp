@@ -1,0 +1,17 @@
+// The scalar definition of a pair's score and alignment. Every fast path is tested against it.
+#pragma once
+
+#include <string_view>
+
+#include "align_kernels/alignment.hpp"
+#include "align_kernels/scoring.hpp"
+
+namespace swsearch {
+
+[[nodiscard]] int reference_score(const scoring_scheme& scheme, std::string_view query, std::string_view target);
+
+/// Keeps the whole matrix, so it suits short sequences only. Empty if the score is 0.
+[[nodiscard]] alignment reference_alignment(const scoring_scheme& scheme, std::string_view query,
+                                            std::string_view target);
+
+}  // namespace swsearch

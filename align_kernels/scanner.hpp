@@ -1,0 +1,43 @@
+// Scoring every query against every target: what the CPU and CUDA back ends both offer.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <stop_token>
+#include <string_view>
+#include <vector>
+
+namespace swsearch {
+
+/// Sequences are non-empty and hold letters and '*'. No query's score_bound may pass 2^31 - 1.
+/// What the spans refer to must stay as it is until readback has returned.
+struct scan_request {
+    std::span<const std::string_view> queries;
+    std::span<const std::string_view> targets;
+    std::span<const int> floors;  ///< for each query, the least score worth reporting; at least 1
+};
+
+struct scored_pair {
+    std::uint32_t query;
+    std::uint32_t target;
+    int score;
+
+    auto operator<=>(const scored_pair&) const = default;
+};
+
+/// Serves one request at a time, through its three stages in order.
+class scanner {
+public:
+    scanner() = default;
+    scanner(const scanner&) = delete;
+    scanner& operator=(const scanner&) = delete;
+    virtual ~scanner() = default;
+
+    virtual void download(const scan_request& request) = 0;
+    /// May end early, leaving the result incomplete, once `stop` is requested.
+    virtual void compute(const std::stop_token& stop) = 0;
+    /// Each pair whose exact score reaches its query's floor, once, in any order.
+    virtual std::vector<scored_pair> readback() = 0;
+};
+
+}  // namespace swsearch

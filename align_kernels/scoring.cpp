@@ -1,0 +1,54 @@
+#include "align_kernels/scoring.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <stdexcept>
+
+namespace swsearch {
+
+substitution_matrix::substitution_matrix(std::string_view labels, std::span<const int> scores, char unknown)
+    : letters_(static_cast<int>(labels.size())) {
+    if (letters_ > max_letters || scores.size() != labels.size() * labels.size() ||
+        labels.find(unknown) == std::string_view::npos) {
+        throw std::invalid_argument("a substitution matrix must be square, with at most 30 letters");
+    }
+    highest_ = std::ranges::max(scores);
+    lowest_ = std::ranges::min(scores);
+    codes_.fill(static_cast<std::uint8_t>(labels.find(unknown)));
+    for (std::size_t row = 0; row < labels.size(); ++row) {
+        const auto values = scores.subspan(row * labels.size(), labels.size());
+        assign(labels[row], static_cast<std::uint8_t>(row));
+        std::ranges::copy(values, scores_[row].begin());
+        row_gain_[row] = std::max(0, std::ranges::max(values));
+    }
+}
+
+void substitution_matrix::assign(char letter, std::uint8_t code) {
+    codes_[std::toupper(static_cast<unsigned char>(letter))] = code;
+    codes_[std::tolower(static_cast<unsigned char>(letter))] = code;
+}
+
+void substitution_matrix::alias(char letter, char model) {
+    assign(letter, code(model));
+}
+
+std::vector<std::uint8_t> substitution_matrix::encode(std::string_view sequence) const {
+    std::vector<std::uint8_t> codes(sequence.size());
+    std::ranges::transform(sequence, codes.begin(), [this](char letter) { return code(letter); });
+    return codes;
+}
+
+std::int64_t substitution_matrix::score_bound(std::string_view query) const {
+    std::int64_t bound = 0;
+    for (const char letter : query) {
+        bound += row_gain_[code(letter)];
+    }
+    return bound;
+}
+
+std::size_t scoring_scheme::longest_span(std::string_view query) const {
+    // Every target letter is either paired with a query letter or paid for out of what the pairs gain.
+    return query.size() + static_cast<std::size_t>(matrix.score_bound(query) / gaps.extend);
+}
+
+}  // namespace swsearch

@@ -1,0 +1,70 @@
+// How two letters and a gap score.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace swsearch {
+
+/// A gap of length k costs open + k × extend, as in BLAST+. 0 ≤ open and 1 ≤ extend, both at most `largest`.
+struct gap_costs {
+    static constexpr int largest = 1'000'000;
+
+    int open;
+    int extend;
+
+    [[nodiscard]] int first() const { return open + extend; }
+    bool operator==(const gap_costs&) const = default;
+};
+
+/// Scores of letter pairs. Rows are the query's letters and columns the target's. Case does not matter.
+class substitution_matrix {
+public:
+    /// The kernels need two more codes, for padding, within five bits.
+    static constexpr int max_letters = 30;
+
+    /// `scores` holds labels × labels values, row by row, each within ±gap_costs::largest.
+    /// Letters that are not among the labels score as `unknown`, which must be.
+    substitution_matrix(std::string_view labels, std::span<const int> scores, char unknown);
+
+    /// Makes `letter` score as `model` does.
+    void alias(char letter, char model);
+
+    [[nodiscard]] int letters() const { return letters_; }
+    [[nodiscard]] int highest() const { return highest_; }
+    [[nodiscard]] int lowest() const { return lowest_; }
+
+    /// Codes run from 0 to letters() - 1.
+    [[nodiscard]] std::uint8_t code(char letter) const { return codes_[static_cast<unsigned char>(letter)]; }
+    [[nodiscard]] std::vector<std::uint8_t> encode(std::string_view sequence) const;
+
+    [[nodiscard]] int by_code(int query, int target) const { return scores_[query][target]; }
+    [[nodiscard]] int by_letter(char query, char target) const { return by_code(code(query), code(target)); }
+
+    /// No alignment of `query` scores more than this, whatever the target.
+    [[nodiscard]] std::int64_t score_bound(std::string_view query) const;
+
+private:
+    void assign(char letter, std::uint8_t code);
+
+    int letters_;
+    int highest_;
+    int lowest_;
+    std::array<std::uint8_t, 256> codes_{};
+    std::array<std::array<int, max_letters>, max_letters> scores_{};
+    std::array<int, max_letters> row_gain_{};
+};
+
+struct scoring_scheme {
+    substitution_matrix matrix;
+    gap_costs gaps;
+
+    /// No alignment of `query` with a positive score covers more target letters than this.
+    [[nodiscard]] std::size_t longest_span(std::string_view query) const;
+};
+
+}  // namespace swsearch

@@ -1,0 +1,10 @@
+add_library(swsearch_app STATIC command_line.cpp console.cpp cores.cpp guarded_output.cpp option_values.cpp summary.cpp)
+target_compile_definitions(swsearch_app PRIVATE SWSEARCH_VERSION="${PROJECT_VERSION}")
+target_link_libraries(swsearch_app
+    PUBLIC swsearch_search swsearch_fmt
+    PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+# Nothing here is hot, and CLI11 takes long to optimise.
+target_compile_options(swsearch_app PRIVATE $<$<CONFIG:Release>:-O1>)
+
+add_executable(swsearch main.cpp)
+target_link_libraries(swsearch PRIVATE swsearch_app)

@@ -1,0 +1,47 @@
+// Parses and checks all options.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "search/options.hpp"
+
+namespace swsearch::app {
+
+class usage_error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+struct search_command {
+    search_options options;
+    std::string output_path;
+    std::string stats_path;  ///< empty for none
+    std::string trace_path;  ///< empty for none
+    bool quiet;
+};
+
+struct makedb_command {
+    std::string input_path;
+    std::string output_path = "-";
+    bool quiet = false;
+};
+
+struct devices_command {
+    device_choice choice;
+    scoring_scheme scheme;
+};
+
+/// Help or the version.
+struct print_command {
+    std::string text;
+};
+
+using command = std::variant<print_command, search_command, makedb_command, devices_command>;
+
+/// Takes the words after the program's name. Throws usage_error.
+[[nodiscard]] command parse_command_line(std::vector<std::string> words);
+
+}  // namespace swsearch::app

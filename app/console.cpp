@@ -1,0 +1,71 @@
+#include "app/console.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <utility>
+
+namespace swsearch::app {
+namespace {
+
+constexpr double seconds_between_bars = 0.2;
+constexpr double seconds_between_lines = 30;
+constexpr int bar_width = 24;
+
+std::string clock_time(double seconds) {
+    const auto whole = static_cast<std::int64_t>(seconds);
+    return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+}  // namespace
+
+console::console(bool quiet, bool results_on_terminal)
+    : quiet_(quiet), draws_bar_(::isatty(STDERR_FILENO) != 0 && !results_on_terminal) {}
+
+console::~console() {
+    print("");
+}
+
+void console::print(std::string_view text) {
+    if (std::exchange(bar_shown_, false)) {
+        std::fputs("\r\x1b[K", stderr);
+    }
+    std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+void console::warn(const std::string& message) {
+    const std::scoped_lock lock(mutex_);
+    print(fmt::format("swsearch: warning: {}\n", message));
+}
+
+void console::note(const std::string& message) {
+    const std::scoped_lock lock(mutex_);
+    if (!quiet_) {
+        print(fmt::format("swsearch: {}\n", message));
+    }
+}
+
+void console::progress(std::optional<double> share, std::uint64_t cells, double seconds) {
+    const std::scoped_lock lock(mutex_);
+    if (quiet_ || seconds - last_progress_ < (draws_bar_ ? seconds_between_bars : seconds_between_lines)) {
+        return;
+    }
+    last_progress_ = seconds;
+    const double gcups = static_cast<double>(cells) / seconds / 1e9;
+    const double done = std::min(share.value_or(0), 1.0);
+    const std::string text = done > 0
+                                 ? fmt::format("{:.0f}% done, {:.1f} GCUPS, {} left", 100 * done, gcups,
+                                               clock_time(seconds / done - seconds))
+                                 : fmt::format("{:.3g} cells done, {:.1f} GCUPS", static_cast<double>(cells), gcups);
+    if (draws_bar_) {
+        print(
+            fmt::format("[{:<{}}] {}", std::string(static_cast<std::size_t>(done * bar_width), '#'), bar_width, text));
+        bar_shown_ = true;
+    } else {
+        print(fmt::format("swsearch: {}\n", text));
+    }
+}
+
+}  // namespace swsearch::app

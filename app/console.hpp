@@ -1,0 +1,32 @@
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "search/observer.hpp"
+
+namespace swsearch::app {
+
+/// Everything that goes to standard error. Progress is a bar on a terminal and an occasional line otherwise.
+class console final : public observer {
+public:
+    /// If results go to the same terminal as messages do, a bar would garble them.
+    console(bool quiet, bool results_on_terminal);
+    ~console() override;
+
+    void warn(const std::string& message) override;
+    void note(const std::string& message) override;
+    void progress(std::optional<double> share, std::uint64_t cells, double seconds) override;
+
+private:
+    void print(std::string_view text);
+
+    bool quiet_;
+    bool draws_bar_;
+    std::mutex mutex_;
+    bool bar_shown_ = false;
+    double last_progress_ = 0;
+};
+
+}  // namespace swsearch::app

@@ -1,0 +1,49 @@
+#include "app/cores.hpp"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <string>
+
+namespace swsearch::app {
+namespace {
+
+/// Without a quota, version 2 of control groups writes "max" and version 1 writes -1.
+std::optional<double> quota_in(const std::filesystem::path& group) {
+    double quota = 0;
+    double period = 0;
+    if (!(std::ifstream(group / "cpu.max") >> quota >> period)) {
+        std::ifstream(group / "cpu.cfs_quota_us") >> quota;
+        std::ifstream(group / "cpu.cfs_period_us") >> period;
+    }
+    return quota > 0 && period > 0 ? std::optional(quota / period) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<double> cpu_quota(const std::filesystem::path& root) {
+    std::optional<double> tightest;
+    std::ifstream groups(root / "proc/self/cgroup");
+    for (std::string number, controllers, path;
+         std::getline(groups, number, ':') && std::getline(groups, controllers, ':') && std::getline(groups, path);) {
+        for (auto group = std::filesystem::path(path).relative_path();; group = group.parent_path()) {
+            const std::optional<double> quota = quota_in(root / "sys/fs/cgroup" / controllers / group);
+            if (quota && (!tightest || quota < tightest)) {
+                tightest = quota;
+            }
+            if (group.empty()) {
+                break;
+            }
+        }
+    }
+    return tightest;
+}
+
+int allowed_cores() {
+    const auto cores = static_cast<double>(omp_get_num_procs());
+    return static_cast<int>(std::ceil(std::min(cores, cpu_quota().value_or(cores))));
+}
+
+}  // namespace swsearch::app

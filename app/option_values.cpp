@@ -1,0 +1,90 @@
+#include "app/option_values.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <sstream>
+
+#include "app/command_line.hpp"
+
+namespace swsearch::app {
+
+std::int64_t parse_integer(std::string_view option, std::string_view text, integer_range range) {
+    std::int64_t value = 0;
+    const auto [end, status] = std::from_chars(text.begin(), text.end(), value);
+    if (status != std::errc{} || end != text.end() || value < range.least || value > range.most) {
+        throw usage_error(fmt::format("{}: '{}' is not a whole number {}", option, text,
+                                      range.most == INT64_MAX ? fmt::format("of {} or more", range.least)
+                                                              : fmt::format("from {} to {}", range.least, range.most)));
+    }
+    return value;
+}
+
+double parse_evalue(const std::string& text) {
+    char* end = nullptr;
+    const double value = std::strtod(text.c_str(), &end);
+    if (text.empty() || *end != '\0' || std::isnan(value) || value < 0) {
+        throw usage_error(fmt::format("--evalue: '{}' is not a number of 0 or more, or inf", text));
+    }
+    return value;
+}
+
+std::size_t parse_memory(const std::string& text) {
+    char* end = nullptr;
+    double bytes = std::strtod(text.c_str(), &end);
+    std::string_view unit = end;
+    if (const std::size_t power = std::string_view("KMGT").find(static_cast<char>(std::toupper(*end)));
+        power != std::string_view::npos) {
+        bytes = std::ldexp(bytes, 10 * static_cast<int>(power + 1));
+        unit.remove_prefix(unit.substr(1).starts_with('i') ? 2 : 1);
+    }
+    const bool in_range = bytes >= 0x1p20 && bytes < 0x1p60;
+    if (!in_range || (!unit.empty() && unit != "B" && unit != "b")) {
+        throw usage_error(fmt::format("--gpu-memory: '{}' is not a size of 1M or more, such as 512M or 4G", text));
+    }
+    return static_cast<std::size_t>(bytes);
+}
+
+void parse_devices(const std::string& text, device_choice& choice) {
+    using enum device_choice::rule;
+    choice.choose = text == "auto" ? automatic : text == "gpu" ? all_gpus : listed;
+    if (choice.choose != listed) {
+        return;
+    }
+    std::istringstream entries(text + ',');
+    for (std::string entry; std::getline(entries, entry, ',');) {
+        int number = device_choice::cpu;
+        const auto [end, status] = std::from_chars(entry.data(), entry.data() + entry.size(), number);
+        if (entry != "cpu" && (status != std::errc{} || *end != '\0' || number < 0)) {
+            throw usage_error(fmt::format("--devices: '{}' is not auto, gpu, or a list such as 0,1,cpu", text));
+        }
+        choice.list.push_back(number);
+    }
+    if (std::ranges::count(choice.list, device_choice::cpu) > 1) {
+        throw usage_error("--devices: name the CPU once; --threads sets how many cores it uses");
+    }
+}
+
+std::optional<io::tabular_format> parse_format(const std::string& text) {
+    std::istringstream words(text);
+    std::string kind;
+    std::string columns;
+    std::getline(words >> kind >> std::ws, columns, '\0');
+    if (kind == "scores" && columns.empty()) {
+        return std::nullopt;
+    }
+    if (kind != "6") {
+        throw usage_error(fmt::format("--outfmt: '{}' is not 6, \"6 column ...\" or scores", text));
+    }
+    try {
+        return io::tabular_format(columns);
+    } catch (const std::invalid_argument& unknown) {
+        throw usage_error(fmt::format("--outfmt: {}", unknown.what()));
+    }
+}
+
+}  // namespace swsearch::app

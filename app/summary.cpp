@@ -1,0 +1,41 @@
+#include "app/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <vector>
+
+namespace swsearch::app {
+
+std::string summary_line(const search_summary& summary) {
+    if (summary.queries == 0) {
+        return "nothing was searched";
+    }
+    std::vector<std::string> names;
+    names.reserve(summary.devices.size());
+    for (const scheduling::device_usage& device : summary.devices) {
+        names.push_back(device.name);
+    }
+    return fmt::format("searched {} {} against {} sequence{} ({} residues) on {} in {:.2f} s: {:.1f} GCUPS",
+                       summary.queries, summary.queries == 1 ? "query" : "queries", summary.database.sequences,
+                       summary.database.sequences == 1 ? "" : "s", summary.database.residues, fmt::join(names, " and "),
+                       summary.seconds, summary.gcups());
+}
+
+std::string summary_json(const search_summary& summary, double wall_seconds) {
+    auto devices = nlohmann::ordered_json::array();
+    for (const scheduling::device_usage& device : summary.devices) {
+        devices.push_back({{"name", device.name}, {"tasks", device.tasks}, {"busy_seconds", device.busy_seconds}});
+    }
+    const nlohmann::ordered_json all{{"queries", summary.queries},
+                                     {"database_sequences", summary.database.sequences},
+                                     {"database_residues", summary.database.residues},
+                                     {"cells", summary.cells},
+                                     {"wall_seconds", wall_seconds},
+                                     {"search_seconds", summary.seconds},
+                                     {"gcups", summary.gcups()},
+                                     {"devices", devices}};
+    return all.dump(2) + '\n';
+}
+
+}  // namespace swsearch::app

@@ -1,0 +1,61 @@
+#include "io/line_reader.hpp"
+
+#include <algorithm>
+
+namespace swsearch::io {
+namespace {
+
+constexpr std::size_t block_bytes = std::size_t{1} << 21U;
+
+}  // namespace
+
+line_reader::line_reader(input_file& file) : source_(file) {
+    read_ahead();
+}
+
+void line_reader::read_ahead() {
+    filling_ = 1 - filling_;
+    next_block_ = std::async(std::launch::async, [this] {
+        buffers_[filling_].resize(whole_line + block_bytes);
+        return read_block(std::span(buffers_[filling_]).subspan(whole_line));
+    });
+}
+
+/// Turns every line end into LF. Returns an empty block only at the end of the file.
+std::span<char> line_reader::read_block(std::span<char> block) {
+    block = block.first(source_.read(block));
+    if (!after_carriage_return_ && std::memchr(block.data(), '\r', block.size()) == nullptr) {
+        return block;
+    }
+    std::size_t kept = 0;
+    for (const char byte : block) {
+        block[kept] = byte == '\r' ? '\n' : byte;
+        kept += byte == '\n' && after_carriage_return_ ? 0 : 1;
+        after_carriage_return_ = byte == '\r';
+    }
+    return block.first(kept);
+}
+
+bool line_reader::advance_at_block_end() {
+    while (next_block_.valid() && rest_.size() < whole_line) {
+        const std::span<char> block = next_block_.get();
+        char* const start = block.data() - rest_.size();
+        std::ranges::copy(rest_, start);
+        rest_ = {start, rest_.size() + block.size()};
+        if (!block.empty()) {
+            read_ahead();
+        }
+        if (const std::size_t end = rest_.find('\n'); end != std::string_view::npos) {
+            take(end, true);
+            rest_.remove_prefix(1);
+            return true;
+        }
+    }
+    if (rest_.empty() && ends_line_) {
+        return false;
+    }
+    take(rest_.size(), !next_block_.valid());
+    return true;
+}
+
+}  // namespace swsearch::io

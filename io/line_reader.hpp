@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <future>
+#include <string_view>
+#include <vector>
+
+#include "io/decompressor.hpp"
+
+namespace swsearch::io {
+
+/// Splits a file at LF, CRLF and CR, while another thread reads and decompresses the next block.
+class line_reader {
+public:
+    /// A line up to this long always comes whole. A longer one may come in parts, the first at least this long.
+    static constexpr std::size_t whole_line = std::size_t{1} << 12U;
+
+    explicit line_reader(input_file& file);
+
+    /// Moves to the next line, or part of one. False at the end of the file.
+    bool advance() {
+        const auto* end = static_cast<const char*>(std::memchr(rest_.data(), '\n', rest_.size()));
+        if (end == nullptr) [[unlikely]] {
+            return advance_at_block_end();
+        }
+        take(end - rest_.data(), true);
+        rest_.remove_prefix(1);
+        return true;
+    }
+
+    /// Valid until the next advance.
+    [[nodiscard]] std::string_view text() const { return text_; }
+    void skip(std::size_t bytes) { text_.remove_prefix(bytes); }
+    [[nodiscard]] bool ends_line() const { return ends_line_; }
+    /// From 1.
+    [[nodiscard]] std::uint64_t line_number() const { return line_number_; }
+
+private:
+    void take(std::size_t bytes, bool ends_line) {
+        line_number_ += ends_line_ ? 1 : 0;
+        ends_line_ = ends_line;
+        text_ = {rest_.data(), bytes};
+        rest_.remove_prefix(bytes);
+    }
+
+    bool advance_at_block_end();
+    void read_ahead();
+    std::span<char> read_block(std::span<char> block);
+
+    decompressor source_;
+    /// Each starts with room for the unfinished line of the block before.
+    std::array<std::vector<char>, 2> buffers_;
+    std::size_t filling_ = 0;
+    bool after_carriage_return_ = false;
+    std::future<std::span<char>> next_block_;
+    std::string_view rest_ = "";  // NOLINT(readability-redundant-string-init): memchr needs a pointer
+    std::string_view text_;
+    std::uint64_t line_number_ = 0;
+    bool ends_line_ = true;
+};
+
+}  // namespace swsearch::io

@@ -1,0 +1,164 @@
+#include "io/packed_reader.hpp"
+
+#include <fmt/format.h>
+#include <sys/mman.h>
+
+#include <array>
+#include <cstring>
+#include <deque>
+#include <future>
+#include <utility>
+
+#include "io/error.hpp"
+#include "io/packed_format.hpp"
+#include "io/residues.hpp"
+
+namespace swsearch::io {
+namespace {
+
+/// Blocks that other threads are mapping and checking. One thread alone would hold a GPU back.
+constexpr std::size_t blocks_ahead = 4;
+
+template <class value>
+std::optional<value> read_at(const input_file& file, std::uint64_t position) {
+    value found{};
+    if (::pread(file.descriptor(), &found, sizeof found, static_cast<off_t>(position)) != sizeof found) {
+        return std::nullopt;
+    }
+    return found;
+}
+
+[[noreturn]] void refuse(const input_file& file, std::uint64_t position, std::string_view cause) {
+    throw error(file.name(), fmt::format("the packed database is damaged at byte {}: {}; run swsearch makedb again",
+                                         position, cause));
+}
+
+sequence_chunk load_block(const input_file& file, std::uint64_t position, packed::block_header header) {
+    const std::size_t lead = position % ::sysconf(_SC_PAGESIZE);
+    const std::size_t length = lead + header.bytes;
+    void* memory =
+        ::mmap(nullptr, length, PROT_READ, MAP_SHARED, file.descriptor(), static_cast<off_t>(position - lead));
+    if (memory == MAP_FAILED) {
+        throw_errno(file.name(), "cannot map");
+    }
+    sequence_chunk chunk;
+    chunk.storage.emplace_back(memory, [length](void* mapped) { ::munmap(mapped, length); });
+    const std::string_view block(static_cast<const char*>(memory) + lead, header.bytes);
+    if (packed::checksum(block, position) != header.checksum) {
+        refuse(file, position, "a block does not match its checksum");
+    }
+
+    // The checksum finds accidents. The rest keeps a file that another program wrote from reaching the kernels.
+    std::string_view rest = block.substr(sizeof header);
+    const auto take = [&](std::uint64_t count, std::size_t unit = 1) {
+        if (count > rest.size() / unit) {
+            refuse(file, position, "a block is smaller than its records");
+        }
+        return std::exchange(rest, rest.substr(count * unit)).substr(0, count * unit);
+    };
+    const std::string_view table = take(header.records, sizeof(packed::entry));
+    std::vector<packed::entry> entries(header.records);
+    table.copy(reinterpret_cast<char*>(entries.data()), table.size());
+    std::vector<std::string_view> residues;
+    residues.reserve(entries.size());
+    for (const packed::entry& entry : entries) {
+        residues.push_back(take(entry.residues));
+        if (entry.residues == 0 || !all_residues(residues.back())) {
+            refuse(file, position, "a record does not consist of residues");
+        }
+    }
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        chunk.add(take(entries[i].header_bytes), residues[i]);
+    }
+    return chunk;
+}
+
+class packed_reader final : public sequence_reader {
+public:
+    packed_reader(std::unique_ptr<input_file> file, std::size_t longest)
+        : file_(std::move(file)), size_(file_->size().value_or(0)), longest_(longest) {
+        const auto version = read_at<std::uint64_t>(*file_, packed::magic.size());
+        if (version > packed::version) {
+            throw error(name(), fmt::format("this packed database has format version {}, and this swsearch reads up to "
+                                            "version {}: it is damaged or needs a newer swsearch",
+                                            *version, packed::version));
+        }
+        if (version != packed::version) {
+            refuse(*file_, packed::magic.size(), "it has no valid version");
+        }
+        look_ahead();
+    }
+
+    sequence_chunk next(chunk_limits limits) override {
+        sequence_chunk chunk;
+        while (chunk.size() < limits.sequences && chunk.residue_count + chunk.header_bytes < limits.bytes &&
+               (taken_ < block_.size() || next_block())) {
+            if (chunk.storage.empty() || chunk.storage.back() != block_.storage.front()) {
+                chunk.storage.push_back(block_.storage.front());
+            }
+            if (block_.residues[taken_].size() > longest_) {
+                throw error(name(), fmt::format("record '{}': it is longer than the limit of {} residues",
+                                                id_of(block_.headers[taken_]), longest_));
+            }
+            chunk.add(block_.headers[taken_], block_.residues[taken_]);
+            ++taken_;
+        }
+        delivered_ += chunk.size() * sizeof(packed::entry) + chunk.residue_count + chunk.header_bytes;
+        return chunk;
+    }
+
+    [[nodiscard]] std::optional<double> progress() const override {
+        return static_cast<double>(delivered_) / static_cast<double>(size_);
+    }
+    [[nodiscard]] const std::string& name() const override { return file_->name(); }
+
+private:
+    bool next_block() {
+        if (coming_.empty()) {
+            return false;
+        }
+        block_ = coming_.front().get();
+        taken_ = 0;
+        coming_.pop_front();
+        look_ahead();
+        return block_.size() > 0;
+    }
+
+    void look_ahead() {
+        while (!saw_last_ && coming_.size() < blocks_ahead) {
+            const auto header = read_at<packed::block_header>(*file_, position_);
+            if (!header || header->bytes < sizeof *header || header->bytes > size_ - position_) {
+                refuse(*file_, position_, "the file is cut short, or a block's length is wrong");
+            }
+            coming_.push_back(std::async(std::launch::async, load_block, std::cref(*file_), position_, *header));
+            position_ += header->bytes;
+            saw_last_ = header->records == 0;
+            if (saw_last_ && position_ != size_) {
+                refuse(*file_, position_, "something follows its end");
+            }
+        }
+    }
+
+    std::unique_ptr<input_file> file_;
+    std::uint64_t size_;
+    std::size_t longest_;
+    std::uint64_t position_ = packed::preamble_bytes;
+    bool saw_last_ = false;
+    std::deque<std::future<sequence_chunk>> coming_;
+    sequence_chunk block_;
+    std::size_t taken_ = 0;
+    std::uint64_t delivered_ = 0;
+};
+
+}  // namespace
+
+bool is_packed_database(const input_file& file) {
+    const auto start = file.size() ? read_at<std::array<char, packed::magic.size()>>(file, 0) : std::nullopt;
+    return start && std::string_view(start->data(), start->size()) == packed::magic;
+}
+
+std::unique_ptr<sequence_reader> open_packed_database(std::unique_ptr<input_file> file, std::size_t longest) {
+    return std::make_unique<packed_reader>(std::move(file), longest);
+}
+
+}  // namespace swsearch::io

@@ -1,0 +1,19 @@
+#include "io/sequences.hpp"
+
+#include <utility>
+
+#include "io/input_file.hpp"
+#include "io/packed_reader.hpp"
+#include "io/text_reader.hpp"
+
+namespace swsearch::io {
+
+std::unique_ptr<sequence_reader> open_sequences(const std::string& path, reader_options options) {
+    auto file = std::make_unique<input_file>(path);
+    if (is_packed_database(*file)) {
+        return open_packed_database(std::move(file), options.longest);
+    }
+    return open_text(std::move(file), std::move(options));
+}
+
+}  // namespace swsearch::io

@@ -1,0 +1,75 @@
+// Sequences as readers deliver them.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace swsearch::io {
+
+[[nodiscard]] inline bool is_space(char byte) {
+    return byte == ' ' || byte == '\t' || byte == '\v' || byte == '\f';
+}
+
+/// A header's first word.
+[[nodiscard]] inline std::string_view id_of(std::string_view header) {
+    return header.empty() ? "unnamed" : std::string_view(header.begin(), std::ranges::find_if(header, is_space));
+}
+
+/// Consecutive records of a file.
+struct sequence_chunk {
+    std::vector<std::string_view> headers;   ///< without the mark before them and the white space around them
+    std::vector<std::string_view> residues;  ///< letters, in the file's case, and '*'; never empty
+    std::size_t residue_count = 0;
+    std::size_t header_bytes = 0;
+    std::vector<std::shared_ptr<const void>> storage;  ///< keeps the views valid
+
+    [[nodiscard]] std::size_t size() const { return residues.size(); }
+    [[nodiscard]] std::size_t bytes() const {
+        return residue_count + header_bytes + 2 * size() * sizeof(std::string_view);
+    }
+
+    void add(std::string_view header, std::string_view letters) {
+        headers.push_back(header);
+        residues.push_back(letters);
+        header_bytes += header.size();
+        residue_count += letters.size();
+    }
+};
+
+/// A chunk closes with the record that reaches either limit.
+struct chunk_limits {
+    std::size_t sequences = 8192;
+    std::size_t bytes = std::size_t{8} << 20U;  ///< of residues and headers
+};
+
+struct reader_options {
+    /// A longer sequence is an error.
+    std::size_t longest = 2'147'483'647;
+    std::function<void(const std::string&)> warn;
+};
+
+class sequence_reader {
+public:
+    sequence_reader() = default;
+    sequence_reader(const sequence_reader&) = delete;
+    sequence_reader& operator=(const sequence_reader&) = delete;
+    virtual ~sequence_reader() = default;
+
+    /// An empty chunk at the end of the file. Throws io::error.
+    [[nodiscard]] virtual sequence_chunk next(chunk_limits limits) = 0;
+    /// The share of the file that has been read, if its size is known.
+    [[nodiscard]] virtual std::optional<double> progress() const = 0;
+    [[nodiscard]] virtual const std::string& name() const = 0;
+};
+
+/// Opens FASTA, FASTQ or a packed database, told by content. "-" is standard input.
+[[nodiscard]] std::unique_ptr<sequence_reader> open_sequences(const std::string& path, reader_options options);
+
+}  // namespace swsearch::io

@@ -1,0 +1,56 @@
+// Where the scores of finished tasks go.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "align_kernels/scanner.hpp"
+#include "io/sequences.hpp"
+#include "search/queries.hpp"
+
+namespace swsearch {
+
+/// A copy of a target that outlives its chunk.
+struct kept_target {
+    std::string header;
+    std::size_t length;
+    std::string residues;  ///< only if it will be aligned
+};
+
+struct database_chunk {
+    io::sequence_chunk sequences;
+    std::uint64_t first;  ///< the number of targets before it
+    /// The copies that hit lists hold, so that all queries share one. Only callbacks use this.
+    std::vector<std::weak_ptr<const kept_target>> copies{};
+};
+
+class collector {
+public:
+    /// What a collector asks of the pipeline.
+    struct demands {
+        bool in_order;                ///< take() must come chunk by chunk, and batch by batch in each
+        std::size_t chunk_sequences;  ///< at most
+    };
+
+    collector() = default;
+    collector(const collector&) = delete;
+    collector& operator=(const collector&) = delete;
+    virtual ~collector() = default;
+
+    [[nodiscard]] virtual demands needs() const = 0;
+
+    /// For each query of the batch, a score below which no pair can reach the output, given that the database has at
+    /// least `database_residues`. May be called from any thread.
+    [[nodiscard]] virtual std::vector<int> floors(const query_batch& batch, std::uint64_t database_residues) = 0;
+
+    virtual void take(database_chunk& chunk, const query_batch& batch, std::span<const scored_pair> pairs) = 0;
+
+    /// Called for each batch in turn, once the database has ended and all the batch's tasks are in.
+    virtual void complete(const query_batch& batch, std::uint64_t database_residues) = 0;
+};
+
+}  // namespace swsearch

@@ -1,0 +1,37 @@
+#include "search/gpu_worker.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "align_kernels/cuda/gpu_scanner.hpp"
+#include "scheduler/cuda_device.hpp"
+
+namespace swsearch {
+namespace {
+
+/// One chunk cannot keep a large card busy, least of all while its longest targets finish.
+constexpr std::size_t most_slots = 16;
+/// What a usual task needs so as not to be split.
+constexpr std::size_t usual_slot_bytes = std::size_t{32} << 20U;
+
+}  // namespace
+
+int count_gpus() {
+    return scheduling::count_gpus();
+}
+
+worker open_gpu(int ordinal, int sharers, const device_choice& choice, const scoring_scheme& scheme) {
+    const std::size_t limit = choice.gpu_memory.value_or(SIZE_MAX) / sharers;
+    const std::size_t slots = std::clamp<std::size_t>(limit / usual_slot_bytes, 2, most_slots);
+    auto device = std::make_unique<scheduling::cuda_device>(ordinal, slots, slots - slots / 4);
+    // Some is left for the kernels' code and for rounding in the driver.
+    const std::size_t available = device->free_memory() / 10 * 9 / sharers;
+    const cuda::gpu_options options{.cells = choice.gpu_arithmetic, .memory_bytes = std::min(limit, available) / slots};
+    std::vector<std::unique_ptr<scanner>> scanners;
+    while (scanners.size() < slots) {
+        scanners.push_back(cuda::make_scanner(scheme, device->stream(scanners.size()), options));
+    }
+    return {.device = std::move(device), .scanners = std::move(scanners)};
+}
+
+}  // namespace swsearch

@@ -1,0 +1,14 @@
+// All that the search knows of CUDA. A build without the toolkit links no_gpu_worker.cpp in place of gpu_worker.cpp.
+#pragma once
+
+#include "search/workers.hpp"
+
+namespace swsearch {
+
+/// Throws with the reason if there is none.
+[[nodiscard]] int count_gpus();
+
+/// `sharers` is the number of workers on this GPU. Throws with the reason if it is not usable.
+[[nodiscard]] worker open_gpu(int ordinal, int sharers, const device_choice& choice, const scoring_scheme& scheme);
+
+}  // namespace swsearch

@@ -1,0 +1,20 @@
+#include <stdexcept>
+
+#include "search/gpu_worker.hpp"
+
+namespace swsearch {
+namespace {
+
+constexpr const char* reason = "this swsearch was built without the CUDA Toolkit";
+
+}  // namespace
+
+int count_gpus() {
+    throw std::runtime_error(reason);
+}
+
+worker open_gpu(int /*ordinal*/, int /*sharers*/, const device_choice& /*choice*/, const scoring_scheme& /*scheme*/) {
+    throw std::runtime_error(reason);
+}
+
+}  // namespace swsearch

@@ -1,0 +1,30 @@
+// The whole search.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "io/output_file.hpp"
+#include "scheduler/scheduler.hpp"
+#include "search/database.hpp"
+#include "search/observer.hpp"
+#include "search/options.hpp"
+
+namespace swsearch {
+
+struct search_summary {
+    std::size_t queries = 0;
+    database_size database;
+    std::uint64_t cells = 0;  ///< query residues × database residues
+    double seconds = 0;       ///< from when the devices were ready to the last byte written
+    std::vector<scheduling::device_usage> devices;
+
+    [[nodiscard]] double gcups() const { return cells == 0 ? 0 : static_cast<double>(cells) / seconds / 1e9; }
+};
+
+/// Writes the result to `out` and leaves committing it to the caller. Throws for bad input and for a failed device.
+[[nodiscard]] search_summary search(const search_options& options, io::output_file& out, observer& listener,
+                                    scheduling::timeline* trace = nullptr);
+
+}  // namespace swsearch

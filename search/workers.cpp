@@ -1,0 +1,114 @@
+#include "search/workers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <future>
+#include <stdexcept>
+
+#include "align_kernels/cpu/cpu_scanner.hpp"
+#include "search/gpu_worker.hpp"
+
+namespace swsearch {
+namespace {
+
+worker open_cpu(const device_choice& choice, const scoring_scheme& scheme) {
+    const cpu::simd_kernels simd = choose_simd(choice.simd);
+    worker opened;
+    opened.is_cpu = true;
+    opened.device = std::make_unique<scheduling::cpu_device>(
+        fmt::format("CPU ({}, {} thread{})", simd.name, choice.threads, choice.threads == 1 ? "" : "s"));
+    opened.scanners.push_back(cpu::make_scanner(scheme, simd, choice.threads));
+    return opened;
+}
+
+/// Starts on another thread, since creating a CUDA context takes tenths of a second.
+std::future<worker> start_opening(int number, const device_choice& choice, const scoring_scheme& scheme) {
+    return std::async(std::launch::async, [number, &choice, &scheme] {
+        if (number == device_choice::cpu) {
+            return open_cpu(choice, scheme);
+        }
+        try {
+            const auto sharers = static_cast<int>(std::ranges::count(choice.list, number));
+            return open_gpu(number, std::max(1, sharers), choice, scheme);
+        } catch (const std::runtime_error& failure) {
+            throw std::runtime_error(fmt::format("GPU {} is not usable: {}", number, failure.what()));
+        }
+    });
+}
+
+struct gpu_survey {
+    std::vector<worker> usable;
+    std::vector<std::string> problems;
+};
+
+gpu_survey survey_gpus(const device_choice& choice, const scoring_scheme& scheme) {
+    gpu_survey found;
+    std::vector<std::future<worker>> opening;
+    try {
+        for (int number = 0, count = count_gpus(); number < count; ++number) {
+            opening.push_back(start_opening(number, choice, scheme));
+        }
+    } catch (const std::runtime_error& failure) {
+        found.problems.push_back(fmt::format("no GPU is usable: {}", failure.what()));
+    }
+    for (std::future<worker>& gpu : opening) {
+        try {
+            found.usable.push_back(gpu.get());
+        } catch (const std::runtime_error& failure) {
+            found.problems.emplace_back(failure.what());
+        }
+    }
+    return found;
+}
+
+}  // namespace
+
+cpu::simd_kernels choose_simd(std::string_view name) {
+    for (const cpu::simd_kernels& simd : cpu::supported_kernels()) {
+        if (name.empty() || simd.name == name) {
+            return simd;
+        }
+    }
+    throw std::runtime_error(fmt::format("this processor does not have {}", name));
+}
+
+std::vector<worker> open_workers(const device_choice& choice, const scoring_scheme& scheme, observer& listener) {
+    if (choice.choose == device_choice::rule::listed) {
+        std::vector<std::future<worker>> opening(choice.list.size());
+        std::ranges::transform(choice.list, opening.begin(),
+                               [&](int number) { return start_opening(number, choice, scheme); });
+        std::vector<worker> workers(opening.size());
+        std::ranges::transform(opening, workers.begin(), &std::future<worker>::get);
+        return workers;
+    }
+
+    gpu_survey gpus = survey_gpus(choice, scheme);
+    const std::string problems = fmt::format("{}", fmt::join(gpus.problems, "; "));
+    if (!gpus.usable.empty()) {
+        if (!problems.empty()) {
+            listener.warn(problems);
+        }
+    } else if (choice.choose == device_choice::rule::all_gpus) {
+        throw std::runtime_error(problems);
+    } else {
+        listener.note(problems + "; using the CPU");
+        gpus.usable.push_back(open_cpu(choice, scheme));
+    }
+    return std::move(gpus.usable);
+}
+
+std::string describe_devices(const device_choice& choice, const scoring_scheme& scheme) {
+    const gpu_survey gpus = survey_gpus(choice, scheme);
+    std::string text;
+    for (const worker& gpu : gpus.usable) {
+        text += gpu.device->traits().name + '\n';
+    }
+    for (const std::string& problem : gpus.problems) {
+        text += problem + '\n';
+    }
+    return fmt::format("{}{}\nBy default a search runs on {}.\n", text, open_cpu(choice, scheme).device->traits().name,
+                       gpus.usable.empty() ? "the CPU" : "every usable GPU");
+}
+
+}  // namespace swsearch

@@ -1,0 +1,33 @@
+// Turns a choice of devices into devices that can score sequences.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "align_kernels/cpu/simd.hpp"
+#include "align_kernels/scanner.hpp"
+#include "scheduler/device.hpp"
+#include "search/observer.hpp"
+#include "search/options.hpp"
+
+namespace swsearch {
+
+struct worker {
+    std::unique_ptr<scheduling::device> device;
+    std::vector<std::unique_ptr<scanner>> scanners;  ///< one for each slot
+    bool is_cpu = false;
+};
+
+/// The fastest instruction set if `name` is empty. Throws if the processor lacks the one named.
+[[nodiscard]] cpu::simd_kernels choose_simd(std::string_view name);
+
+/// Throws if a GPU that was asked for is not usable.
+[[nodiscard]] std::vector<worker> open_workers(const device_choice& choice, const scoring_scheme& scheme,
+                                               observer& listener);
+
+/// A line for each device, with the reason if it is not usable, and one for what `auto` takes.
+[[nodiscard]] std::string describe_devices(const device_choice& choice, const scoring_scheme& scheme);
+
+}  // namespace swsearch
