@@ -1,0 +1,71 @@
+"""The files that the workloads search: the user's or generated ones, and what is derived from them."""
+
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from sequences import CLASSIC_LENGTHS, SWISS_PROT_ENTRIES, Generator, Record, read_fasta, write_fasta
+
+
+@dataclass
+class Inputs:
+    """Files are made on first use, as plain FASTA, which every peer reads."""
+
+    folder: Path
+    given: dict[str, Path | None]
+    scale: float
+
+    def provide(self, name: str, generated: Iterable[Record]) -> Path:
+        given = self.given[name]
+        if given and given.suffix != ".gz":
+            return given
+        return write_fasta(self.folder / f"{name}.fa", read_fasta(given) if given else generated)
+
+    def generate_database(self, name: str, seed: int, entries: int) -> Path:
+        queries = [*read_fasta(self.classic), *read_fasta(self.many)]
+        return self.provide(name, Generator(seed).database(max(100, round(entries * self.scale)), queries))
+
+    @cached_property
+    def classic(self) -> Path:
+        return self.provide("classic", Generator(1).queries(max(1, round(n * self.scale)) for n in CLASSIC_LENGTHS))
+
+    @cached_property
+    def many(self) -> Path:
+        source = Generator(2)
+        return self.provide("many", source.queries(source.length() for _ in range(max(2, round(500 * self.scale)))))
+
+    @cached_property
+    def large(self) -> Path:
+        return self.generate_database("large", 3, SWISS_PROT_ENTRIES)
+
+    @cached_property
+    def small(self) -> Path:
+        return self.generate_database("small", 4, 24_000)
+
+    @cached_property
+    def tenfold(self) -> Path:
+        path = self.folder / "tenfold.fa"
+        with path.open("wb") as out:
+            for _ in range(10):
+                with self.large.open("rb") as copy:
+                    shutil.copyfileobj(copy, out)
+                out.write(b"\n")
+        return path
+
+    @cached_property
+    def small_sample(self) -> Path:
+        return write_fasta(self.folder / "sample.fa", islice(read_fasta(self.small), 0, None, 24))
+
+    def classic_query(self, length: int) -> Path:
+        """The classic query that is nearest in length."""
+        nearest = min(read_fasta(self.classic), key=lambda record: abs(len(record[1]) - length))
+        return write_fasta(self.folder / f"classic{length}.fa", [nearest])
+
+    def query_of(self, length: int) -> Path:
+        """The start of the small database's longest sequence, repeated if that is too short."""
+        longest = max((residues for _, residues in read_fasta(self.small)), key=len)
+        residues = (longest * (length // len(longest) + 1))[: max(1, round(length * self.scale))]
+        return write_fasta(self.folder / f"length{length}.fa", [(f"length{length}", residues)])

@@ -1,0 +1,158 @@
+"""Runs swsearch and its peers, and reads what they report."""
+
+import csv
+import json
+import os
+import re
+import subprocess
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+from sequences import read_fasta
+
+TOP = 10
+
+
+@dataclass
+class Timing:
+    process_seconds: float
+    peak_megabytes: float
+    search_seconds: float | None = None  # by the program's own timer
+    cells: int | None = None
+    device: str | None = None
+
+
+def run_timed(words: list[str | Path], log: Path, close_stdin: bool = False) -> Timing:
+    with log.open("wb") as out:
+        start = time.perf_counter()
+        child = subprocess.Popen(
+            words, stdout=out, stderr=out, preexec_fn=(lambda: os.close(0)) if close_stdin else None
+        )
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - start
+    child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode != 0:
+        raise SystemExit(f"{' '.join(map(str, words))} failed:\n{log.read_text(errors='replace')[-2000:]}")
+    return Timing(seconds, usage.ru_maxrss / 1000)
+
+
+@dataclass
+class Program:
+    binary: Path
+    folder: Path
+    made: dict[Path, Path] = field(default_factory=dict)
+
+    @property
+    def result(self) -> Path:
+        return self.folder / f"{type(self).__name__}.out"
+
+    @property
+    def log(self) -> Path:
+        return self.folder / f"{type(self).__name__}.log"
+
+    def prebuilt(self, database: Path) -> Path:
+        """The database in the program's own format. Making it is never timed."""
+        if database not in self.made:
+            self.made[database] = self.folder / f"{type(self).__name__}{len(self.made)}"
+            run_timed(self.make_command(database, self.made[database]), self.log)
+        return self.made[database]
+
+    def make_command(self, database: Path, prebuilt: Path) -> list[str | Path]:
+        raise NotImplementedError
+
+
+class Swsearch(Program):
+    def make_command(self, database: Path, prebuilt: Path) -> list[str | Path]:
+        return [self.binary, "makedb", "-i", database, "-o", prebuilt]
+
+    def search(self, queries: Path, database: Path, *options: str) -> Timing:
+        stats = self.folder / "stats.json"
+        words: list[str | Path] = [self.binary, "-q", queries, "-d", database, "-o", self.result, "--stats", stats]
+        timing = run_timed([*words, *options], self.log)
+        reported = json.loads(stats.read_text())
+        timing.search_seconds, timing.cells = reported["search_seconds"], reported["cells"]
+        timing.device = " and ".join(device["name"] for device in reported["devices"])
+        return timing
+
+
+class Peer(Protocol):
+    name: str
+    gap_open: int  # in swsearch's convention; every peer extends gaps at 1
+
+    def search(self, queries: Path, database: Path) -> Timing: ...
+
+    def hits(self, queries: Path, database: Path) -> Iterator[tuple[str, str, int]]:
+        """The latest search's best hits: query ID, target ID and score."""
+
+
+def first_word(header: str) -> str:
+    return header.split()[0]
+
+
+class Cudasw(Program):
+    name = "CUDASW++4.0"
+    gap_open = 10  # whatever its options say
+
+    def make_command(self, database: Path, prebuilt: Path) -> list[str | Path]:
+        return [self.binary.with_name("makedb"), database, prebuilt]
+
+    def search(self, queries: Path, database: Path) -> Timing:
+        words: list[str | Path] = [
+            self.binary,
+            "--query",
+            queries,
+            "--db",
+            self.prebuilt(database),
+            "--of",
+            self.result,
+        ]
+        timing = run_timed([*words, "--dpx", "--top", str(TOP), "--tsv", "--verbose"], self.log)
+        timing.search_seconds = float(re.findall(r"Total time: (\S+) s", self.log.read_text())[-1])
+        return timing
+
+    def hits(self, queries: Path, database: Path) -> Iterator[tuple[str, str, int]]:
+        with self.result.open(errors="replace") as table:
+            for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE):
+                yield first_word(row["Query header"]), first_word(row["Reference header"]), int(row["Result score"])
+
+
+class Parasail(Program):
+    name = "parasail"
+    gap_open = 11  # its 12 includes the first extension
+
+    def search(self, queries: Path, database: Path) -> Timing:
+        options = ["-a", "sw_striped_profile_avx2_256_sat", "-x", "-o", "12", "-e", "1", "-m", "blosum62", "-t", "1"]
+        # It takes an open standard input for a third input file.
+        return run_timed([self.binary, *options, "-f", database, "-q", queries, "-g", self.result], self.log, True)
+
+    def hits(self, queries: Path, database: Path) -> Iterator[tuple[str, str, int]]:
+        query_ids, target_ids = ([first_word(h) for h, _ in read_fasta(path)] for path in (queries, database))
+        found: list[list[tuple[int, int]]] = [[] for _ in query_ids]
+        with self.result.open() as table:
+            for query, target, _, _, score, *_ in csv.reader(table):
+                found[int(query)].append((-int(score), int(target)))
+        for query_id, scores in zip(query_ids, found, strict=True):
+            yield from ((query_id, target_ids[index], -negated) for negated, index in sorted(scores)[:TOP])
+
+
+class Swipe(Program):
+    name = "SWIPE"
+    gap_open = 11
+
+    def make_command(self, database: Path, prebuilt: Path) -> list[str | Path]:
+        return ["makeblastdb", "-in", database, "-dbtype", "prot", "-blastdb_version", "4", "-out", prebuilt]
+
+    def search(self, queries: Path, database: Path) -> Timing:
+        options = ["-a", "1", "-v", str(TOP), "-b", "0", "-e", "1e9", "-m", "7"]
+        return run_timed(
+            [self.binary, "-d", self.prebuilt(database), "-i", queries, "-o", self.result, *options], self.log
+        )
+
+    def hits(self, queries: Path, database: Path) -> Iterator[tuple[str, str, int]]:
+        # Its XML leaves titles unescaped, so no XML parser takes it.
+        pattern = r"<query>(\S+)</query>\s*<name>\S+ ([^\s<]+).*?<score>(\d+)</score>"
+        for query, target, score in re.findall(pattern, self.result.read_text(errors="replace"), re.DOTALL):
+            yield query, target, int(score)

@@ -1,0 +1,99 @@
+"""Reads and writes FASTA, and makes seeded sequences shaped like Swiss-Prot."""
+
+import gzip
+import random
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+Record = tuple[str, str]
+
+# Per cent of Swiss-Prot's residues (UniProt Consortium, April 2023).
+COMPOSITION = dict(
+    zip(
+        "LAGVESIKRDTPNQFYMHCW",
+        (9.7, 8.3, 7.1, 6.9, 6.7, 6.6, 5.9, 5.8, 5.5, 5.5, 5.4, 4.7, 4.1, 3.9, 3.9, 2.9, 2.4, 2.3, 1.4, 1.1),
+        strict=True,
+    )
+)
+SWISS_PROT_ENTRIES = 569_213
+# The lengths of the 20 queries that papers on Smith-Waterman search use.
+CLASSIC_LENGTHS = (
+    144,
+    189,
+    222,
+    375,
+    464,
+    567,
+    657,
+    729,
+    850,
+    1000,
+    1500,
+    2005,
+    2504,
+    3005,
+    3564,
+    4061,
+    4548,
+    4743,
+    5147,
+    5478,
+)
+
+
+def read_fasta(path: Path) -> Iterator[Record]:
+    """Yields headers and upper-case residues from a plain or gzip file."""
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig", errors="replace") as lines:
+        header, parts = None, list[str]()
+        for line in lines:
+            if not line.startswith(">"):
+                parts.append(line.strip())
+                continue
+            if header is not None:
+                yield header, "".join(parts).upper()
+            header, parts = line[1:].strip(), []
+        if header is not None:
+            yield header, "".join(parts).upper()
+
+
+def write_fasta(path: Path, records: Iterable[Record]) -> Path:
+    with path.open("w", encoding="utf-8") as out:
+        for header, residues in records:
+            lines = "\n".join(residues[at : at + 60] for at in range(0, len(residues), 60))
+            out.write(f">{header}\n{lines}\n")
+    return path
+
+
+class Generator:
+    def __init__(self, seed: int) -> None:
+        self.random = random.Random(seed)
+        shares = "".join(letter * round(10 * percent) for letter, percent in COMPOSITION.items())
+        self.letters = bytes(ord(shares[i * len(shares) // 256]) for i in range(256))
+
+    def protein(self, length: int) -> str:
+        return self.random.randbytes(length).translate(self.letters).decode()
+
+    def length(self) -> int:
+        """Log-normal with a mean near 360, and a heavy tail that reaches titin's 35,000."""
+        if self.random.random() < 0.001:
+            return min(35_000, int(2500 * self.random.paretovariate(2.2)))
+        return max(2, int(self.random.lognormvariate(5.65, 0.68)))
+
+    def relative(self, residues: str) -> str:
+        """Keeps runs of the sequence, with substitutions and gaps between them."""
+        parts, at, longest_run = [], 0, self.random.randint(2, 30)
+        while at < len(residues):
+            run = self.random.randint(1, longest_run)
+            parts += [residues[at : at + run], self.protein(self.random.choice((2,) * 18 + (0, 5)))]
+            at += run + 2
+        return "".join(parts)
+
+    def queries(self, lengths: Iterable[int]) -> list[Record]:
+        return [(f"query{i}", self.protein(length)) for i, length in enumerate(lengths)]
+
+    def database(self, entries: int, queries: list[Record]) -> Iterator[Record]:
+        """One entry in a hundred is a relative of a query, so that there is something to align."""
+        for i in range(entries):
+            related = self.random.random() < 0.01
+            residues = self.relative(self.random.choice(queries)[1]) if related else self.protein(self.length())
+            yield f"entry{i} Generated protein with the composition of Swiss-Prot OS=none OX=0 PE=5 SV=1", residues
