@@ -1,0 +1,32 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_executable(swsearch_tests
+    support/files.cpp support/generator.cpp support/program.cpp
+    align_kernels/packing_test.cpp align_kernels/reference_test.cpp align_kernels/scanner_test.cpp
+    align_kernels/traceback_test.cpp
+    io/output_file_test.cpp io/packed_test.cpp io/reader_test.cpp io/tabular_test.cpp
+    scheduler/scheduler_test.cpp scheduler/task_buffer_test.cpp
+    search/search_test.cpp search/statistics_test.cpp
+    app/cores_test.cpp app/program_test.cpp)
+target_compile_definitions(swsearch_tests PRIVATE $<$<BOOL:${SWSEARCH_HAS_CUDA}>:SWSEARCH_HAS_CUDA>)
+target_link_libraries(swsearch_tests PRIVATE
+    swsearch_app swsearch_codecs seqan3_oracle nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
+add_dependencies(swsearch_tests swsearch)
+
+find_path(SEQAN3_INCLUDE_DIR seqan3/version.hpp REQUIRED)
+add_library(seqan3_oracle STATIC support/seqan3_oracle.cpp)
+target_include_directories(seqan3_oracle SYSTEM PRIVATE
+    ${SEQAN3_INCLUDE_DIR} ${SEQAN3_INCLUDE_DIR}/seqan3/submodules/sdsl-lite/include)
+
+# The tests spend their time in the libraries, and compile three times as fast like this.
+foreach(target swsearch_tests seqan3_oracle)
+    target_compile_options(${target} PRIVATE -O0)
+endforeach()
+
+# The tests find the program, and the example, beside their own binary.
+file(COPY ${PROJECT_SOURCE_DIR}/data DESTINATION ${PROJECT_BINARY_DIR})
+gtest_discover_tests(swsearch_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+
+find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
+add_test(NAME Bench COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/bench/bench_test.py $<TARGET_FILE:swsearch>)

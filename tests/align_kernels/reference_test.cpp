@@ -1,0 +1,68 @@
+#include "align_kernels/reference.hpp"
+
+#include <gtest/gtest.h>
+
+#include "tests/support/generator.hpp"
+#include "tests/support/seqan3_oracle.hpp"
+
+namespace swsearch::test {
+namespace {
+
+TEST(Reference, AgreesWithSeqan3) {
+    for (unsigned seed = 0; seed < 400; ++seed) {
+        generator random(seed);
+        const scoring_scheme scheme = random.scheme();
+        const std::string query = random.protein(random.length(80));
+        const std::string target = seed % 3 == 0 ? random.protein(random.length(80)) : random.relative(query);
+        ASSERT_EQ(reference_score(scheme, query, target), seqan3_score(scheme, query, target)) << "seed " << seed;
+    }
+}
+
+TEST(Reference, ChargesOpenPlusExtendForEveryGapLetter) {
+    EXPECT_EQ(reference_score(blosum62(), "WWWWWWWW", "WWWWPPPWWWW"), 8 * 11 - (11 + 3 * 1));
+}
+
+TEST(Reference, ScoresRareLettersAsBlastDoes) {
+    const substitution_matrix matrix = blosum62().matrix;
+    EXPECT_EQ(matrix.by_letter('U', 'c'), 9);
+    EXPECT_EQ(matrix.by_letter('O', 'O'), -1);
+    EXPECT_EQ(matrix.by_letter('J', 'L'), 3);
+    EXPECT_EQ(matrix.by_letter('*', '*'), 1);
+}
+
+TEST(Reference, PicksTheEarliestEndAmongEqualAlignments) {
+    const alignment expected{.query_begin = 0, .query_end = 2, .target_begin = 1, .target_end = 3, .columns = "MM"};
+    EXPECT_EQ(reference_alignment(blosum62(), "WCPPPPPPPPPPWC", "DWCDDDDDDDDDDDDDDDDDDDDDDDDDDWC"), expected);
+}
+
+TEST(Reference, PutsAGapInARepeatAsEarlyAsPossible) {
+    EXPECT_EQ(reference_alignment(blosum62(), "WWWAAAWWW", "WWWAAWWW").columns, "MMMIMMMMM");
+    EXPECT_EQ(reference_alignment(blosum62(), "WWWAAWWW", "WWWAAAWWW").columns, "MMMDMMMMM");
+}
+
+TEST(Reference, AlignmentsRescoreToTheScoreWithinTheLongestSpan) {
+    for (unsigned seed = 0; seed < 500; ++seed) {
+        generator random(seed);
+        const scoring_scheme scheme = random.scheme();
+        const std::string query = random.protein(random.length(200));
+        const std::string target = random.relative(query);
+        const alignment path = reference_alignment(scheme, query, target);
+        std::size_t i = path.query_begin;
+        std::size_t j = path.target_begin;
+        int score = 0;
+        char before = alignment::pair;
+        for (const char column : path.columns) {
+            score += column == alignment::pair ? scheme.matrix.by_letter(query[i], target[j])
+                                               : -(column == before ? scheme.gaps.extend : scheme.gaps.first());
+            i += column == alignment::target_only ? 0 : 1;
+            j += column == alignment::query_only ? 0 : 1;
+            before = column;
+        }
+        ASSERT_EQ(score, reference_score(scheme, query, target)) << "seed " << seed;
+        ASSERT_EQ(std::pair(i, j), std::pair(path.query_end, path.target_end));
+        ASSERT_LE(j - path.target_begin, scheme.longest_span(query));
+    }
+}
+
+}  // namespace
+}  // namespace swsearch::test

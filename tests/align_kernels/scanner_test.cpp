@@ -1,0 +1,171 @@
+// Every back end against the scalar reference.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "align_kernels/cpu/cpu_scanner.hpp"
+#include "align_kernels/cuda/gpu_options.hpp"
+#include "align_kernels/reference.hpp"
+#include "tests/support/generator.hpp"
+#include "tests/support/program.hpp"
+
+#ifdef SWSEARCH_HAS_CUDA
+#include "align_kernels/cuda/gpu_scanner.hpp"
+#endif
+
+namespace swsearch::test {
+namespace {
+
+struct back_end {
+    std::string name;  ///< an instruction set, or something that starts with "gpu"
+    cuda::gpu_options gpu{};
+};
+
+class Scanner : public testing::TestWithParam<back_end> {
+protected:
+    void SetUp() override {
+        if (GetParam().name.starts_with("gpu")) {
+            if (const std::string reason = why_no_gpu(); !reason.empty()) {
+                GTEST_SKIP() << reason;
+            }
+            return;
+        }
+        const auto supported = cpu::supported_kernels();
+        const auto found = std::ranges::find(supported, GetParam().name, &cpu::simd_kernels::name);
+        if (found == supported.end()) {
+            GTEST_SKIP() << "this processor lacks " << GetParam().name;
+        }
+        simd_ = *found;
+    }
+
+    [[nodiscard]] std::unique_ptr<scanner> make(const scoring_scheme& scheme, int threads = 2) const {
+#ifdef SWSEARCH_HAS_CUDA
+        if (simd_.name.empty()) {
+            return cuda::make_scanner(scheme, nullptr, GetParam().gpu);
+        }
+#endif
+        return cpu::make_scanner(scheme, simd_, threads);
+    }
+
+    /// Without floors, every positive score is asked for.
+    static void expect_reference(scanner& engine, const scoring_scheme& scheme, const std::vector<std::string>& queries,
+                                 const std::vector<std::string>& targets, std::vector<int> floors = {}) {
+        floors.resize(queries.size(), 1);
+        std::vector<scored_pair> expected;
+        for (std::uint32_t q = 0; q < queries.size(); ++q) {
+            for (std::uint32_t t = 0; t < targets.size(); ++t) {
+                if (const int score = reference_score(scheme, queries[q], targets[t]); score >= floors[q]) {
+                    expected.push_back({.query = q, .target = t, .score = score});
+                }
+            }
+        }
+        const std::vector<std::string_view> query_views(queries.begin(), queries.end());
+        const std::vector<std::string_view> target_views(targets.begin(), targets.end());
+        engine.download({.queries = query_views, .targets = target_views, .floors = floors});
+        engine.compute({});
+        std::vector<scored_pair> found = engine.readback();
+        std::ranges::sort(found);
+        const auto [got, wanted] = std::ranges::mismatch(found, expected);
+        ASSERT_TRUE(wanted == expected.end())
+            << "query " << wanted->query << " and target " << wanted->target << " score " << wanted->score
+            << ", but the next pair found scores " << (got == found.end() ? 0 : got->score);
+        ASSERT_EQ(found.size(), expected.size());
+    }
+
+private:
+    cpu::simd_kernels simd_{};
+};
+
+TEST_P(Scanner, AgreesWithTheReferenceForAnySchemeLengthsAndFloors) {
+    for (unsigned seed = 0; seed < 60 && !HasFailure(); ++seed) {
+        SCOPED_TRACE(testing::Message() << "seed " << seed);
+        generator random(seed);
+        const scoring_scheme scheme = random.scheme();
+        const auto engine = make(scheme, random.between(1, 3));
+        for (const bool with_floors : {false, true}) {
+            const auto queries = random.proteins(random.length(12), 600);
+            std::vector<int> floors(with_floors ? queries.size() : 0);
+            std::ranges::generate(floors, [&] { return random.between(1, 12 * scheme.matrix.highest()); });
+            expect_reference(*engine, scheme, queries, random.targets(queries, random.between(1, 200), 300), floors);
+        }
+    }
+}
+
+/// On the GPU these take every number of rows per lane, with one query and with two in a register.
+TEST_P(Scanner, HandlesQueriesAroundTheSizesOfTiles) {
+    generator random(1);
+    scoring_scheme scheme = blosum62();
+    for (const int open : {11, 9}) {
+        scheme.gaps.open = open;
+        const auto engine = make(scheme);
+        for (const std::size_t length : {1, 255, 256, 257, 512, 768, 1023, 1024, 1025, 2049}) {
+            SCOPED_TRACE(testing::Message() << "length " << length);
+            std::vector queries{random.protein(length)};
+            const auto targets = random.targets(queries, 9, 200);
+            expect_reference(*engine, scheme, queries, targets);
+            queries.push_back(random.relative(queries[0]).substr(0, length));
+            expect_reference(*engine, scheme, queries, targets);
+        }
+    }
+}
+
+TEST_P(Scanner, PacksManyQueriesWithoutMixingThem) {
+    generator random(2);
+    const auto queries = random.proteins(400, 500);
+    expect_reference(*make(blosum62()), blosum62(), queries, random.targets(queries, 40, 100));
+}
+
+TEST_P(Scanner, FindsScoresAtTheFloorAmongManyTargets) {
+    generator random(3);
+    const auto queries = random.proteins(12, 150);
+    const std::vector floors{20, 25, 28, 30, 33, 36, 39, 42, 45, 50, 117, 3000};
+    expect_reference(*make(blosum62()), blosum62(), queries, random.targets(queries, 4000, 200), floors);
+}
+
+TEST_P(Scanner, IsExactAroundEveryOverflowAndLeaksNothingToTheNextTarget) {
+    const std::array scores{1, -1, -1, -1, 50, -1, -1, -1, -1};
+    const scoring_scheme scheme{.matrix = substitution_matrix("AWX", scores, 'X'), .gaps = {.open = 11, .extend = 1}};
+    const std::string ones(60, 'A');
+    std::vector<std::string> targets;
+    for (const std::size_t fifties : {1, 2, 39, 40, 654, 655, 1400}) {
+        for (std::size_t extra = 0; extra < 52; extra += fifties < 1000 ? 1 : 20) {
+            targets.push_back(std::string(fifties, 'W') + ones.substr(0, extra));
+            targets.emplace_back("AW");
+        }
+    }
+    expect_reference(*make(scheme), scheme, {std::string(1400, 'W') + ones, "AAW"}, targets);
+}
+
+TEST_P(Scanner, FindsAlignmentsAcrossTheCutsOfALongTarget) {
+    generator random(4);
+    const std::vector queries{random.protein(40), random.protein(25)};
+    const std::string stretched = queries[0].substr(0, 20) + std::string(50, '*') + queries[0].substr(20);
+    std::vector<std::string> targets;
+    for (const std::size_t cut : {4096, 8192}) {
+        for (std::size_t at = cut - 450; at < cut + 20; at += 13) {
+            targets.push_back(random.protein(at) + stretched + random.protein(random.length(9000)));
+        }
+    }
+    expect_reference(*make(blosum62()), blosum62(), queries, targets);
+}
+
+TEST_P(Scanner, HandlesARequestLargerThanASmallMemoryLimit) {
+    generator random(5);
+    const std::vector queries{random.protein(1100), random.protein(30)};
+    auto targets = random.proteins(300, 2000);
+    targets.push_back(random.relative(queries[0]));
+    expect_reference(*make(blosum62()), blosum62(), queries, targets);
+}
+
+using enum cuda::arithmetic;
+INSTANTIATE_TEST_SUITE_P(, Scanner,
+                         testing::Values(back_end{"avx512"}, back_end{"avx2"}, back_end{"sse4"}, back_end{"neon"},
+                                         back_end{"gpu"}, back_end{"gpu_int32", {.cells = int32}},
+                                         back_end{"gpu_half_as_on_sm75", {.cells = half, .shared_bytes = 64U << 10U}},
+                                         back_end{"gpu_half_as_on_sm89", {.cells = half, .shared_bytes = 99U << 10U}},
+                                         back_end{"gpu_short_of_memory", {.memory_bytes = 400U << 10U}}),
+                         [](const auto& instance) { return instance.param.name; });
+
+}  // namespace
+}  // namespace swsearch::test

@@ -1,0 +1,58 @@
+#include <gtest/gtest.h>
+#include <sys/resource.h>
+
+#include "align_kernels/cpu/pair_aligner.hpp"
+#include "align_kernels/reference.hpp"
+#include "tests/support/generator.hpp"
+
+namespace swsearch::test {
+namespace {
+
+TEST(Traceback, GivesTheReferenceAlignmentWithAnyBlockSizeAndInstructionSet) {
+    for (unsigned seed = 0; seed < 600; ++seed) {
+        generator random(seed);
+        const scoring_scheme scheme = random.scheme();
+        const std::string query = random.protein(random.length(700));
+        const std::string related = seed % 4 == 0 ? "" : random.relative(query);
+        const std::string target = random.protein(random.length(500)) + related + (seed % 5 == 0 ? related : "");
+        const int score = reference_score(scheme, query, target);
+        const alignment expected = reference_alignment(scheme, query, target);
+        for (const cpu::simd_kernels& simd : cpu::supported_kernels()) {
+            cpu::pair_aligner aligner(scheme, simd, {random.length(1U << 20U), random.length(1U << 20U)});
+            ASSERT_EQ(aligner.score(query, target), score) << "seed " << seed << ", " << simd.name;
+            if (score > 0) {
+                ASSERT_EQ(aligner.align(query, target, score), expected) << "seed " << seed << ", " << simd.name;
+            }
+        }
+    }
+}
+
+TEST(Traceback, FollowsAGapRightAfterTheFirstPair) {
+    scoring_scheme scheme = blosum62();
+    scheme.gaps = {.open = 2, .extend = 1};
+    cpu::pair_aligner aligner(scheme, cpu::supported_kernels().front());
+    EXPECT_EQ(aligner.align("WCCCC", "WDDCCCC", 11 - 4 + 36).columns, "MDDMMMM");
+}
+
+TEST(Traceback, RefusesAScoreThatThePairDoesNotHave) {
+    const scoring_scheme scheme = blosum62();
+    cpu::pair_aligner aligner(scheme, cpu::supported_kernels().front());
+    EXPECT_THROW((void)aligner.align("WW", "WW", 23), std::logic_error);
+}
+
+TEST(Traceback, DoesNotKeepTheWholeMatrix) {
+    const auto peak_kilobytes = [] {
+        rusage usage{};
+        getrusage(RUSAGE_SELF, &usage);
+        return usage.ru_maxrss;
+    };
+    const scoring_scheme scheme = blosum62();
+    const std::string sequence(20'000, 'W');
+    const auto before = peak_kilobytes();
+    cpu::pair_aligner aligner(scheme, cpu::supported_kernels().front());
+    EXPECT_EQ(aligner.align(sequence, sequence, 220'000).columns, std::string(20'000, 'M'));
+    EXPECT_LT(peak_kilobytes() - before, 100'000) << "the matrix has 1,600,000 KB";
+}
+
+}  // namespace
+}  // namespace swsearch::test

@@ -1,0 +1,159 @@
+// The pipeline against a search by brute force.
+#include "search/search.hpp"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "align_kernels/reference.hpp"
+#include "search/statistics.hpp"
+#include "tests/support/generator.hpp"
+#include "tests/support/program.hpp"
+
+namespace swsearch::test {
+namespace {
+
+struct recorder final : observer {
+    std::string messages;
+    double share = 0;
+
+    void warn(const std::string& message) override { messages += message; }
+    void note(const std::string& message) override { messages += message; }
+    void progress(std::optional<double> done, std::uint64_t /*cells*/, double /*seconds*/) override {
+        share = done.value_or(-1);
+    }
+};
+
+gumbel_parameters blosum62_gumbel() {
+    return published_parameters("BLOSUM62", blosum62().gaps).value();
+}
+
+class Search : public testing::TestWithParam<std::vector<int>> {
+protected:
+    void SetUp() override {
+        if (const std::string reason = GetParam().front() == device_choice::cpu ? "" : why_no_gpu(); !reason.empty()) {
+            GTEST_SKIP() << reason;
+        }
+        options.devices = {
+            .choose = device_choice::rule::listed, .list = GetParam(), .threads = 2, .simd = "", .gpu_memory = {}};
+    }
+
+    /// Every target has a twin, so that ties are everywhere.
+    void make_inputs(std::size_t query_count, std::size_t target_count) {
+        queries = random.proteins(query_count, 200);
+        targets = random.targets(queries, target_count, 300);
+        const std::vector<std::string> twins = targets;
+        targets.insert(targets.end(), twins.begin(), twins.end());
+        options.query_path = directory.write("q.fa", fasta(queries, "q"));
+        options.database_path = directory.write("d.fa", fasta(targets, "t"));
+    }
+
+    void shuffle_schedule() {
+        options.chunk_size = random.length(targets.size());
+        options.order = static_cast<scheduling::task_order>(random.between(0, 3));
+        options.wait_tasks = random.length(50);
+    }
+
+    std::string run() {
+        io::output_file out(directory.path("out"));
+        summary = search(options, out, heard);
+        out.commit();
+        return read_file(directory.path("out"));
+    }
+
+    [[nodiscard]] std::string best_hits() const {
+        const statistics model(blosum62_gumbel());
+        std::uint64_t residues = 0;
+        for (const std::string& target : targets) {
+            residues += target.size();
+        }
+        std::string text;
+        for (std::size_t q = 0; q < queries.size(); ++q) {
+            std::vector<std::pair<int, std::size_t>> ranked(targets.size());
+            for (std::size_t t = 0; t < targets.size(); ++t) {
+                ranked[t] = {-reference_score(options.scheme, queries[q], targets[t]), t};
+            }
+            std::ranges::sort(ranked);
+            ranked.resize(std::min(ranked.size(), options.filter.max_hits));
+            for (const auto& [negated, t] : ranked) {
+                const double evalue = model.evalue(-negated, {queries[q].size(), targets[t].size()}, residues);
+                if (negated < 0 && evalue <= options.filter.max_evalue) {
+                    const alignment path = reference_alignment(options.scheme, queries[q], targets[t]);
+                    text += fmt::format("q{}\tt{}\t{}\t{:.2e}\t{}\t{}\t{}\n", q, t, -negated, evalue,
+                                        path.query_begin + 1, path.target_end, path.columns.size());
+                }
+            }
+        }
+        return text;
+    }
+
+    scratch directory;
+    generator random{1};
+    recorder heard;
+    std::vector<std::string> queries;
+    std::vector<std::string> targets;
+    search_options options{.query_path = "", .database_path = "", .scheme = blosum62(), .gumbel = blosum62_gumbel()};
+    search_summary summary;
+};
+
+TEST_P(Search, ReportsTheBestHitsThatPassTheEvalueWhateverTheSchedule) {
+    options.table.emplace("qseqid sseqid score evalue qstart send length");
+    for (const std::size_t max_hits : {std::size_t{1}, std::size_t{15}, hit_filter::unlimited}) {
+        for (const double max_evalue : {1e-40, 0.1, 10.0, std::numeric_limits<double>::infinity()}) {
+            make_inputs(8, 150);
+            shuffle_schedule();
+            options.filter = {.max_hits = max_hits, .max_evalue = max_evalue};
+            ASSERT_EQ(run(), best_hits()) << max_hits << " hits, E " << max_evalue;
+        }
+    }
+}
+
+TEST_P(Search, KeepsQueriesInOrderAcrossBatches) {
+    make_inputs(1100, 10);
+    options.table.emplace("qseqid sseqid score evalue qstart send length");
+    options.chunk_size = 7;
+    EXPECT_EQ(run(), best_hits());
+}
+
+TEST_P(Search, WritesEveryScoreInDatabaseOrderWhateverTheSchedule) {
+    make_inputs(600, 20);
+    std::string expected;
+    std::uint64_t cells = 0;
+    for (std::size_t t = 0; t < targets.size(); ++t) {
+        for (std::size_t q = 0; q < queries.size(); ++q) {
+            expected += fmt::format("q{}\tt{}\t{}\n", q, t, reference_score(options.scheme, queries[q], targets[t]));
+            cells += queries[q].size() * targets[t].size();
+        }
+    }
+    for (int trial = 0; trial < 6; ++trial) {
+        shuffle_schedule();
+        ASSERT_TRUE(run() == expected) << "chunks of " << options.chunk_size;
+        EXPECT_EQ(summary.cells, cells);
+        EXPECT_NEAR(heard.share, 1, 1e-9);
+    }
+}
+
+TEST_P(Search, SaysHowManyQueriesTheHitLimitCut) {
+    options.query_path = directory.write("q.fa", ">two\nWWWWWWWWWW\n>one\nCCCCCCCCCC\n");
+    options.database_path = directory.write("d.fa", ">a\nWWWWWWWWW\n>b\nWWWWWWWW\n>c\nCCCCCCCC\n");
+    options.table.emplace("sseqid");
+    options.filter.max_hits = 1;
+    EXPECT_EQ(run(), "a\nc\n");
+    EXPECT_THAT(heard.messages, testing::HasSubstr("1 of 2 queries"));
+}
+
+TEST_P(Search, RefusesAQueryWhoseScoresCouldOverflow) {
+    options.scheme.matrix = substitution_matrix("WX", std::array{1'000'000, -1, -1, -1}, 'X');
+    options.query_path = options.database_path = directory.write("q.fa", fasta({std::string(2147, 'W')}, "q"));
+    EXPECT_EQ(run(), "q0\tq0\t2147000000\n");
+    directory.write("q.fa", fasta({std::string(2148, 'W')}, "q"));
+    EXPECT_THAT([&] { run(); }, testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("2^31 - 1")));
+}
+
+constexpr std::array device_sets{"cpu", "gpu", "gpu_twice_and_cpu"};
+INSTANTIATE_TEST_SUITE_P(, Search,
+                         testing::Values(std::vector{device_choice::cpu}, std::vector{0},
+                                         std::vector{0, 0, device_choice::cpu}),
+                         [](const auto& instance) { return device_sets.at(instance.index); });
+
+}  // namespace
+}  // namespace swsearch::test

@@ -1,0 +1,57 @@
+#include "search/statistics.hpp"
+
+#include <gtest/gtest.h>
+
+#include "align_kernels/protein_matrices.hpp"
+#include "tests/support/generator.hpp"
+
+namespace swsearch::test {
+namespace {
+
+statistics default_statistics(std::string_view matrix) {
+    return statistics(published_parameters(matrix, protein_scheme(matrix).value().gaps).value());
+}
+
+TEST(Statistics, EqualThoseOfBlastpForEveryMatrix) {
+    struct printed {
+        std::string_view matrix;
+        int score;
+        pair_lengths lengths;
+        double evalue;
+        double bits;
+    };
+    // From blastp 2.12 with -comp_based_stats 0, against the example database.
+    constexpr std::uint64_t residues = 232'894;
+    for (const printed& hit : std::initializer_list<printed>{
+             {"BLOSUM45", 113, {635, 2178}, 8.36e-04, 36.8},
+             {"BLOSUM50", 117, {927, 999}, 8.24e-04, 37.4},
+             {"BLOSUM62", 66, {58, 648}, 8.53e-04, 30.0},
+             {"BLOSUM80", 64, {58, 644}, 7.86e-04, 31.4},
+             {"BLOSUM90", 66, {58, 644}, 8.59e-04, 31.4},
+             {"PAM30", 81, {588, 564}, 6.09e-04, 37.5},
+             {"PAM70", 69, {58, 304}, 6.97e-04, 32.4},
+             {"PAM250", 119, {409, 635}, 2.45e-04, 36.6},
+         }) {
+        const statistics model = default_statistics(hit.matrix);
+        EXPECT_NEAR(model.evalue(hit.score, hit.lengths, residues), hit.evalue, 0.005e-4) << hit.matrix;
+        EXPECT_NEAR(model.bits(hit.score), hit.bits, 0.05) << hit.matrix;
+    }
+}
+
+TEST(Statistics, LeastEvalueHoldsForEveryTargetLength) {
+    generator random(1);
+    for (const std::string_view matrix : protein_matrix_names()) {
+        for (const gap_costs gaps : published_gap_costs(matrix)) {
+            const statistics model(published_parameters(matrix, gaps).value());
+            for (int trial = 0; trial < 3000; ++trial) {
+                const int score = random.between(1, 300);
+                const pair_lengths lengths{.query = random.length(100'000), .target = random.length(100'000)};
+                ASSERT_LE(model.least_evalue(score, lengths.query, 1'000'000), model.evalue(score, lengths, 1'000'000))
+                    << matrix << ' ' << score << ' ' << lengths.query << ' ' << lengths.target;
+            }
+        }
+    }
+}
+
+}  // namespace
+}  // namespace swsearch::test

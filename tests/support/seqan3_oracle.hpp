@@ -1,0 +1,12 @@
+// A second opinion on scores, from code that shares nothing with ours.
+#pragma once
+
+#include <string_view>
+
+#include "align_kernels/scoring.hpp"
+
+namespace swsearch::test {
+
+[[nodiscard]] int seqan3_score(const scoring_scheme& scheme, std::string_view query, std::string_view target);
+
+}  // namespace swsearch::test
