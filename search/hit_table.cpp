@@ -80,8 +80,11 @@ void hit_table::complete(const query_batch& batch, std::uint64_t database_residu
             }
         }
     }
+    if (end < states_.size()) {
+        return;
+    }
     writer_.flush();
-    if (end == states_.size() && cut_lists_ > 0) {
+    if (cut_lists_ > 0) {
         listener_.note(fmt::format("the limit of {} hits cut the lists of {} of {} queries; -k raises it",
                                    filter_.max_hits, cut_lists_, states_.size()));
     }

@@ -3,25 +3,18 @@
 #include <algorithm>
 #include <utility>
 
-#include "align_kernels/parallel.hpp"
 #include "search/workers.hpp"
 
 namespace swsearch {
 namespace {
 
-/// Bounds the text in memory, since a line can hold both sequences.
-constexpr std::size_t most_waiting_letters = std::size_t{1} << 27U;
-constexpr std::size_t most_waiting_hits = std::size_t{1} << 17U;
-/// Hits go to threads in runs of about this many cells, within which a query's profile is reused.
+constexpr std::size_t most_pending_bytes = std::size_t{192} << 20U;
+constexpr std::size_t write_bytes = std::size_t{1} << 18U;
+/// A few milliseconds of work.
 constexpr double run_cells = 2e7;
-/// What a line costs apart from its alignment, in cells.
+/// What a line costs apart from its alignment.
 constexpr double line_cells = 1e4;
-
-struct run {
-    std::span<const reported_hit> rows;
-    double cells;
-    std::string text{};
-};
+constexpr std::size_t line_bytes = 128;
 
 char upper(char letter) {
     return letter >= 'a' ? static_cast<char>(letter - 'a' + 'A') : letter;
@@ -53,46 +46,55 @@ hit_writer::hit_writer(const search_options& options, const io::tabular_format& 
       format_(format),
       aligns_(format.needs_alignment()),
       out_(out),
-      simd_(choose_simd(options.devices.simd)),
-      threads_(options.devices.threads) {}
+      pool_(options.devices.threads,
+            [this, simd = choose_simd(options.devices.simd)] { return cpu::pair_aligner(scheme_, simd); }) {}
 
 void hit_writer::add(reported_hit row) {
-    waiting_letters_ +=
-        row.query_header.size() + row.target->header.size() + std::min(row.query.size(), row.target->length);
-    waiting_.push_back(std::move(row));
-    if (waiting_.size() >= most_waiting_hits || waiting_letters_ >= most_waiting_letters) {
-        flush();
+    const double cells = line_cells + static_cast<double>(row.query.size() * row.target->residues.size());
+    if (open_run_.cells + cells > run_cells) {
+        start_run();
     }
+    open_run_.cells += cells;
+    open_run_.bytes += line_bytes + row.query_header.size() + row.target->header.size() +
+                       std::min(row.query.size(), row.target->residues.size());
+    open_run_.rows.push_back(std::move(row));
 }
 
 void hit_writer::flush() {
-    std::vector<run> runs;
-    for (const reported_hit& row : waiting_) {
-        const double cells = line_cells + static_cast<double>(row.query.size() * row.target->residues.size());
-        if (runs.empty() || runs.back().cells + cells > run_cells) {
-            runs.push_back({.rows = {&row, 0}, .cells = 0});
-        }
-        runs.back().rows = {runs.back().rows.data(), runs.back().rows.size() + 1};
-        runs.back().cells += cells;
-    }
-    std::vector<run*> longest_first(runs.size());
-    std::ranges::transform(runs, longest_first.begin(), [](run& next) { return &next; });
-    std::ranges::sort(longest_first, std::greater{}, &run::cells);
-    parallel_for(
-        runs.size(), threads_, [this] { return cpu::pair_aligner(scheme_, simd_); },
-        [&](cpu::pair_aligner& aligner, std::size_t index) {
-            for (const reported_hit& row : longest_first[index]->rows) {
-                describe(longest_first[index]->text, row, aligner);
-            }
-        });
+    start_run();
+    write_until(0);
+}
 
-    std::string text;
-    for (const run& next : runs) {
-        text += next.text;
+void hit_writer::start_run() {
+    if (open_run_.rows.empty()) {
+        return;
     }
-    out_.write(text);
-    waiting_.clear();
-    waiting_letters_ = 0;
+    run started = std::exchange(open_run_, {});
+    auto work = [this, rows = std::move(started.rows)](cpu::pair_aligner& aligner) {
+        std::string text;
+        for (const reported_hit& row : rows) {
+            describe(text, row, aligner);
+        }
+        return text;
+    };
+    // A long pair goes ahead of the queue, so that it does not finish last.
+    pending_.push_back({.text = pool_.submit(std::move(work), started.cells > run_cells), .bytes = started.bytes});
+    pending_bytes_ += started.bytes;
+    if (pending_bytes_ > most_pending_bytes) {
+        write_until(most_pending_bytes - write_bytes);
+    }
+}
+
+void hit_writer::write_until(std::size_t pending_bytes) {
+    std::string text;
+    while (pending_bytes_ > pending_bytes) {
+        text += pending_.front().text.get();
+        pending_bytes_ -= pending_.front().bytes;
+        pending_.pop_front();
+        if (text.size() >= write_bytes || pending_bytes_ <= pending_bytes) {
+            out_.write(std::exchange(text, {}));
+        }
+    }
 }
 
 void hit_writer::describe(std::string& out, const reported_hit& row, cpu::pair_aligner& aligner) const {

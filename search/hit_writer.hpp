@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
+#include <future>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -11,6 +13,7 @@
 #include "io/tabular.hpp"
 #include "search/collector.hpp"
 #include "search/options.hpp"
+#include "search/thread_pool.hpp"
 
 namespace swsearch {
 
@@ -23,26 +26,42 @@ struct reported_hit {
     double evalue = 0;
 };
 
-/// Aligns and formats hits on all threads, some thousands at a time, and writes them in the order given.
+/// Aligns and formats hits on other threads, and writes them in the order given.
 class hit_writer {
 public:
     /// All arguments must outlive this.
     hit_writer(const search_options& options, const io::tabular_format& format, io::output_file& out);
 
+    /// Waits only if the threads are far behind.
     void add(reported_hit row);
+    /// Returns when everything has been written.
     void flush();
 
 private:
+    /// Consecutive hits that one thread takes, reusing a query's profile among them.
+    struct run {
+        std::vector<reported_hit> rows;
+        double cells = 0;
+        std::size_t bytes = 0;  ///< an estimate of its text
+    };
+
+    struct pending_text {
+        std::future<std::string> text;
+        std::size_t bytes;
+    };
+
+    void start_run();
+    void write_until(std::size_t pending_bytes);
     void describe(std::string& out, const reported_hit& row, cpu::pair_aligner& aligner) const;
 
     const scoring_scheme& scheme_;
     const io::tabular_format& format_;
     bool aligns_;
     io::output_file& out_;
-    cpu::simd_kernels simd_;
-    int threads_;
-    std::vector<reported_hit> waiting_;
-    std::size_t waiting_letters_ = 0;
+    run open_run_;
+    std::deque<pending_text> pending_;
+    std::size_t pending_bytes_ = 0;
+    thread_pool<cpu::pair_aligner, std::string> pool_;
 };
 
 }  // namespace swsearch

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "align_kernels/cpu/pair_aligner.hpp"
+#include "align_kernels/cpu/parallel.hpp"
 #include "align_kernels/cpu/round_plan.hpp"
-#include "align_kernels/parallel.hpp"
 #include "align_kernels/pieces.hpp"
 
 namespace swsearch::cpu {

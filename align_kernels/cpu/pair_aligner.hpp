@@ -15,7 +15,7 @@ namespace swsearch::cpu {
 /// Small blocks stay in the cache, and most alignments cross few of them. For long queries a block grows to 32 columns
 /// while that is less than the checkpoints, and there are always 8 columns and 8 checkpoints.
 struct traceback_memory {
-    std::size_t block_bytes = std::size_t{64} << 10U;
+    std::size_t block_bytes = std::size_t{256} << 10U;
     std::size_t checkpoint_bytes = std::size_t{32} << 20U;  ///< for each level of blocks
 };
 

@@ -66,7 +66,7 @@ struct striped_work {
     cell* h;             ///< the column before the run; the run's columns follow it
     std::size_t stride;  ///< cells from one column of `h` to the next: 0 keeps only the latest
     cell* e;
-    int stop_at;  ///< the run ends with the first column that reaches this score
+    int stop_at;  ///< the run ends with the first column that reaches this score; exact only up to it
 };
 
 struct striped_result {

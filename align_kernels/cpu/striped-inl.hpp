@@ -35,31 +35,38 @@ HWY_INLINE vector shift_up(vector cells) {
     }
 }
 
-/// Lets the gap that enters each lane run on through the lanes above, at `lane_cost` for each.
+/// Lets the gap that enters each lane run on through the lanes above, at `lane_cost` for each, until it has cost more
+/// than any cell holds.
 template <std::size_t reach, class vector>
-HWY_INLINE vector spread(vector carry, std::int64_t lane_cost) {
+HWY_INLINE vector spread(vector carry, std::int64_t lane_cost, int highest) {
     using cell = hn::TFromV<vector>;
     const hn::DFromV<vector> d;
     if constexpr (reach < hn::MaxLanes(d)) {
-        const vector further = pay(shift_up<reach>(carry), hn::Set(d, narrow<cell>(lane_cost * std::int64_t{reach})));
-        return spread<2 * reach>(hn::Max(carry, further), lane_cost);
-    } else {
-        return carry;
+        if (const std::int64_t cost = lane_cost * std::int64_t{reach}; cost < highest) {
+            const vector further = hn::Sub(shift_up<reach>(carry), hn::Set(d, narrow<cell>(cost)));
+            return spread<2 * reach>(hn::Max(carry, further), lane_cost, highest);
+        }
     }
+    return carry;
 }
 
-template <class cell>
-striped_result striped(const striped_work<cell>& work) {
+template <bool unit_extend, class cell>
+HWY_INLINE striped_result sweep_columns(const striped_work<cell>& work) {
     const hn::ScalableTag<cell> d;
     using vector = hn::Vec<decltype(d)>;
     constexpr std::size_t lanes = hn::MaxLanes(d);
+    constexpr std::int64_t largest = std::numeric_limits<cell>::max();
     const std::size_t column_cells = work.segments * lanes;
     const gap_costs gaps = work.scheme.gaps;
     const std::int64_t lane_cost = static_cast<std::int64_t>(work.segments) * gaps.extend;
-    const vector open = hn::Set(d, narrow<cell>(gaps.first()));
-    const vector extend = hn::Set(d, narrow<cell>(gaps.extend));
+    // Only F is kept from falling below zero. E stops at -open, and a gap that would wrap from there is dead anyway.
+    const cell first_gap = narrow<cell>(gaps.first());
+    const vector open = hn::Set(d, first_gap);
+    const vector extend = hn::Set(d, narrow<cell>(std::min<std::int64_t>(gaps.extend, largest + 1 - first_gap)));
     const vector to_last_row = hn::Set(d, narrow<cell>(lane_cost - gaps.extend));
     const vector below_stop = hn::Set(d, narrow<cell>(work.stop_at - 1));
+    // Further down, the carry has run out.
+    const std::size_t carried_cells = std::min(work.segments, divide_up(work.stop_at, gaps.extend)) * lanes;
     cell* const gap_row = work.e;
 
     vector best = hn::Zero(d);
@@ -69,31 +76,42 @@ striped_result striped(const striped_work<cell>& work) {
     while (columns < work.target.size() && hn::AllFalse(d, hn::Gt(best, below_stop))) {
         const cell* scores = work.profile + work.scheme.matrix.code(work.target[columns++]) * column_cells;
         cell* here = before + work.stride;
-        vector diagonal = shift_up<1>(hn::Max(hn::Load(d, before + column_cells - lanes), pay(carry, to_last_row)));
+        vector diagonal = shift_up<1>(hn::Max(hn::Load(d, before + column_cells - lanes), hn::Sub(carry, to_last_row)));
         vector f = hn::Zero(d);
-        for (std::size_t at = 0; at < column_cells; at += lanes) {
-            const vector left = hn::Max(hn::Load(d, before + at), carry);
-            carry = pay(carry, extend);
-            const vector e = gap_by_comparison<false>(hn::Load(d, gap_row + at), extend, pay(left, open));
+        const auto compute = [&](std::size_t at, vector left) HWY_ATTR {
+            const vector e = gap_by_comparison<unit_extend>(hn::Load(d, gap_row + at), extend, hn::Sub(left, open));
             const vector matched = hn::Add(diagonal, hn::Load(d, scores + at));
             const vector h = hn::Max(hn::Max(matched, e), f);
             best = hn::Max(best, matched);
             f = gap(f, extend, pay(h, open));
             diagonal = left;
-            hn::Store(left, d, before + at);
             hn::Store(h, d, here + at);
             hn::Store(e, d, gap_row + at);
+        };
+        std::size_t at = 0;
+        for (; at < carried_cells; at += lanes, carry = hn::Sub(carry, extend)) {
+            const vector left = hn::Max(hn::Load(d, before + at), carry);
+            hn::Store(left, d, before + at);
+            compute(at, left);
         }
-        carry = spread<1>(shift_up<1>(f), lane_cost);
+        for (; at < column_cells; at += lanes) {
+            compute(at, hn::Load(d, before + at));
+        }
+        carry = spread<1>(shift_up<1>(f), lane_cost, work.stop_at);
         before = here;
     }
-    for (std::size_t at = 0; at < column_cells; at += lanes, carry = pay(carry, extend)) {
+    for (std::size_t at = 0; at < carried_cells; at += lanes, carry = hn::Sub(carry, extend)) {
         hn::Store(hn::Max(hn::Load(d, before + at), carry), d, before + at);
     }
 
     std::array<cell, lanes> bests{};
     hn::StoreU(best, d, bests.data());
     return {.columns = columns, .best = std::ranges::max(bests)};
+}
+
+template <class cell>
+striped_result striped(const striped_work<cell>& work) {
+    return work.scheme.gaps.extend == 1 ? sweep_columns<true>(work) : sweep_columns<false>(work);
 }
 
 }  // namespace swsearch::cpu::HWY_NAMESPACE

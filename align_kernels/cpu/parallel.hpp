@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <exception>
 
-namespace swsearch {
+namespace swsearch::cpu {
 
 /// Calls work(state, i) for every i below `count`, handing indices in order to whichever of `threads` OpenMP threads
 /// is free. Each thread has a state of its own from make_state(). The first exception ends the loop and is rethrown.
@@ -30,4 +30,4 @@ void parallel_for(std::size_t count, int threads, factory make_state, function w
     }
 }
 
-}  // namespace swsearch
+}  // namespace swsearch::cpu
