@@ -168,8 +168,8 @@ struct lane_state {
 
 /// Block (x, y) runs tile x over the y-th group of tracks. The tile above must have finished.
 template <class cells, int targets, int rows>
-__device__ void sweep_tile(const sweep_arguments& in, reg* shared) {
-    const tile_profile<cells, targets, rows> scores(in, shared);
+__device__ void sweep_tile(const sweep_arguments& in, void* shared) {
+    const tile_profile<cells, targets, rows> scores(in, static_cast<reg*>(shared));
     const unsigned lane = threadIdx.x % warp_lanes;
     // The shuffle shows the compiler that the warp stays together, which spares the loop a test for divergence.
     const track path = in.tracks[blockIdx.y * block_warps + __shfl_sync(all_lanes, threadIdx.x / warp_lanes, 0)];
@@ -231,10 +231,10 @@ __device__ void sweep_tile(const sweep_arguments& in, reg* shared) {
 template <class cells, int targets, int rows, int first_gap = 0, int next_gap = 0>
 __global__ void __launch_bounds__(block_warps* warp_lanes, 1) sweep([[maybe_unused]] sweep_arguments in) {
     if constexpr (cells::compiled) {
-        extern __shared__ uint4 shared[];
+        extern __shared__ uint4 shared[];  // NOLINT(modernize-avoid-c-arrays): CUDA's syntax
         in.open = first_gap == 0 ? in.open : cells::encode(-first_gap);
         in.extend = next_gap == 0 ? in.extend : cells::encode(-next_gap);
-        sweep_tile<cells, targets, rows>(in, reinterpret_cast<reg*>(shared));
+        sweep_tile<cells, targets, rows>(in, shared);
     }
 }
 
