@@ -1,5 +1,5 @@
 add_library(swsearch_align_kernels STATIC
-    packing.cpp pieces.cpp protein_matrices.cpp reference.cpp scoring.cpp
+    nucleotide_matrix.cpp packing.cpp pieces.cpp protein_matrices.cpp reference.cpp scoring.cpp
     cpu/cpu_scanner.cpp cpu/pair_aligner.cpp cpu/round_plan.cpp cpu/simd.cpp)
 target_include_directories(swsearch_align_kernels SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
 target_link_libraries(swsearch_align_kernels PUBLIC swsearch_openmp PRIVATE swsearch_fmt)

@@ -1,48 +1,62 @@
 #include "align_kernels/pieces.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
+#include <tuple>
 
 namespace swsearch {
 
-target_pieces::target_pieces(const scoring_scheme& scheme, const scan_request& request, std::size_t length) {
+namespace {
+
+std::size_t piece_length(std::span<const std::string_view> targets, piece_shape shape, std::size_t overlap) {
+    std::size_t letters = 0;
+    for (const std::string_view target : targets) {
+        letters += target.size();
+    }
+    const std::size_t length = std::max(8 * overlap, std::min(shape.length, letters / 64));
+    const std::size_t pieces = letters / (length - overlap) / shape.group * shape.group;
+    // Each target may leave one piece partly filled.
+    return pieces >= 4 * targets.size() ? letters / (pieces - targets.size()) + overlap : length;
+}
+
+}  // namespace
+
+target_pieces::target_pieces(const scoring_scheme& scheme, const scan_request& request, piece_shape shape) {
     std::size_t overlap = 0;
     for (const std::string_view query : request.queries) {
         overlap = std::max(overlap, scheme.longest_span(query));
     }
-    length = std::max(length, 8 * overlap);
-
+    const std::size_t length = piece_length(request.targets, shape, overlap);
     letters_.reserve(request.targets.size());
-    targets_.reserve(request.targets.size());
     for (std::uint32_t target = 0; target < request.targets.size(); ++target) {
-        std::string_view rest = request.targets[target];
-        for (; rest.size() > length; rest.remove_prefix(length - overlap)) {
-            letters_.push_back(rest.substr(0, length));
-            any_cut_ = true;
+        const std::string_view whole = request.targets[target];
+        for (std::size_t begin = 0, end = 0; end < whole.size(); begin += length - overlap) {
+            end = begin + length;
+            letters_.push_back(whole.substr(begin, length));
+            targets_.push_back(target);
+            begins_.push_back(static_cast<std::uint32_t>(begin));
         }
-        letters_.push_back(rest);
-        targets_.resize(letters_.size(), target);
     }
 }
 
-std::vector<scored_pair> target_pieces::join(std::vector<scored_pair> pairs) const {
-    if (!any_cut_) {
-        return pairs;
+std::vector<found_pair> target_pieces::join(const std::vector<scored_pair>& pairs) const {
+    std::vector<found_pair> joined;
+    std::vector<found_pair> parts;
+    joined.reserve(pairs.size());
+    for (const auto [query, piece, score] : pairs) {
+        const std::uint32_t begin = begins_[piece];
+        const bool is_cut = begin != 0 || (piece + 1 < begins_.size() && begins_[piece + 1] != 0);
+        (is_cut ? parts : joined)
+            .push_back({{.query = query, .target = targets_[piece], .score = score},
+                        {.begin = begin, .end = static_cast<std::uint32_t>(begin + letters_[piece].size())}});
     }
-    const auto is_whole = [this](const scored_pair& pair) {
-        return (pair.target == 0 || targets_[pair.target - 1] != targets_[pair.target]) &&
-               (pair.target + 1 == targets_.size() || targets_[pair.target + 1] != targets_[pair.target]);
-    };
-    const auto parts = std::partition(pairs.begin(), pairs.end(), is_whole);
-    for (scored_pair& pair : pairs) {
-        pair.target = targets_[pair.target];
-    }
-    std::sort(parts, pairs.end(), std::greater{});
-    const auto same_pair = [](const scored_pair& a, const scored_pair& b) {
-        return a.query == b.query && a.target == b.target;
-    };
-    pairs.erase(std::unique(parts, pairs.end(), same_pair), pairs.end());
-    return pairs;
+    std::ranges::sort(parts, {}, [](const found_pair& part) {
+        return std::tuple(part.query, part.target, -part.score, part.window.begin);
+    });
+    std::ranges::unique_copy(parts, std::back_inserter(joined), {},
+                             [](const found_pair& part) { return std::pair(part.query, part.target); });
+    return joined;
 }
 
 scan_block scan_block::whole(std::size_t queries, std::size_t pieces) {

@@ -11,22 +11,29 @@
 
 namespace swsearch {
 
+struct piece_shape {
+    /// Pieces are shorter if there are few letters, and longer where the overlaps would add more than a seventh.
+    std::size_t length;
+    /// Pieces that run side by side. A few long targets are cut so as to fill whole groups.
+    std::size_t group;
+};
+
 /// Pieces overlap by the longest span that an alignment can have, so a target's score is the best of its pieces'.
 class target_pieces {
 public:
     target_pieces() = default;
-    /// Cuts into pieces of `length` letters, or longer ones where the overlaps would add more than a seventh.
-    target_pieces(const scoring_scheme& scheme, const scan_request& request, std::size_t length);
+    target_pieces(const scoring_scheme& scheme, const scan_request& request, piece_shape shape);
 
     [[nodiscard]] const std::vector<std::string_view>& letters() const { return letters_; }
 
-    /// Turns scores of pieces into scores of targets.
-    [[nodiscard]] std::vector<scored_pair> join(std::vector<scored_pair> pairs) const;
+    /// Turns scores of pieces into scores of targets. The first piece with the best score holds the alignment that
+    /// ends first, whole, and so is the window.
+    [[nodiscard]] std::vector<found_pair> join(const std::vector<scored_pair>& pairs) const;
 
 private:
     std::vector<std::string_view> letters_;
     std::vector<std::uint32_t> targets_;
-    bool any_cut_ = false;
+    std::vector<std::uint32_t> begins_;
 };
 
 /// Some of a request's queries against some of its pieces, by index.

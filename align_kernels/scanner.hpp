@@ -25,6 +25,19 @@ struct scored_pair {
     auto operator<=>(const scored_pair&) const = default;
 };
 
+/// Positions from 0, the end exclusive.
+struct letter_range {
+    std::uint32_t begin;
+    std::uint32_t end;
+
+    [[nodiscard]] std::string_view of(std::string_view letters) const { return letters.substr(begin, end - begin); }
+};
+
+struct found_pair : scored_pair {
+    /// A part of the target that holds the pair's alignment. Traceback need not look outside it.
+    letter_range window;
+};
+
 /// Serves one request at a time, through its three stages in order.
 class scanner {
 public:
@@ -37,7 +50,7 @@ public:
     /// May end early, leaving the result incomplete, once `stop` is requested.
     virtual void compute(const std::stop_token& stop) = 0;
     /// Each pair whose exact score reaches its query's floor, once, in any order.
-    virtual std::vector<scored_pair> readback() = 0;
+    virtual std::vector<found_pair> readback() = 0;
 };
 
 }  // namespace swsearch

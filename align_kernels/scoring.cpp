@@ -32,6 +32,11 @@ void substitution_matrix::alias(char letter, char model) {
     assign(letter, code(model));
 }
 
+void substitution_matrix::mask_lower_case() {
+    std::fill(&codes_['a'], &codes_['z'] + 1, code('?'));
+    masks_lower_case_ = true;
+}
+
 std::vector<std::uint8_t> substitution_matrix::encode(std::string_view sequence) const {
     std::vector<std::uint8_t> codes(sequence.size());
     std::ranges::transform(sequence, codes.begin(), [this](char letter) { return code(letter); });

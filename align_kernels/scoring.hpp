@@ -21,7 +21,7 @@ struct gap_costs {
     bool operator==(const gap_costs&) const = default;
 };
 
-/// Scores of letter pairs. Rows are the query's letters and columns the target's. Case does not matter.
+/// Scores of letter pairs. Rows are the query's letters and columns the target's. Case matters only if masked.
 class substitution_matrix {
 public:
     /// The kernels need two more codes, for padding, within five bits.
@@ -33,6 +33,9 @@ public:
 
     /// Makes `letter` score as `model` does.
     void alias(char letter, char model);
+    /// Makes every lower-case letter score as the unknown one does.
+    void mask_lower_case();
+    [[nodiscard]] bool masks_lower_case() const { return masks_lower_case_; }
 
     [[nodiscard]] int letters() const { return letters_; }
     [[nodiscard]] int highest() const { return highest_; }
@@ -54,6 +57,7 @@ private:
     int letters_;
     int highest_;
     int lowest_;
+    bool masks_lower_case_ = false;
     std::array<std::uint8_t, 256> codes_{};
     std::array<std::array<int, max_letters>, max_letters> scores_{};
     std::array<int, max_letters> row_gain_{};

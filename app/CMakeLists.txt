@@ -1,5 +1,5 @@
-add_library(swsearch_app STATIC command_line.cpp console.cpp cores.cpp guarded_output.cpp option_values.cpp summary.cpp)
-target_compile_definitions(swsearch_app PRIVATE SWSEARCH_VERSION="${PROJECT_VERSION}")
+add_library(swsearch_app STATIC
+    blast_spellings.cpp command_line.cpp console.cpp cores.cpp guarded_output.cpp option_values.cpp summary.cpp)
 target_link_libraries(swsearch_app
     PUBLIC swsearch_search swsearch_fmt
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -4,10 +4,10 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <cmath>
 #include <filesystem>
 
 #include "align_kernels/protein_matrices.hpp"
+#include "app/blast_spellings.hpp"
 #include "app/cores.hpp"
 #include "app/option_values.hpp"
 
@@ -16,12 +16,15 @@ namespace {
 
 /// The search's options as typed. Empty means not given.
 struct search_words {
-    std::string query, database, output = "-", format = "6";
-    std::string matrix = "BLOSUM62", gap_open, gap_extend;
-    std::string max_hits = "500", evalue = "10";
+    std::vector<std::string> databases;
+    std::string query, output = "-", format = "6";
+    std::string mode, matrix, gap_open, gap_extend, reward, penalty, strand = "both", query_code = "1",
+                                                                     database_code = "1";
+    std::string max_hits = "500", evalue, min_score = "1", database_size;
     std::string devices = "auto", threads, simd, gpu_memory, gpu_arithmetic = "auto";
     std::string chunk_size = "8192", order = "fifo", wait_tasks = "0";
     std::string stats, trace;
+    bool mask_lower_case = false;
     bool quiet = false;
 };
 
@@ -33,18 +36,33 @@ void declare(CLI::App& app, search_words& words) {
             ->option_text(text.empty() || text == "-" ? value : fmt::format("{} [{}]", value, text));
     };
     const char* group = "Files";
-    option(group, "-q,--query", "FILE", words.query, "FASTA or FASTQ, compressed or not; - is standard input");
-    option(group, "-d,--db", "FILE", words.database, "The same, or a file from makedb");
-    option(group, "-o,--out", "FILE", words.output, "Where the result goes, if not to standard output");
-    option(group, "--outfmt", "FORMAT", words.format, "6 or \"6 column ...\": BLAST's table; scores: every pair");
+    option(group, "-q,--query", "FILE", words.query,
+           "FASTA, FASTQ, GenBank or EMBL, compressed or not; - is standard input");
+    app.add_option("-d,--db", words.databases, "The same, or files from makedb; searched as one")
+        ->group(group)
+        ->option_text("FILE...")
+        ->take_all();
+    option(group, "-o,--out", "FILE", words.output, "Where the result goes, if not to standard output; .gz compresses");
+    option(group, "--outfmt", "FORMAT", words.format,
+           "6, 7, \"6 column ...\", 0, sam, paf, jsonl; or for every pair, scores or npy");
     group = "Scoring";
-    option(group, "--matrix", "NAME", words.matrix, fmt::format("{}", fmt::join(protein_matrix_names(), " ")));
+    option(group, "--mode", "MODE", words.mode, "blastp, blastn, blastx or tblastn; by default, inferred");
+    option(group, "--matrix", "NAME|FILE [BLOSUM62]", words.matrix,
+           fmt::format("{}", fmt::join(protein_matrix_names(), " ")));
     option(group, "--gapopen", "N", words.gap_open, "A gap of length k costs open + k * extend");
     option(group, "--gapextend", "N", words.gap_extend,
-           "Both default to BLAST+'s for the matrix: 11 and 1 for BLOSUM62");
+           "Both default to BLAST+'s: 11 and 1 for BLOSUM62, 5 and 2 for DNA");
+    option(group, "--reward", "N [2]", words.reward, "The score of two equal bases");
+    option(group, "--penalty", "N [-3]", words.penalty, "The score of two different bases");
+    option(group, "--strand", "STRAND", words.strand, "both, plus or minus");
+    option(group, "--query-gencode", "N", words.query_code, "NCBI's genetic code for blastx");
+    option(group, "--db-gencode", "N", words.database_code, "NCBI's genetic code for tblastn");
+    app.add_flag("--lcase-masking", words.mask_lower_case, "Score lower-case letters as X or N")->group(group);
     group = "Hits";
     option(group, "-k,--max-target-seqs", "N", words.max_hits, "Hits kept for each query, or all");
-    option(group, "-e,--evalue", "X", words.evalue, "Drop hits with a higher E-value; inf for no limit");
+    option(group, "-e,--evalue", "X [10]", words.evalue, "Drop hits with a higher E-value; inf for no limit");
+    option(group, "--min-score", "N", words.min_score, "Drop hits with a lower raw score");
+    option(group, "--dbsize", "N", words.database_size, "Residues to assume for E-values; by default, the database's");
     group = "Hardware";
     option(group, "--devices", "LIST", words.devices, "auto, gpu, cpu, or a list such as 0,1,cpu");
     option(group, "-t,--threads", "N", words.threads, "CPU threads; by default, all the cores allowed");
@@ -74,25 +92,46 @@ value pick(std::string_view option, const std::string& text,
     throw usage_error(fmt::format("{}: '{}' is not one of {}", option, text, fmt::join(names, ", ")));
 }
 
-std::string matrix_name(const search_words& words) {
-    std::string name = words.matrix;
-    std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::toupper(letter); });
-    return name;
+std::optional<int> given_integer(std::string_view option, const std::string& text, integer_range range) {
+    return text.empty() ? std::nullopt : std::optional(static_cast<int>(parse_integer(option, text, range)));
 }
 
-scoring_scheme read_scheme(const search_words& words) {
-    std::optional<scoring_scheme> scheme = protein_scheme(matrix_name(words));
-    if (!scheme) {
-        throw usage_error(
-            fmt::format("--matrix: '{}' is not one of {}", words.matrix, fmt::join(protein_matrix_names(), ", ")));
+scoring_choice read_scoring(const search_words& words) {
+    constexpr int largest = gap_costs::largest;
+    scoring_choice choice;
+    if (!words.mode.empty()) {
+        using enum io::program;
+        choice.mode = pick<io::program>(
+            "--mode", words.mode, {{"blastp", blastp}, {"blastn", blastn}, {"blastx", blastx}, {"tblastn", tblastn}});
     }
-    if (!words.gap_open.empty()) {
-        scheme->gaps.open = static_cast<int>(parse_integer("--gapopen", words.gap_open, {0, gap_costs::largest}));
+    if (!words.matrix.empty()) {
+        choice.matrix = words.matrix;
     }
-    if (!words.gap_extend.empty()) {
-        scheme->gaps.extend = static_cast<int>(parse_integer("--gapextend", words.gap_extend, {1, gap_costs::largest}));
+    choice.gap_open = given_integer("--gapopen", words.gap_open, {0, largest});
+    choice.gap_extend = given_integer("--gapextend", words.gap_extend, {1, largest});
+    choice.reward = given_integer("--reward", words.reward, {1, largest});
+    choice.penalty = given_integer("--penalty", words.penalty, {-largest, -1});
+    choice.strand = pick<strands>("--strand", words.strand,
+                                  {{"both", strands::both}, {"plus", strands::plus}, {"minus", strands::minus}});
+    choice.query_code = parse_genetic_code("--query-gencode", words.query_code);
+    choice.database_code = parse_genetic_code("--db-gencode", words.database_code);
+    choice.mask_lower_case = words.mask_lower_case;
+    return choice;
+}
+
+hit_filter read_filter(const search_words& words) {
+    hit_filter filter;
+    filter.max_hits =
+        words.max_hits == "all" ? hit_filter::unlimited : parse_integer("--max-target-seqs", words.max_hits, {1});
+    if (!words.evalue.empty()) {
+        filter.max_evalue = parse_evalue(words.evalue);
     }
-    return *scheme;
+    filter.min_score = std::max(1, given_integer("--min-score", words.min_score, {0, INT32_MAX}).value_or(1));
+    // BLAST+ takes 0 for the actual size.
+    if (!words.database_size.empty() && words.database_size != "0") {
+        filter.database_residues = parse_integer("--dbsize", words.database_size, {1});
+    }
+    return filter;
 }
 
 device_choice read_devices(const search_words& words) {
@@ -114,20 +153,6 @@ device_choice read_devices(const search_words& words) {
     return choice;
 }
 
-gumbel_parameters require_statistics(const std::string& matrix, gap_costs gaps) {
-    if (const auto parameters = published_parameters(matrix, gaps)) {
-        return *parameters;
-    }
-    std::string known;
-    for (const gap_costs costs : published_gap_costs(matrix)) {
-        known += fmt::format(" {}/{}", costs.open, costs.extend);
-    }
-    throw usage_error(fmt::format(
-        "NCBI has no E-value parameters for {} with gap costs {}/{}. Use one of{}, or ask for raw scores with "
-        "--evalue inf --outfmt \"6 qseqid sseqid score\"",
-        matrix, gaps.open, gaps.extend, known));
-}
-
 /// Refuses an output that would replace an input or another output.
 void require_distinct(std::vector<std::string> inputs, const std::vector<std::string>& outputs) {
     for (const std::string& output : outputs) {
@@ -146,22 +171,22 @@ void require_distinct(std::vector<std::string> inputs, const std::vector<std::st
 }
 
 search_command read_search(const search_words& words) {
-    if (words.query.empty() || words.database.empty()) {
+    if (words.query.empty() || words.databases.empty()) {
         throw usage_error("a search needs --query and --db");
     }
-    if (words.query == "-" && words.database == "-") {
-        throw usage_error("--query and --db cannot both be standard input");
+    std::vector<std::string> inputs = words.databases;
+    inputs.insert(inputs.end(), {words.query, words.matrix});
+    if (std::ranges::count(inputs, "-") > 1) {
+        throw usage_error("only one input can be standard input");
     }
-    require_distinct({words.query, words.database}, {words.output, words.stats, words.trace});
+    require_distinct(inputs, {words.output, words.stats, words.trace});
 
-    search_options options{.query_path = words.query, .database_path = words.database, .scheme = read_scheme(words)};
-    options.table = parse_format(words.format);
-    options.filter.max_hits =
-        words.max_hits == "all" ? hit_filter::unlimited : parse_integer("--max-target-seqs", words.max_hits, {1});
-    options.filter.max_evalue = parse_evalue(words.evalue);
-    if (options.table && (options.table->needs_statistics() || std::isfinite(options.filter.max_evalue))) {
-        options.gumbel = require_statistics(matrix_name(words), options.scheme.gaps);
-    }
+    search_options options;
+    options.query_path = words.query;
+    options.database_paths = words.databases;
+    options.scoring = read_scoring(words);
+    parse_format(words.format, options);
+    options.filter = read_filter(words);
     options.devices = read_devices(words);
     options.chunk_size = parse_integer("--chunk-size", words.chunk_size, {1});
     using enum scheduling::task_order;
@@ -179,7 +204,7 @@ search_command read_search(const search_words& words) {
 }  // namespace
 
 command parse_command_line(std::vector<std::string> words) {
-    CLI::App app("Exact Smith-Waterman search of a protein database, on GPUs or the CPU.", "swsearch");
+    CLI::App app("Exact Smith-Waterman search of a protein or nucleotide database, on GPUs or the CPU.", "swsearch");
     app.footer("Example:\n  swsearch -q queries.fa -d uniprot.fa.gz -o hits.tsv");
     app.set_version_flag("--version", "swsearch " SWSEARCH_VERSION);
     app.get_formatter()->column_width(36);
@@ -190,8 +215,9 @@ command parse_command_line(std::vector<std::string> words) {
 
     makedb_command makedb;
     CLI::App* packing = app.add_subcommand("makedb", "Pack a database into a .swdb file, which is read faster");
-    packing->add_option("-i,--in", makedb.input_path, "FASTA or FASTQ; - is standard input")
-        ->option_text("FILE")
+    packing->add_option("-i,--in", makedb.input_paths, "Sequences; - is standard input")
+        ->option_text("FILE...")
+        ->take_all()
         ->required();
     packing->add_option("-o,--out", makedb.output_path, "The file to write")->option_text("FILE")->required();
     packing->add_flag("--quiet", makedb.quiet, "Print only warnings and errors");
@@ -200,6 +226,7 @@ command parse_command_line(std::vector<std::string> words) {
     listing->footer("");
 
     try {
+        words = respell_blast_options(words);
         std::ranges::reverse(words);
         app.parse(words);
     } catch (const CLI::CallForVersion& version) {
@@ -210,11 +237,14 @@ command parse_command_line(std::vector<std::string> words) {
         throw usage_error(refusal.what());
     }
     if (packing->parsed()) {
-        require_distinct({makedb.input_path}, {makedb.output_path});
+        require_distinct(makedb.input_paths, {makedb.output_path});
+        if (makedb.output_path.ends_with(".gz")) {
+            throw usage_error("a packed database cannot be compressed; name it .swdb");
+        }
         return makedb;
     }
     if (listing->parsed()) {
-        return devices_command{.choice = read_devices(search), .scheme = read_scheme(search)};
+        return devices_command{.choice = read_devices(search)};
     }
     return read_search(search);
 }

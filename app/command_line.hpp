@@ -1,19 +1,14 @@
 // Parses and checks all options.
 #pragma once
 
-#include <stdexcept>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "search/options.hpp"
+#include "search/usage_error.hpp"
 
 namespace swsearch::app {
-
-class usage_error : public std::runtime_error {
-public:
-    using std::runtime_error::runtime_error;
-};
 
 struct search_command {
     search_options options;
@@ -24,14 +19,13 @@ struct search_command {
 };
 
 struct makedb_command {
-    std::string input_path;
+    std::vector<std::string> input_paths;
     std::string output_path = "-";
     bool quiet = false;
 };
 
 struct devices_command {
     device_choice choice;
-    scoring_scheme scheme;
 };
 
 /// Help or the version.

@@ -26,13 +26,13 @@ void run(const print_command& command) {
 }
 
 void run(const devices_command& command) {
-    run(print_command{describe_devices(command.choice, command.scheme)});
+    run(print_command{describe_devices(command.choice)});
 }
 
 void run(const makedb_command& command) {
     console messages(command.quiet, false);
     guarded_output out(command.output_path);
-    const database_size size = pack_database(command.input_path, out.file(), messages);
+    const database_size size = pack_database(command.input_paths, out.file(), messages);
     out.file().commit();
     messages.note(
         fmt::format("packed {} sequences ({} residues) into {}", size.sequences, size.residues, command.output_path));
@@ -72,7 +72,7 @@ int main(int count, char** words) {
     try {
         std::visit([](const auto& chosen) { run(chosen); }, parse_command_line({words + 1, words + count}));
         return 0;
-    } catch (const usage_error& refusal) {
+    } catch (const swsearch::usage_error& refusal) {
         std::fprintf(stderr, "swsearch: error: %s\nswsearch --help lists the options.\n", refusal.what());
         return 2;
     } catch (const std::bad_alloc&) {

@@ -7,9 +7,10 @@
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
+#include <map>
 #include <sstream>
 
-#include "app/command_line.hpp"
+#include "search/usage_error.hpp"
 
 namespace swsearch::app {
 
@@ -69,22 +70,40 @@ void parse_devices(const std::string& text, device_choice& choice) {
     }
 }
 
-std::optional<io::tabular_format> parse_format(const std::string& text) {
+void parse_format(const std::string& text, search_options& options) {
     std::istringstream words(text);
     std::string kind;
     std::string columns;
     std::getline(words >> kind >> std::ws, columns, '\0');
-    if (kind == "scores" && columns.empty()) {
-        return std::nullopt;
+    if (kind == "6" || kind == "7") {
+        try {
+            options.report = io::tabular_format(columns, kind == "7");
+        } catch (const std::invalid_argument& unknown) {
+            throw usage_error(fmt::format("--outfmt: {}", unknown.what()));
+        }
+        return;
     }
-    if (kind != "6") {
-        throw usage_error(fmt::format("--outfmt: '{}' is not 6, \"6 column ...\" or scores", text));
+    const std::map<std::string, std::unique_ptr<io::report_format> (*)()> others{
+        {"0", io::pairwise_format},  {"sam", io::sam_format}, {"paf", io::paf_format},
+        {"jsonl", io::jsonl_format}, {"scores", nullptr},     {"npy", nullptr}};
+    const auto found = others.find(kind);
+    if (found == others.end() || !columns.empty()) {
+        throw usage_error(fmt::format(
+            "--outfmt: '{}' is not 6 or 7, with or without columns, or 0, sam, paf, jsonl, scores or npy", text));
     }
-    try {
-        return io::tabular_format(columns);
-    } catch (const std::invalid_argument& unknown) {
-        throw usage_error(fmt::format("--outfmt: {}", unknown.what()));
+    options.report = found->second != nullptr ? found->second() : nullptr;
+    options.score_matrix = kind == "npy";
+}
+
+int parse_genetic_code(std::string_view option, const std::string& text) {
+    std::string known;
+    for (const int number : genetic_code::numbers()) {
+        if (text == std::to_string(number)) {
+            return number;
+        }
+        known += fmt::format(" {}", number);
     }
+    throw usage_error(fmt::format("{}: '{}' is not one of NCBI's genetic codes:{}", option, text, known));
 }
 
 }  // namespace swsearch::app

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,7 +22,8 @@ struct integer_range {
 [[nodiscard]] std::size_t parse_memory(const std::string& text);
 /// Sets the rule and the list.
 void parse_devices(const std::string& text, device_choice& choice);
-/// None for `scores`.
-[[nodiscard]] std::optional<io::tabular_format> parse_format(const std::string& text);
+/// Sets the report, or how all scores are written.
+void parse_format(const std::string& text, search_options& options);
+[[nodiscard]] int parse_genetic_code(std::string_view option, const std::string& text);
 
 }  // namespace swsearch::app

@@ -16,10 +16,10 @@ std::string summary_line(const search_summary& summary) {
     for (const scheduling::device_usage& device : summary.devices) {
         names.push_back(device.name);
     }
-    return fmt::format("searched {} {} against {} sequence{} ({} residues) on {} in {:.2f} s: {:.1f} GCUPS",
-                       summary.queries, summary.queries == 1 ? "query" : "queries", summary.database.sequences,
-                       summary.database.sequences == 1 ? "" : "s", summary.database.residues, fmt::join(names, " and "),
-                       summary.seconds, summary.gcups());
+    return fmt::format("{} of {} {} against {} sequence{} ({} residues) on {} in {:.2f} s: {:.1f} GCUPS",
+                       io::name_of(summary.mode), summary.queries, summary.queries == 1 ? "query" : "queries",
+                       summary.database.sequences, summary.database.sequences == 1 ? "" : "s",
+                       summary.database.residues, fmt::join(names, " and "), summary.seconds, summary.gcups());
 }
 
 std::string summary_json(const search_summary& summary, double wall_seconds) {
@@ -27,7 +27,8 @@ std::string summary_json(const search_summary& summary, double wall_seconds) {
     for (const scheduling::device_usage& device : summary.devices) {
         devices.push_back({{"name", device.name}, {"tasks", device.tasks}, {"busy_seconds", device.busy_seconds}});
     }
-    const nlohmann::ordered_json all{{"queries", summary.queries},
+    const nlohmann::ordered_json all{{"mode", io::name_of(summary.mode)},
+                                     {"queries", summary.queries},
                                      {"database_sequences", summary.database.sequences},
                                      {"database_residues", summary.database.residues},
                                      {"cells", summary.cells},

@@ -3,28 +3,32 @@
 from pathlib import Path
 
 from programs import TOP, Peer, Swsearch, first_word
-from sequences import COMPOSITION, read_fasta
+from sequences import read_fasta
 
 
-def unusual_ids(path: Path, suspects: set[str]) -> set[str]:
-    return {first_word(h) for h, s in read_fasta(path) if first_word(h) in suspects and not set(s) <= set(COMPOSITION)}
+def unusual_ids(path: Path, suspects: set[str], letters: str) -> set[str]:
+    return {first_word(h) for h, s in read_fasta(path) if first_word(h) in suspects and not set(s) <= set(letters)}
 
 
 def check_agreement(ours: Swsearch, peer: Peer, queries: Path, database: Path, devices: str) -> dict[str, int]:
     """Searches again with the peer's gap costs, and stops the benchmark at a difference.
 
-    Peers score letters other than the 20 amino acids each in its own way, so pairs that have any are excused.
+    Each peer has its own scores for rare letters and ambiguity codes, so pairs that have any are excused.
     """
     theirs = list(peer.hits(queries, database))
     # The list is long enough for the peer's last hit even when many targets tie with it.
-    options = ["--gapopen", str(peer.gap_open), "-k", str(50 * TOP), "-e", "inf", "--outfmt", "6 qseqid sseqid score"]
+    options = [*peer.scoring, "-k", str(50 * TOP), "-e", "inf", "--outfmt", "6 qseqid sseqid score"]
     ours.search(queries, database, "--devices", devices, *options)
     rows = (line.split("\t") for line in ours.result.read_text(errors="replace").splitlines())
     scores = {(query, target, int(score)) for query, target, score in rows}
 
     differing = [hit for hit in theirs if hit[2] > 0 and hit not in scores]
     suspects = {name for query, target, _ in differing for name in (query, target)}
-    unusual = unusual_ids(queries, suspects) | unusual_ids(database, suspects) if suspects else set()
+    unusual = (
+        unusual_ids(queries, suspects, peer.letters) | unusual_ids(database, suspects, peer.letters)
+        if suspects
+        else set()
+    )
     wrong = [hit for hit in differing if hit[0] not in unusual and hit[1] not in unusual]
     if wrong or not theirs:
         raise SystemExit(

@@ -46,6 +46,19 @@ class Inputs:
         return self.generate_database("small", 4, 24_000)
 
     @cached_property
+    def genes(self) -> Path:
+        return self.provide("genes", Generator(5).genes(max(4, round(5000 * self.scale))))
+
+    @cached_property
+    def chromosome(self) -> Path:
+        return write_fasta(self.folder / "chromosome.fa", [("chromosome", Generator(6).dna(round(1e8 * self.scale)))])
+
+    def sample(self, source: Path, count: int) -> Path:
+        """Evenly spaced records."""
+        records = list(read_fasta(source))
+        return write_fasta(self.folder / f"{count}-of-{source.name}", records[:: max(1, len(records) // count)][:count])
+
+    @cached_property
     def tenfold(self) -> Path:
         path = self.folder / "tenfold.fa"
         with path.open("wb") as out:

@@ -11,9 +11,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
-from sequences import read_fasta
+from sequences import COMPOSITION, read_fasta
 
 TOP = 10
+AMINO_ACIDS = "".join(COMPOSITION)
 
 
 @dataclass
@@ -80,7 +81,8 @@ class Swsearch(Program):
 
 class Peer(Protocol):
     name: str
-    gap_open: int  # in swsearch's convention; every peer extends gaps at 1
+    scoring: tuple[str, ...]  # the options that make swsearch score as it does
+    letters: str  # those that it scores as swsearch does
 
     def search(self, queries: Path, database: Path) -> Timing: ...
 
@@ -94,7 +96,8 @@ def first_word(header: str) -> str:
 
 class Cudasw(Program):
     name = "CUDASW++4.0"
-    gap_open = 10  # whatever its options say
+    scoring: tuple[str, ...] = ("--gapopen", "10")  # whatever its options say
+    letters = AMINO_ACIDS
 
     def make_command(self, database: Path, prebuilt: Path) -> list[str | Path]:
         return [self.binary.with_name("makedb"), database, prebuilt]
@@ -121,10 +124,12 @@ class Cudasw(Program):
 
 class Parasail(Program):
     name = "parasail"
-    gap_open = 11  # its 12 includes the first extension
+    scoring: tuple[str, ...] = ()
+    letters = AMINO_ACIDS
+    own_scoring: tuple[str, ...] = ("-o", "12", "-e", "1", "-m", "blosum62")  # its opening includes the first extension
 
     def search(self, queries: Path, database: Path) -> Timing:
-        options = ["-a", "sw_striped_profile_avx2_256_sat", "-x", "-o", "12", "-e", "1", "-m", "blosum62", "-t", "1"]
+        options = ["-a", "sw_striped_profile_avx2_256_sat", "-x", "-t", "1", *self.own_scoring]
         # It takes an open standard input for a third input file.
         return run_timed([self.binary, *options, "-f", database, "-q", queries, "-g", self.result], self.log, True)
 
@@ -138,9 +143,16 @@ class Parasail(Program):
             yield from ((query_id, target_ids[index], -negated) for negated, index in sorted(scores)[:TOP])
 
 
+class ParasailDna(Parasail):
+    scoring: tuple[str, ...] = ("--strand", "plus")
+    letters = "ACGT"
+    own_scoring = ("-d", "-M", "2", "-X", "3", "-o", "7", "-e", "2")
+
+
 class Swipe(Program):
     name = "SWIPE"
-    gap_open = 11
+    scoring: tuple[str, ...] = ()
+    letters = AMINO_ACIDS
 
     def make_command(self, database: Path, prebuilt: Path) -> list[str | Path]:
         return ["makeblastdb", "-in", database, "-dbtype", "prot", "-blastdb_version", "4", "-out", prebuilt]

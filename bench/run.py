@@ -17,6 +17,7 @@ FILES = {
     "many": "some hundreds of queries",
     "large": "a database like Swiss-Prot",
     "small": "a database of some 10 million residues",
+    "genes": "some thousands of 16S genes",
 }
 
 

@@ -73,6 +73,16 @@ class Generator:
     def protein(self, length: int) -> str:
         return self.random.randbytes(length).translate(self.letters).decode()
 
+    def dna(self, length: int) -> str:
+        return self.random.randbytes(length).translate(b"ACGT" * 64).decode()
+
+    def genes(self, count: int) -> Iterator[Record]:
+        """All related, as 16S genes are: runs of 25 bases from one ancestor, with others between them."""
+        ancestor = self.dna(1500)
+        for i in range(count):
+            runs = (ancestor[at : at + 25] + self.dna(self.random.randint(3, 7)) for at in range(0, 1500, 30))
+            yield f"gene{i}", "".join(runs)
+
     def length(self) -> int:
         """Log-normal with a mean near 360, and a heavy tail that reaches titin's 35,000."""
         if self.random.random() < 0.001:

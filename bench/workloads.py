@@ -11,7 +11,7 @@ from typing import Any
 
 from agreement import check_agreement
 from inputs import Inputs
-from programs import TOP, Peer, Swsearch, Timing
+from programs import TOP, Parasail, ParasailDna, Peer, Swsearch, Timing
 from sequences import read_fasta
 
 Contender = Callable[[], Timing]
@@ -125,6 +125,30 @@ def memory(bench: Bench) -> Iterator[Row]:
     yield row("classic × 10 large, -k 500, --gpu-memory 512M", results["limited"], results["no limit"])
 
 
+def nucleotides(bench: Bench) -> Iterator[Row]:
+    """No GPU peer searches nucleotides."""
+    inputs = bench.inputs
+    searches = {
+        "500 genes × genes, blastn": bench.gpu(inputs.sample(inputs.genes, 500), inputs.genes),
+        "100 of many × chromosome, tblastn": bench.gpu(inputs.sample(inputs.many, 100), inputs.chromosome),
+    }
+    for title, result in bench.race(searches).items():
+        yield row(f"{title}, search time", result, None, "search_seconds")
+
+
+def one_core_blastn(bench: Bench) -> Iterator[Row]:
+    """parasail searches one strand, so swsearch is held to that."""
+    queries, database = bench.inputs.sample(bench.inputs.genes, 4), bench.inputs.genes
+    peers: list[Peer] = [
+        ParasailDna(peer.binary, peer.folder) for peer in bench.cpu_peers if isinstance(peer, Parasail)
+    ]
+    ours = partial(
+        bench.ours.search, queries, database, "--devices", "cpu", "-k", str(TOP), "-t", "1", *ParasailDna.scoring
+    )
+    results, peer = replace(bench, cpu_peers=peers).race_peers({"swsearch": ours}, queries, database, on_gpu=False)
+    yield row("4 genes × genes, blastn, one core", results["swsearch"], peer)
+
+
 def one_core(bench: Bench) -> Iterator[Row]:
     queries = bench.inputs.classic
     ours = {"fastest": bench.cpu(queries, "-t", "1"), "AVX2": bench.cpu(queries, "-t", "1", "--simd", "avx2")}
@@ -163,5 +187,17 @@ def threads(bench: Bench) -> Iterator[Row]:
 
 WORKLOADS = {
     workload.__name__: workload
-    for workload in (classic, many, short, long, all_against_all, memory, one_core, lengths, threads)
+    for workload in (
+        classic,
+        many,
+        short,
+        long,
+        all_against_all,
+        memory,
+        nucleotides,
+        one_core,
+        one_core_blastn,
+        lengths,
+        threads,
+    )
 }

@@ -12,6 +12,9 @@
 
 namespace swsearch::io {
 
+/// UTF-8's, which Windows puts before the first line.
+inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
 /// Splits a file at LF, CRLF and CR, while another thread reads and decompresses the next block.
 class line_reader {
 public:
@@ -42,7 +45,7 @@ private:
     void take(std::size_t bytes, bool ends_line) {
         line_number_ += ends_line_ ? 1 : 0;
         ends_line_ = ends_line;
-        text_ = {rest_.data(), bytes};
+        text_ = rest_.substr(0, bytes);
         rest_.remove_prefix(bytes);
     }
 

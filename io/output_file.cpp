@@ -7,6 +7,7 @@
 #include <random>
 
 #include "io/error.hpp"
+#include "io/gzip_encoder.hpp"
 
 namespace swsearch::io {
 namespace {
@@ -37,6 +38,9 @@ output_file::output_file(const std::string& path) : name_(path == "-" ? "standar
     if (descriptor_.get() < 0) {
         throw_errno(name_, "cannot write");
     }
+    if (path.ends_with(".gz")) {
+        gzip_ = std::make_unique<gzip_encoder>();
+    }
     if (exists && !temporary_.empty()) {
         ::fchmod(descriptor_.get(), earlier.st_mode);
     }
@@ -64,6 +68,17 @@ output_file::~output_file() {
 }
 
 void output_file::write(std::string_view bytes) {
+    store(gzip_ ? gzip_->compress(bytes, false) : bytes);
+}
+
+void output_file::rewrite_start(std::string_view bytes) {
+    if (::lseek(descriptor_.get(), 0, SEEK_SET) != 0) {
+        throw_errno(name_, "cannot write");
+    }
+    store(bytes);
+}
+
+void output_file::store(std::string_view bytes) {
     while (!bytes.empty()) {
         const ssize_t count = ::write(descriptor_.get(), bytes.data(), bytes.size());
         if (count >= 0) {
@@ -75,6 +90,9 @@ void output_file::write(std::string_view bytes) {
 }
 
 void output_file::commit() {
+    if (gzip_) {
+        store(gzip_->compress("", true));
+    }
     // Network file systems report a full disk as late as this.
     if (::close(descriptor_.release()) != 0 ||
         (!temporary_.empty() && ::rename(temporary_.c_str(), destination_.c_str()) != 0)) {

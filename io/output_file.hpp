@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -8,11 +9,13 @@
 
 namespace swsearch::io {
 
+class gzip_encoder;
+
 /// A file that appears only on commit. Until then it has a temporary name beside its own, and an earlier file of
 /// that name stays as it is. Standard output, pipes and devices are written directly.
 class output_file {
 public:
-    /// "-" is standard output.
+    /// "-" is standard output. A name that ends in .gz is compressed.
     explicit output_file(const std::string& path);
     output_file(const output_file&) = delete;
     output_file& operator=(const output_file&) = delete;
@@ -22,16 +25,22 @@ public:
     void write(std::string_view bytes);
     void commit();
 
+    /// Whether what has been written can still be changed.
+    [[nodiscard]] bool can_rewrite() const { return !temporary_.empty() && !gzip_; }
+    void rewrite_start(std::string_view bytes);
+
     /// What to remove if a signal ends the process; empty if nothing.
     [[nodiscard]] const std::string& temporary_path() const { return temporary_; }
 
 private:
     void open_temporary(const std::string& path);
+    void store(std::string_view bytes);
 
     std::string name_;
     std::filesystem::path destination_;
     std::string temporary_;
     file_descriptor descriptor_;
+    std::unique_ptr<gzip_encoder> gzip_;
 };
 
 }  // namespace swsearch::io

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <deque>
@@ -69,6 +70,10 @@ sequence_chunk load_block(const input_file& file, std::uint64_t position, packed
     }
     for (std::size_t i = 0; i < entries.size(); ++i) {
         chunk.add(take(entries[i].header_bytes), residues[i]);
+        if (chunk.first_non_nucleotide.empty() && !all_nucleotides(residues[i])) {
+            chunk.first_non_nucleotide = fmt::format("{}: record '{}': '{}'", file.name(), id_of(chunk.headers[i]),
+                                                     *std::ranges::find_if_not(residues[i], is_nucleotide));
+        }
     }
     return chunk;
 }
@@ -91,17 +96,14 @@ public:
 
     sequence_chunk next(chunk_limits limits) override {
         sequence_chunk chunk;
-        while (chunk.size() < limits.sequences && chunk.residue_count + chunk.header_bytes < limits.bytes &&
-               (taken_ < block_.size() || next_block())) {
-            if (chunk.storage.empty() || chunk.storage.back() != block_.storage.front()) {
-                chunk.storage.push_back(block_.storage.front());
-            }
-            if (block_.residues[taken_].size() > longest_) {
+        while (!chunk.reaches(limits) && (taken_ < block_.size() || next_block())) {
+            chunk.take_from(block_, taken_, limits);
+        }
+        for (std::size_t i = 0; i < chunk.size(); ++i) {
+            if (chunk.residues[i].size() > longest_) {
                 throw error(name(), fmt::format("record '{}': it is longer than the limit of {} residues",
-                                                id_of(block_.headers[taken_]), longest_));
+                                                id_of(chunk.headers[i]), longest_));
             }
-            chunk.add(block_.headers[taken_], block_.residues[taken_]);
-            ++taken_;
         }
         delivered_ += chunk.size() * sizeof(packed::entry) + chunk.residue_count + chunk.header_bytes;
         return chunk;

@@ -2,8 +2,6 @@
 
 #include <string>
 
-#include "io/packed_format.hpp"
-
 namespace swsearch::io {
 namespace {
 
@@ -14,7 +12,7 @@ std::string_view bytes_of(const value& field) {
 
 }  // namespace
 
-packed_writer::packed_writer(output_file& out) : out_(out), position_(packed::preamble_bytes) {
+packed_writer::packed_writer(output_file& out) : out_(out) {
     out_.write(packed::magic);
     out_.write(bytes_of(packed::version));
 }

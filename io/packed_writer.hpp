@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "io/output_file.hpp"
+#include "io/packed_format.hpp"
 #include "io/sequences.hpp"
 
 namespace swsearch::io {
@@ -17,7 +18,7 @@ public:
 
 private:
     output_file& out_;
-    std::uint64_t position_;
+    std::uint64_t position_ = packed::preamble_bytes;
 };
 
 }  // namespace swsearch::io

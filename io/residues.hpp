@@ -1,6 +1,7 @@
 // Which bytes are residues.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -9,24 +10,33 @@
 
 namespace swsearch::io {
 
-[[nodiscard]] constexpr bool is_residue(char byte) {
-    return static_cast<std::uint8_t>((byte | 0x20) - 'a') < 26 || byte == '*';
-}
+// Each rule takes a byte or a vector of bytes.
+// NOLINTBEGIN(readability-implicit-bool-conversion)
+inline constexpr auto breaks_residue_rule = [](auto bytes) {
+    const decltype(bytes) from_a = (bytes | 0x20) - 'a';
+    return (from_a >= 26) & (bytes != '*');
+};
+
+/// For residues. The IUPAC codes and X leave out E, F, I, J, L, O, P, Q, Z and the stop.
+inline constexpr auto breaks_nucleotide_rule = [](auto bytes) {
+    const decltype(bytes) lower = bytes | 0x20;
+    return (lower == 'e') | (lower == 'f') | (lower == 'i') | (lower == 'j') | (lower == 'l') |
+           ((lower >= 'o') & (lower <= 'q')) | (lower == 'z') | (bytes == '*');
+};
+
+// NOLINTEND(readability-implicit-bool-conversion)
 
 /// Sixteen bytes at a time: this decides how fast FASTA is read.
-[[nodiscard]] inline bool all_residues(std::string_view text) {
+template <class rule>
+[[nodiscard]] bool none_of_bytes(std::string_view text, rule breaks) {
     using block = std::uint8_t __attribute__((vector_size(16)));
-    const auto strays_at = [text](std::size_t position) {
+    const auto strays_at = [&](std::size_t position) {
         block bytes;
         std::memcpy(&bytes, text.data() + position, sizeof bytes);
-        return ((bytes | 0x20) - 'a' >= 26) & (bytes != '*');
+        return breaks(bytes);
     };
     if (text.size() < sizeof(block)) {
-        bool all = true;
-        for (const char byte : text) {
-            all &= is_residue(byte);
-        }
-        return all;
+        return std::ranges::none_of(text, [&](char byte) { return breaks(static_cast<std::uint8_t>(byte)) != 0; });
     }
     auto strays = strays_at(text.size() - sizeof(block));
     for (std::size_t position = 0; position + sizeof(block) < text.size(); position += sizeof(block)) {
@@ -35,6 +45,23 @@ namespace swsearch::io {
     std::array<std::uint64_t, 2> halves{};
     std::memcpy(halves.data(), &strays, sizeof strays);
     return (halves[0] | halves[1]) == 0;
+}
+
+[[nodiscard]] inline bool is_residue(char byte) {
+    return breaks_residue_rule(static_cast<std::uint8_t>(byte)) == 0;
+}
+[[nodiscard]] inline bool is_nucleotide(char residue) {
+    return breaks_nucleotide_rule(static_cast<std::uint8_t>(residue)) == 0;
+}
+[[nodiscard]] inline bool all_residues(std::string_view text) {
+    return none_of_bytes(text, breaks_residue_rule);
+}
+[[nodiscard]] inline bool all_nucleotides(std::string_view residues) {
+    return none_of_bytes(residues, breaks_nucleotide_rule);
+}
+
+[[nodiscard]] constexpr char upper(char residue) {
+    return residue >= 'a' ? static_cast<char>(residue - 'a' + 'A') : residue;
 }
 
 }  // namespace swsearch::io

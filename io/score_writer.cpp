@@ -3,32 +3,115 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdio>
+#include <string>
+#include <vector>
 
+#include "io/error.hpp"
 #include "io/sequences.hpp"
 
 namespace swsearch::io {
+namespace {
 
-score_writer::score_writer(output_file& out, std::span<const std::string_view> query_headers)
-    : out_(out), query_ids_(query_headers.size()) {
-    std::ranges::transform(query_headers, query_ids_.begin(), id_of);
-}
+constexpr std::size_t write_bytes = std::size_t{1} << 18U;
 
-void score_writer::write(std::span<const std::string_view> target_headers, std::span<const int> scores) {
-    constexpr std::size_t flush_at = std::size_t{1} << 18U;
-    auto score = scores.begin();
-    for (const std::string_view header : target_headers) {
-        const std::string between = fmt::format("\t{}\t", id_of(header));
-        for (const std::string_view query : query_ids_) {
-            const fmt::format_int digits(*score++);
-            text_.append(query).append(between).append(digits.data(), digits.size()).push_back('\n');
-            if (text_.size() >= flush_at) {
-                out_.write(text_);
-                text_.clear();
+class line_writer final : public score_writer {
+public:
+    line_writer(output_file& out, std::span<const std::string_view> query_headers)
+        : out_(out), query_ids_(query_headers.size()) {
+        std::ranges::transform(query_headers, query_ids_.begin(), id_of);
+    }
+
+    void write(std::span<const std::string_view> target_headers, std::span<const int> scores) override {
+        std::string text;
+        auto score = scores.begin();
+        for (const std::string_view header : target_headers) {
+            const std::string between = fmt::format("\t{}\t", id_of(header));
+            for (const std::string_view query : query_ids_) {
+                const fmt::format_int digits(*score++);
+                text.append(query).append(between).append(digits.data(), digits.size()).push_back('\n');
+                if (text.size() >= write_bytes) {
+                    out_.write(text);
+                    text.clear();
+                }
             }
         }
+        out_.write(text);
     }
-    out_.write(text_);
-    text_.clear();
+
+private:
+    output_file& out_;
+    std::vector<std::string_view> query_ids_;
+};
+
+/// The header holds the number of targets, which is known last. Where it cannot be rewritten, as in a pipe, the
+/// scores wait in a temporary file.
+class npy_writer final : public score_writer {
+public:
+    npy_writer(output_file& out, std::size_t queries) : out_(out), queries_(queries) {
+        if (out.can_rewrite()) {
+            out.write(header());
+        } else {
+            spool_.reset(std::tmpfile());
+            check(spool_ != nullptr);
+        }
+    }
+
+    void write(std::span<const std::string_view> target_headers, std::span<const int> scores) override {
+        targets_ += target_headers.size();
+        if (spool_) {
+            check(std::fwrite(scores.data(), sizeof(int), scores.size(), spool_.get()) == scores.size());
+        } else {
+            out_.write({reinterpret_cast<const char*>(scores.data()), scores.size_bytes()});
+        }
+    }
+
+    void finish() override {
+        if (!spool_) {
+            out_.rewrite_start(header());
+            return;
+        }
+        out_.write(header());
+        check(std::fseek(spool_.get(), 0, SEEK_SET) == 0);
+        for (std::string block(write_bytes, '\0'); std::feof(spool_.get()) == 0;) {
+            const std::size_t count = std::fread(block.data(), 1, block.size(), spool_.get());
+            check(std::ferror(spool_.get()) == 0);
+            out_.write({block.data(), count});
+        }
+    }
+
+private:
+    struct closer {
+        void operator()(std::FILE* file) const { std::fclose(file); }
+    };
+
+    static void check(bool succeeded) {
+        if (!succeeded) {
+            throw_errno("a temporary file in /tmp", "cannot hold the scores (name a .npy file with -o)");
+        }
+    }
+
+    /// Version 1.0, padded to 128 bytes; the 118 after the tenth are counted by the letter v.
+    [[nodiscard]] std::string header() const {
+        const std::string fields =
+            fmt::format("{{'descr': '<i4', 'fortran_order': False, 'shape': ({}, {}), }}", targets_, queries_);
+        return std::string("\x93NUMPY\x01\0v\0", 10) + fmt::format("{:117}\n", fields);
+    }
+
+    output_file& out_;
+    std::size_t queries_;
+    std::uint64_t targets_ = 0;
+    std::unique_ptr<std::FILE, closer> spool_;
+};
+
+}  // namespace
+
+std::unique_ptr<score_writer> score_lines(output_file& out, std::span<const std::string_view> query_headers) {
+    return std::make_unique<line_writer>(out, query_headers);
+}
+
+std::unique_ptr<score_writer> score_matrix(output_file& out, std::size_t queries) {
+    return std::make_unique<npy_writer>(out, queries);
 }
 
 }  // namespace swsearch::io

@@ -1,10 +1,9 @@
-// The `scores` format: a line for every pair.
+// The formats that hold every pair's score.
 #pragma once
 
+#include <memory>
 #include <span>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "io/output_file.hpp"
 
@@ -12,16 +11,20 @@ namespace swsearch::io {
 
 class score_writer {
 public:
-    /// The headers must outlive this.
-    score_writer(output_file& out, std::span<const std::string_view> query_headers);
+    score_writer() = default;
+    score_writer(const score_writer&) = delete;
+    score_writer& operator=(const score_writer&) = delete;
+    virtual ~score_writer() = default;
 
     /// `scores` is [target][query].
-    void write(std::span<const std::string_view> target_headers, std::span<const int> scores);
-
-private:
-    output_file& out_;
-    std::vector<std::string_view> query_ids_;
-    std::string text_;
+    virtual void write(std::span<const std::string_view> target_headers, std::span<const int> scores) = 0;
+    virtual void finish() {}
 };
+
+/// A line for each pair. The arguments must outlive the writer.
+[[nodiscard]] std::unique_ptr<score_writer> score_lines(output_file& out,
+                                                        std::span<const std::string_view> query_headers);
+/// NumPy's format: int32, targets × queries.
+[[nodiscard]] std::unique_ptr<score_writer> score_matrix(output_file& out, std::size_t queries);
 
 }  // namespace swsearch::io

@@ -8,6 +8,16 @@
 
 namespace swsearch::io {
 
+void sequence_chunk::take_from(const sequence_chunk& source, std::size_t& next, chunk_limits limits) {
+    storage.insert(storage.end(), source.storage.begin(), source.storage.end());
+    if (first_non_nucleotide.empty()) {
+        first_non_nucleotide = source.first_non_nucleotide;
+    }
+    for (; next < source.size() && !reaches(limits); ++next) {
+        add(source.headers[next], source.residues[next]);
+    }
+}
+
 std::unique_ptr<sequence_reader> open_sequences(const std::string& path, reader_options options) {
     auto file = std::make_unique<input_file>(path);
     if (is_packed_database(*file)) {

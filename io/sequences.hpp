@@ -22,17 +22,29 @@ namespace swsearch::io {
     return header.empty() ? "unnamed" : std::string_view(header.begin(), std::ranges::find_if(header, is_space));
 }
 
+/// A chunk closes with the record that reaches either limit.
+struct chunk_limits {
+    std::size_t sequences = 8192;
+    std::size_t bytes = std::size_t{8} << 20U;  ///< of residues and headers
+};
+
 /// Consecutive records of a file.
 struct sequence_chunk {
     std::vector<std::string_view> headers;   ///< without the mark before them and the white space around them
     std::vector<std::string_view> residues;  ///< letters, in the file's case, and '*'; never empty
     std::size_t residue_count = 0;
     std::size_t header_bytes = 0;
+    /// Where the first residue is that is no nucleotide code, as the start of a message; empty if there is none.
+    std::string first_non_nucleotide;
     std::vector<std::shared_ptr<const void>> storage;  ///< keeps the views valid
 
     [[nodiscard]] std::size_t size() const { return residues.size(); }
     [[nodiscard]] std::size_t bytes() const {
         return residue_count + header_bytes + 2 * size() * sizeof(std::string_view);
+    }
+
+    [[nodiscard]] bool reaches(chunk_limits limits) const {
+        return size() >= limits.sequences || residue_count + header_bytes >= limits.bytes;
     }
 
     void add(std::string_view header, std::string_view letters) {
@@ -41,12 +53,9 @@ struct sequence_chunk {
         header_bytes += header.size();
         residue_count += letters.size();
     }
-};
 
-/// A chunk closes with the record that reaches either limit.
-struct chunk_limits {
-    std::size_t sequences = 8192;
-    std::size_t bytes = std::size_t{8} << 20U;  ///< of residues and headers
+    /// Adds records of `source`, from `next` on, to the end of this chunk until it reaches a limit.
+    void take_from(const sequence_chunk& source, std::size_t& next, chunk_limits limits);
 };
 
 struct reader_options {
@@ -69,7 +78,7 @@ public:
     [[nodiscard]] virtual const std::string& name() const = 0;
 };
 
-/// Opens FASTA, FASTQ or a packed database, told by content. "-" is standard input.
+/// Opens FASTA, FASTQ, GenBank, EMBL or a packed database, told by content. "-" is standard input.
 [[nodiscard]] std::unique_ptr<sequence_reader> open_sequences(const std::string& path, reader_options options);
 
 }  // namespace swsearch::io

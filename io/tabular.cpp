@@ -1,5 +1,4 @@
-#include "io/tabular.hpp"
-
+// BLAST+'s table of hits.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,132 +6,109 @@
 #include <iterator>
 #include <sstream>
 #include <stdexcept>
+#include <vector>
 
+#include "io/report_format.hpp"
+#include "io/residues.hpp"
 #include "io/sequences.hpp"
 
 namespace swsearch::io {
 namespace {
 
-enum class needs : std::uint8_t { nothing, statistics, alignment };
+enum class source : std::uint8_t { scan, statistics, alignment };
 
-/// A hit with the counts that several columns share.
-struct counted_hit {
-    const hit_row* row;
-    std::size_t length;
-    std::size_t identities = 0;
-    std::size_t gaps = 0;
-    std::size_t gap_runs = 0;
+/// What a column is written from, and to.
+struct line {
+    std::string& out;
+    const hit_row& hit;
+    hit_counts counts;
 
-    explicit counted_hit(const hit_row& hit) : row(&hit), length(hit.query.aligned.size()) {
-        for (std::size_t i = 0; i < length; ++i) {
-            identities += hit.query.aligned[i] == hit.target.aligned[i] ? 1 : 0;
-        }
-        for (const std::string_view side :
-             {std::string_view(hit.query.aligned), std::string_view(hit.target.aligned)}) {
-            for (std::size_t i = side.find('-'); i != std::string::npos; i = side.find('-', i + 1)) {
-                ++gaps;
-                gap_runs += i == 0 || side[i - 1] != '-' ? 1 : 0;
+    void text(std::string_view value) const { out += value; }
+
+    template <class integer>
+    void number(integer value) const {
+        const fmt::format_int digits(value);
+        out.append(digits.data(), digits.size());
+    }
+
+    [[nodiscard]] double percent(std::size_t count) const {
+        return 100.0 * static_cast<double>(count) / static_cast<double>(hit.length());
+    }
+
+    /// A tab in a title would start another column.
+    void title(const hit_side& side) const {
+        std::ranges::replace_copy(side.header, std::back_inserter(out), '\t', ' ');
+    }
+
+    /// BLAST+ rounds, but shows 100 only for the whole sequence.
+    void coverage(const hit_side& side) const {
+        const double share = 100.0 * static_cast<double>(side.span()) / static_cast<double>(side.length);
+        number(static_cast<int>(share < 99 ? share + 0.5 : share));
+    }
+
+    void strand() const { text(hit.mode != program::blastn ? "N/A" : hit.target.frame < 0 ? "minus" : "plus"); }
+
+    void btop() const {
+        for (std::size_t i = 0; i < hit.length();) {
+            const std::size_t start = i;
+            while (i < hit.length() && hit.identical(i)) {
+                ++i;
+            }
+            if (i > start) {
+                number(i - start);
+            } else {
+                out += hit.query.aligned[i];
+                out += hit.target.aligned[i++];
             }
         }
     }
-
-    const hit_row* operator->() const { return row; }
-    [[nodiscard]] double percent(std::size_t count) const {
-        return 100.0 * static_cast<double>(count) / static_cast<double>(length);
-    }
 };
-
-void number(std::string& out, std::size_t value) {
-    const fmt::format_int digits(value);
-    out.append(digits.data(), digits.size());
-}
-
-/// A tab in a title would start another column.
-void title(std::string& out, std::string_view header) {
-    std::ranges::replace_copy(header, std::back_inserter(out), '\t', ' ');
-}
-
-/// BLAST+ rounds, but shows 100 only for the whole sequence.
-void coverage(std::string& out, const hit_side& side) {
-    const double percent = 100.0 * static_cast<double>(side.end - side.start + 1) / static_cast<double>(side.length);
-    number(out, static_cast<std::size_t>(percent < 99 ? percent + 0.5 : percent));
-}
-
-void btop(std::string& out, const counted_hit& hit) {
-    for (std::size_t i = 0; i < hit.length;) {
-        const std::size_t start = i;
-        while (i < hit.length && hit->query.aligned[i] == hit->target.aligned[i]) {
-            ++i;
-        }
-        if (i > start) {
-            number(out, i - start);
-        } else {
-            out += hit->query.aligned[i];
-            out += hit->target.aligned[i++];
-        }
-    }
-}
-
-void cigar(std::string& out, const counted_hit& hit) {
-    const auto operation = [&](std::size_t i) {
-        return hit->target.aligned[i] == '-' ? 'I' : hit->query.aligned[i] == '-' ? 'D' : 'M';
-    };
-    for (std::size_t i = 0; i < hit.length;) {
-        const std::size_t start = i;
-        while (i < hit.length && operation(i) == operation(start)) {
-            ++i;
-        }
-        number(out, i - start);
-        out += operation(start);
-    }
-}
-
-}  // namespace
 
 struct column {
     std::string_view name;
-    needs input;
-    void (*write)(std::string& out, const counted_hit& hit);
+    std::string_view label;  ///< in format 7
+    source input;
+    void (*write)(const line&);
 };
-
-namespace {
 
 constexpr std::string_view standard_columns =
     "qseqid sseqid pident length mismatch gapopen qstart qend sstart send evalue bitscore";
 
-using enum needs;
+using enum source;
 constexpr auto all_columns = std::to_array<column>({
-    {"qseqid", nothing, [](auto& out, auto& hit) { out += id_of(hit->query.header); }},
-    {"sseqid", nothing, [](auto& out, auto& hit) { out += id_of(hit->target.header); }},
-    {"qtitle", nothing, [](auto& out, auto& hit) { title(out, hit->query.header); }},
-    {"stitle", nothing, [](auto& out, auto& hit) { title(out, hit->target.header); }},
-    {"qlen", nothing, [](auto& out, auto& hit) { number(out, hit->query.length); }},
-    {"slen", nothing, [](auto& out, auto& hit) { number(out, hit->target.length); }},
-    {"qstart", alignment, [](auto& out, auto& hit) { number(out, hit->query.start); }},
-    {"qend", alignment, [](auto& out, auto& hit) { number(out, hit->query.end); }},
-    {"sstart", alignment, [](auto& out, auto& hit) { number(out, hit->target.start); }},
-    {"send", alignment, [](auto& out, auto& hit) { number(out, hit->target.end); }},
-    // These three are what blastp prints for proteins.
-    {"qframe", nothing, [](auto& out, auto&) { out += '1'; }},
-    {"sframe", nothing, [](auto& out, auto&) { out += '1'; }},
-    {"sstrand", nothing, [](auto& out, auto&) { out += "N/A"; }},
-    {"qseq", alignment, [](auto& out, auto& hit) { out += hit->query.aligned; }},
-    {"sseq", alignment, [](auto& out, auto& hit) { out += hit->target.aligned; }},
-    {"score", nothing, [](auto& out, auto& hit) { number(out, hit->score); }},
-    {"bitscore", statistics, [](auto& out, auto& hit) { out += fmt::format("{:.1f}", hit->bits); }},
-    {"evalue", statistics, [](auto& out, auto& hit) { out += fmt::format("{:.2e}", hit->evalue); }},
-    {"length", alignment, [](auto& out, auto& hit) { number(out, hit.length); }},
-    {"pident", alignment, [](auto& out, auto& hit) { out += fmt::format("{:.3f}", hit.percent(hit.identities)); }},
-    {"nident", alignment, [](auto& out, auto& hit) { number(out, hit.identities); }},
-    {"ppos", alignment, [](auto& out, auto& hit) { out += fmt::format("{:.2f}", hit.percent(hit->positives)); }},
-    {"positive", alignment, [](auto& out, auto& hit) { number(out, hit->positives); }},
-    {"mismatch", alignment, [](auto& out, auto& hit) { number(out, hit.length - hit.identities - hit.gaps); }},
-    {"gapopen", alignment, [](auto& out, auto& hit) { number(out, hit.gap_runs); }},
-    {"gaps", alignment, [](auto& out, auto& hit) { number(out, hit.gaps); }},
-    {"qcovhsp", alignment, [](auto& out, auto& hit) { coverage(out, hit->query); }},
-    {"scovhsp", alignment, [](auto& out, auto& hit) { coverage(out, hit->target); }},
-    {"btop", alignment, btop},
-    {"cigar", alignment, cigar},
+    {"qseqid", "query id", scan, [](auto& l) { l.text(id_of(l.hit.query.header)); }},
+    {"sseqid", "subject id", scan, [](auto& l) { l.text(id_of(l.hit.target.header)); }},
+    {"qaccver", "query acc.ver", scan, [](auto& l) { l.text(id_of(l.hit.query.header)); }},
+    {"saccver", "subject acc.ver", scan, [](auto& l) { l.text(id_of(l.hit.target.header)); }},
+    {"qtitle", "query title", scan, [](auto& l) { l.title(l.hit.query); }},
+    {"stitle", "subject title", scan, [](auto& l) { l.title(l.hit.target); }},
+    {"qlen", "query length", scan, [](auto& l) { l.number(l.hit.query.length); }},
+    {"slen", "subject length", scan, [](auto& l) { l.number(l.hit.target.length); }},
+    {"qstart", "q. start", alignment, [](auto& l) { l.number(l.hit.query.start); }},
+    {"qend", "q. end", alignment, [](auto& l) { l.number(l.hit.query.end); }},
+    {"sstart", "s. start", alignment, [](auto& l) { l.number(l.hit.target.start); }},
+    {"send", "s. end", alignment, [](auto& l) { l.number(l.hit.target.end); }},
+    {"qframe", "query frame", scan, [](auto& l) { l.number(l.hit.query.frame); }},
+    {"sframe", "sbjct frame", scan, [](auto& l) { l.number(l.hit.target.frame); }},
+    {"sstrand", "subject strand", scan, [](auto& l) { l.strand(); }},
+    {"qseq", "query seq", alignment, [](auto& l) { l.text(l.hit.query.aligned); }},
+    {"sseq", "subject seq", alignment, [](auto& l) { l.text(l.hit.target.aligned); }},
+    {"score", "score", scan, [](auto& l) { l.number(l.hit.score); }},
+    {"bitscore", "bit score", statistics, [](auto& l) { l.text(fmt::format("{:.1f}", l.hit.bits)); }},
+    {"evalue", "evalue", statistics, [](auto& l) { l.text(fmt::format("{:.2e}", l.hit.evalue)); }},
+    {"length", "alignment length", alignment, [](auto& l) { l.number(l.hit.length()); }},
+    {"pident", "% identity", alignment, [](auto& l) { l.text(fmt::format("{:.3f}", l.percent(l.counts.identities))); }},
+    {"nident", "identical", alignment, [](auto& l) { l.number(l.counts.identities); }},
+    {"ppos", "% positives", alignment, [](auto& l) { l.text(fmt::format("{:.2f}", l.percent(l.counts.positives))); }},
+    {"positive", "positives", alignment, [](auto& l) { l.number(l.counts.positives); }},
+    {"mismatch", "mismatches", alignment,
+     [](auto& l) { l.number(l.hit.length() - l.counts.identities - l.counts.gaps); }},
+    {"gapopen", "gap opens", alignment, [](auto& l) { l.number(l.counts.gap_runs); }},
+    {"gaps", "gaps", alignment, [](auto& l) { l.number(l.counts.gaps); }},
+    {"qcovhsp", "% query coverage per hsp", alignment, [](auto& l) { l.coverage(l.hit.query); }},
+    {"scovhsp", "% subject coverage per hsp", alignment, [](auto& l) { l.coverage(l.hit.target); }},
+    {"btop", "BTOP", alignment, [](auto& l) { l.btop(); }},
+    {"cigar", "CIGAR", alignment, [](auto& l) { l.text(cigar(l.hit)); }},
 });
 
 std::vector<std::string> words(std::string_view text) {
@@ -152,31 +128,60 @@ const column* find_column(std::string_view name) {
     return found;
 }
 
-}  // namespace
-
-tabular_format::tabular_format(std::string_view names) {
-    for (const std::string& word : words(words(names).empty() ? "std" : names)) {
-        for (const std::string& name : words(word == "std" ? standard_columns : word)) {
-            columns_.push_back(find_column(name));
+class tabular final : public report_format {
+public:
+    tabular(std::string_view names, bool comments) : comments_(comments) {
+        for (const std::string& word : words(words(names).empty() ? "std" : names)) {
+            for (const std::string& name : words(word == "std" ? standard_columns : word)) {
+                columns_.push_back(find_column(name));
+            }
         }
     }
-}
 
-bool tabular_format::needs_alignment() const {
-    return std::ranges::find(columns_, alignment, &column::input) != columns_.end();
-}
-
-bool tabular_format::needs_statistics() const {
-    return std::ranges::find(columns_, statistics, &column::input) != columns_.end();
-}
-
-void tabular_format::append(std::string& out, const hit_row& hit) const {
-    const counted_hit counted(hit);
-    for (const column* next : columns_) {
-        next->write(out, counted);
-        out += '\t';
+    [[nodiscard]] demands needs() const override {
+        const auto any_from = [this](source input) { return std::ranges::count(columns_, input, &column::input) > 0; };
+        return {.alignments = any_from(alignment), .statistics = any_from(statistics)};
     }
-    out.back() = '\n';
+
+    [[nodiscard]] std::string before_hits(const report_context& context, const query_report& query) const override {
+        if (!comments_) {
+            return "";
+        }
+        std::string program(name_of(context.mode));
+        std::ranges::transform(program, program.begin(), upper);
+        std::string text = fmt::format("# {} swsearch-{}\n# Query: {}\n# Database: {}\n", program, context.version,
+                                       query.header.empty() ? id_of("") : query.header, context.database);
+        if (!query.hits.empty()) {
+            for (const column* const& next : columns_) {
+                text.append(&next == columns_.data() ? "# Fields: " : ", ").append(next->label);
+            }
+            text += '\n';
+        }
+        return text + fmt::format("# {} hits found\n", query.hits.size());
+    }
+
+    void append(std::string& out, const hit_row& hit) const override {
+        const line row{.out = out, .hit = hit, .counts = hit_counts(hit)};
+        for (const column* next : columns_) {
+            next->write(row);
+            out += '\t';
+        }
+        out.back() = '\n';
+    }
+
+    [[nodiscard]] std::string closing(const report_context& context) const override {
+        return comments_ ? fmt::format("# BLAST processed {} queries\n", context.queries) : "";
+    }
+
+private:
+    bool comments_;
+    std::vector<const column*> columns_;
+};
+
+}  // namespace
+
+std::unique_ptr<report_format> tabular_format(std::string_view columns, bool comments) {
+    return std::make_unique<tabular>(columns, comments);
 }
 
 }  // namespace swsearch::io

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "io/error.hpp"
+#include "io/flat_file_header.hpp"
 #include "io/huge_pages.hpp"
 #include "io/line_reader.hpp"
 #include "io/packed_format.hpp"
@@ -13,8 +14,6 @@
 
 namespace swsearch::io {
 namespace {
-
-constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 std::size_t indentation(std::string_view text) {
     return std::ranges::find_if_not(text, is_space) - text.begin();
@@ -53,6 +52,7 @@ public:
         const std::string_view all = *text;
         sequence_chunk chunk;
         chunk.storage.push_back(text);
+        chunk.first_non_nucleotide = std::exchange(first_non_nucleotide_, {});
         chunk.headers.reserve(ends.size());
         chunk.residues.reserve(ends.size());
         std::size_t start = 0;
@@ -95,19 +95,19 @@ private:
 
     /// Appends a header and its residues to text_, or nothing if the record has no residues.
     bool read_record() {
-        const char kind = mark();
-        if (kind != '>' && kind != '@') {
-            refuse_line();
-        }
         const std::uint64_t header_line = lines_.line_number();
-        read_header();
-        symbols_ = 0;
-        const char terminator = kind == '>' ? '>' : '+';
-        for (advance(); has_line_ && mark() != terminator; advance()) {
-            consume_line([this](std::string_view text) { add_residues(text); });
-        }
-        if (kind == '@') {
+        header_start_ = header_end_ = text_.size();
+        if (mark() == '>') {
+            read_header();
+            read_residues_until('>');
+        } else if (mark() == '@') {
+            read_header();
+            read_residues_until('+');
             skip_qualities();
+        } else if (flat_file_header::starts_record(lines_.text())) {
+            read_flat_record();
+        } else {
+            refuse_line();
         }
         if (text_.size() > header_end_) {
             return true;
@@ -118,8 +118,36 @@ private:
         return false;
     }
 
+    void read_residues_until(char terminator) {
+        symbols_ = 0;
+        for (advance(); has_line_ && mark() != terminator; advance()) {
+            consume_line([this](std::string_view text) { add_residues(text); });
+        }
+    }
+
+    void read_flat_record() {
+        flat_file_header header;
+        for (bool more = true; more && header.read(lines_.text()); more = has_line_ = lines_.advance()) {
+            consume_line([](std::string_view) {});
+            if (header.ran_into_next_record()) {
+                throw error(place(), "the record before this one does not end with '//'");
+            }
+        }
+        text_ += header.text();
+        header_end_ = text_.size();
+        if (has_line_ && !lines_.text().starts_with("//")) {
+            read_residues_until('/');
+        }
+        if (!has_line_) {
+            refuse_record("the file ends before the '//' that closes this record");
+        }
+        // Lower case is these formats' custom, and masks nothing.
+        const auto residues = std::span(text_).subspan(header_end_);
+        std::ranges::transform(residues, residues.begin(), upper);
+        advance();
+    }
+
     void read_header() {
-        header_start_ = text_.size();
         lines_.skip(1);
         consume_line([&](std::string_view text) {
             text_ += text.substr(text_.size() == header_start_ ? indentation(text) : 0);
@@ -131,11 +159,18 @@ private:
     }
 
     void add_residues(std::string_view text) {
+        const std::size_t before = text_.size();
         if (all_residues(text)) [[likely]] {
             text_ += text;
             symbols_ += text.size();
         } else {
             std::ranges::for_each(text, [this](char byte) { add_byte(byte); });
+        }
+        // Whether the file should be nucleotides is decided later, when this line's number would be gone.
+        if (const std::string_view added = std::string_view(text_).substr(before);
+            first_non_nucleotide_.empty() && !all_nucleotides(added)) {
+            first_non_nucleotide_ = fmt::format("{}: record '{}': '{}'", place(), record_id(),
+                                                *std::ranges::find_if_not(added, is_nucleotide));
         }
         if (text_.size() - header_end_ > options_.longest) {
             refuse_record(fmt::format("it is longer than the limit of {} residues", options_.longest));
@@ -195,7 +230,7 @@ private:
             throw error(place(), "the file is UTF-16 text; save it as UTF-8");
         }
         throw error(place(),
-                    fmt::format("expected a header that starts with '>' (FASTA) or '@' (FASTQ), but found '{}'",
+                    fmt::format("expected '>' (FASTA), '@' (FASTQ), LOCUS (GenBank) or ID (EMBL), but found '{}'",
                                 printable(text)));
     }
 
@@ -204,6 +239,7 @@ private:
     line_reader lines_;
     bool has_line_ = false;
     bool warned_of_gaps_ = false;
+    std::string first_non_nucleotide_;
 
     large_string text_;  ///< the chunk's headers and residues, in turn
     std::size_t usual_bytes_ = 0;

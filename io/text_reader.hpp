@@ -1,4 +1,4 @@
-// FASTA and FASTQ. docs/formats.md has the rules.
+// FASTA, FASTQ, GenBank and EMBL. docs/formats.md has the rules.
 #pragma once
 
 #include <memory>

@@ -14,11 +14,22 @@
 
 namespace swsearch {
 
+/// A pair's best score over all frames, and where it is.
+struct pair_hit {
+    std::uint32_t query;   ///< within the batch
+    std::uint32_t target;  ///< within the chunk
+    int score;
+    std::int8_t query_frame;
+    std::int8_t target_frame;
+    letter_range window;  ///< of the target's frame
+};
+
 /// A copy of a target that outlives its chunk.
 struct kept_target {
     std::string header;
     std::size_t length;
-    std::string residues;  ///< only if it will be aligned
+    std::size_t first;     ///< the position of the first residue kept
+    std::string residues;  ///< only those that will be aligned
 };
 
 struct database_chunk {
@@ -47,10 +58,11 @@ public:
     /// least `database_residues`. May be called from any thread.
     [[nodiscard]] virtual std::vector<int> floors(const query_batch& batch, std::uint64_t database_residues) = 0;
 
-    virtual void take(database_chunk& chunk, const query_batch& batch, std::span<const scored_pair> pairs) = 0;
+    virtual void take(database_chunk& chunk, const query_batch& batch, std::span<const pair_hit> pairs) = 0;
 
     /// Called for each batch in turn, once the database has ended and all the batch's tasks are in.
-    virtual void complete(const query_batch& batch, std::uint64_t database_residues) = 0;
+    virtual void complete(const query_batch& batch, database_size database) = 0;
+    virtual void finish() = 0;
 };
 
 }  // namespace swsearch

@@ -145,14 +145,4 @@ std::optional<gumbel_parameters> published_parameters(std::string_view matrix, g
                              .covariance = line(fit->sigma, ungapped.alpha)};
 }
 
-std::vector<gap_costs> published_gap_costs(std::string_view matrix) {
-    std::vector<gap_costs> costs;
-    for (const gapped_fit& fit : gapped_fits) {
-        if (fit.matrix == matrix) {
-            costs.push_back(fit.gaps);
-        }
-    }
-    return costs;
-}
-
 }  // namespace swsearch

@@ -3,8 +3,8 @@
 
 #include <optional>
 #include <string_view>
-#include <vector>
 
+#include "align_kernels/nucleotide_matrix.hpp"
 #include "align_kernels/scoring.hpp"
 
 namespace swsearch {
@@ -12,6 +12,8 @@ namespace swsearch {
 struct linear_fit {
     double slope;
     double intercept;
+
+    [[nodiscard]] double at(double score) const { return slope * score + intercept; }
 };
 
 struct gumbel_parameters {
@@ -21,9 +23,11 @@ struct gumbel_parameters {
     linear_fit mean;
     linear_fit variance;
     linear_fit covariance;
+    int score_step = 1;  ///< scores are rounded down to a multiple of this for the E-value
 };
 
 [[nodiscard]] std::optional<gumbel_parameters> published_parameters(std::string_view matrix, gap_costs gaps);
-[[nodiscard]] std::vector<gap_costs> published_gap_costs(std::string_view matrix);
+/// These have no variances, which blastn's statistics do not use.
+[[nodiscard]] std::optional<gumbel_parameters> published_parameters(match_scores scores, gap_costs gaps);
 
 }  // namespace swsearch

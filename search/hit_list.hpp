@@ -24,6 +24,9 @@ struct hit_rank {
 struct hit {
     hit_rank rank;
     std::shared_ptr<const kept_target> target;
+    letter_range window;
+    int query_frame;
+    int target_frame;
 };
 
 /// One query's best hits. The result does not depend on the order in which they are offered.

@@ -3,86 +3,166 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+
+#include "io/error.hpp"
 
 namespace swsearch {
 
-hit_table::hit_table(const search_options& options, const io::tabular_format& format, const io::sequence_chunk& queries,
+hit_table::hit_table(const search_options& options, const search_method& method, const io::sequence_chunk& queries,
                      io::output_file& out, observer& listener)
     : filter_(options.filter),
+      max_evalue_(filter_.max_evalue.value_or(hit_filter::default_evalue)),
+      method_(method),
+      format_(*options.report),
+      context_{.mode = method.mode,
+               .version = SWSEARCH_VERSION,
+               .database = fmt::format("{}", fmt::join(options.database_paths, " ")),
+               .queries = queries.size()},
       queries_(queries),
       listener_(listener),
-      statistics_(options.gumbel),
-      keeps_residues_(format.needs_alignment()),
-      writer_(options, format, out),
+      keeps_residues_(format_.needs().alignments),
       // One hit more than is reported tells whether the limit cut anything.
-      states_(queries.size(), {.best = hit_list(std::max(filter_.max_hits, filter_.max_hits + 1))}) {}
+      states_(queries.size(),
+              {.best = hit_list(std::max(filter_.max_hits, filter_.max_hits + 1)), .passing = filter_.min_score}),
+      writer_(method, format_, options.devices, out) {
+    for (const std::string_view header : queries.headers) {
+        if (const std::string objection = format_.objection(header); !objection.empty()) {
+            throw io::error(options.query_path, fmt::format("record '{}': {}", io::id_of(header), objection));
+        }
+    }
+    if (!format_.needs().targets_first) {
+        writer_.add_text(format_.opening(context_, {}));
+    }
+}
 
 std::vector<int> hit_table::floors(const query_batch& batch, std::uint64_t database_residues) {
+    const std::uint64_t residues = filter_.database_residues.value_or(database_residues);
     const std::scoped_lock lock(mutex_);
     std::vector<int> result;
-    for (const std::string_view query : batch.residues) {
-        query_state& state = states_[batch.first + result.size()];
-        while (statistics_ &&
-               statistics_->least_evalue(state.significant, query.size(), database_residues) > filter_.max_evalue) {
-            ++state.significant;
+    for (std::size_t query = batch.first; query < batch.first + batch.size; ++query) {
+        query_state& state = states_[query];
+        const std::size_t length = queries_.residues[query].size();
+        // Reads come in their millions, and mostly of one length.
+        if (query > batch.first && length == queries_.residues[query - 1].size()) {
+            state.passing = states_[query - 1].passing;
         }
-        state.best.drop_below(state.significant);
-        result.push_back(std::max(state.significant, state.best.floor()));
+        while (method_.significance &&
+               method_.significance->least_evalue(state.passing, length, residues) > max_evalue_) {
+            ++state.passing;
+        }
+        state.best.drop_below(state.passing);
+        result.push_back(std::max(state.passing, state.best.floor()));
     }
     return result;
 }
 
-void hit_table::take(database_chunk& chunk, const query_batch& batch, std::span<const scored_pair> pairs) {
+void hit_table::take(database_chunk& chunk, const query_batch& batch, std::span<const pair_hit> pairs) {
     const std::scoped_lock lock(mutex_);
-    for (const scored_pair& pair : pairs) {
+    for (const pair_hit& pair : pairs) {
         query_state& state = states_[batch.first + pair.query];
         const hit_rank rank{.score = pair.score, .target = chunk.first + pair.target};
-        if (pair.score >= state.significant && state.best.admits(rank)) {
-            state.best.add({.rank = rank, .target = keep(chunk, pair.target)});
+        if (pair.score >= state.passing && state.best.admits(rank)) {
+            state.best.add({.rank = rank,
+                            .target = keep(chunk, pair),
+                            .window = pair.window,
+                            .query_frame = pair.query_frame,
+                            .target_frame = pair.target_frame});
         }
     }
 }
 
-std::shared_ptr<const kept_target> hit_table::keep(database_chunk& chunk, std::size_t index) const {
+/// Of a long target only the window is kept.
+std::shared_ptr<const kept_target> hit_table::keep(database_chunk& chunk, const pair_hit& pair) const {
+    const std::string_view residues = chunk.sequences.residues[pair.target];
+    const auto copy_of = [&](letter_range range) {
+        return std::make_shared<const kept_target>(
+            kept_target{.header = std::string(chunk.sequences.headers[pair.target]),
+                        .length = residues.size(),
+                        .first = range.begin,
+                        .residues = std::string(range.of(residues))});
+    };
+    constexpr std::size_t longest_shared = std::size_t{1} << 20U;
+    if (keeps_residues_ && residues.size() > longest_shared) {
+        return copy_of(method_.targets.source(residues.size(), pair.target_frame, pair.window));
+    }
     chunk.copies.resize(chunk.sequences.size());
-    std::shared_ptr<const kept_target> copy = chunk.copies[index].lock();
+    std::shared_ptr<const kept_target> copy = chunk.copies[pair.target].lock();
     if (!copy) {
-        const std::string_view residues = chunk.sequences.residues[index];
-        copy = std::make_shared<kept_target>(kept_target{.header = std::string(chunk.sequences.headers[index]),
-                                                         .length = residues.size(),
-                                                         .residues = std::string(keeps_residues_ ? residues : "")});
-        chunk.copies[index] = copy;
+        copy = copy_of({.begin = 0, .end = static_cast<std::uint32_t>(keeps_residues_ ? residues.size() : 0)});
+        chunk.copies[pair.target] = copy;
     }
     return copy;
 }
 
-void hit_table::complete(const query_batch& batch, std::uint64_t database_residues) {
-    const std::size_t end = batch.first + batch.residues.size();
-    for (std::size_t query = batch.first; query < end; ++query) {
+std::vector<std::vector<reported_hit>> hit_table::select(const query_batch& batch, database_size database) {
+    std::vector<std::vector<reported_hit>> selected(batch.size);
+    for (std::uint32_t index = 0; index < batch.size; ++index) {
+        const std::size_t query = batch.first + index;
+        const auto frames = std::ranges::equal_range(batch.frames, index, {}, &query_frame::query);
         std::vector<hit> hits = std::move(states_[query].best).sorted();
         for (std::size_t place = 0; place < hits.size(); ++place) {
-            reported_hit row{.query_header = queries_.headers[query],
-                             .query = queries_.residues[query],
-                             .target = std::move(hits[place].target),
-                             .score = hits[place].rank.score};
-            if (statistics_) {
-                row.bits = statistics_->bits(row.score);
-                row.evalue = statistics_->evalue(row.score, {.query = row.query.size(), .target = row.target->length},
-                                                 database_residues);
+            io::hit_row row = describe(hits[place], queries_.headers[query], queries_.residues[query], method_.mode);
+            row.is_first = selected[index].empty();
+            if (const auto& model = method_.significance) {
+                row.bits = model->bits(row.score);
+                row.evalue =
+                    model->evalue(row.score, {.query = row.query.length, .target = row.target.length}, database);
             }
-            if (row.evalue > filter_.max_evalue) {
+            if (row.evalue > max_evalue_) {
                 continue;
             }
             if (place == filter_.max_hits) {
                 ++cut_lists_;
-            } else {
-                writer_.add(std::move(row));
+                continue;
             }
+            const auto frame =
+                std::ranges::find(frames, hits[place].query_frame, &query_frame::frame) - batch.frames.begin();
+            selected[index].push_back(
+                {.row = std::move(row), .found = std::move(hits[place]), .query_frame = batch.letters[frame]});
         }
     }
-    if (end < states_.size()) {
-        return;
+    return selected;
+}
+
+void hit_table::write(std::size_t query, std::vector<reported_hit> hits) {
+    std::vector<io::hit_row> rows(hits.size());
+    std::ranges::transform(hits, rows.begin(), &reported_hit::row);
+    writer_.add_text(format_.before_hits(
+        context_, {.header = queries_.headers[query], .letters = queries_.residues[query], .hits = rows}));
+    for (reported_hit& next : hits) {
+        writer_.add(std::move(next));
     }
+}
+
+void hit_table::complete(const query_batch& batch, database_size database) {
+    database.residues = filter_.database_residues.value_or(database.residues);
+    std::size_t query = batch.first;
+    for (std::vector<reported_hit>& hits : select(batch, database)) {
+        if (format_.needs().targets_first) {
+            held_.push_back(std::move(hits));
+        } else {
+            write(query++, std::move(hits));
+        }
+    }
+}
+
+void hit_table::finish() {
+    if (format_.needs().targets_first) {
+        std::map<std::uint64_t, io::hit_side> by_number;
+        for (const std::vector<reported_hit>& hits : held_) {
+            for (const reported_hit& next : hits) {
+                by_number.try_emplace(next.found.rank.target, next.row.target);
+            }
+        }
+        std::vector<io::hit_side> targets(by_number.size());
+        std::ranges::transform(by_number, targets.begin(), [](const auto& entry) { return entry.second; });
+        writer_.add_text(format_.opening(context_, targets));
+        for (std::size_t query = 0; query < held_.size(); ++query) {
+            write(query, std::move(held_[query]));
+        }
+    }
+    writer_.add_text(format_.closing(context_));
     writer_.flush();
     if (cut_lists_ > 0) {
         listener_.note(fmt::format("the limit of {} hits cut the lists of {} of {} queries; -k raises it",

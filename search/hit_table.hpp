@@ -2,48 +2,55 @@
 
 #include <cstddef>
 #include <mutex>
-#include <optional>
 #include <vector>
 
 #include "search/collector.hpp"
 #include "search/hit_list.hpp"
 #include "search/hit_writer.hpp"
+#include "search/method.hpp"
 #include "search/observer.hpp"
 #include "search/options.hpp"
-#include "search/statistics.hpp"
 
 namespace swsearch {
 
 /// Keeps each query's best hits, and writes those that pass the filter when the database has been read.
 class hit_table final : public collector {
 public:
-    /// All arguments must outlive this.
-    hit_table(const search_options& options, const io::tabular_format& format, const io::sequence_chunk& queries,
+    /// All arguments must outlive this. Throws io::error for a query that the format cannot hold.
+    hit_table(const search_options& options, const search_method& method, const io::sequence_chunk& queries,
               io::output_file& out, observer& listener);
 
     [[nodiscard]] demands needs() const override { return {.in_order = false, .chunk_sequences = SIZE_MAX}; }
     [[nodiscard]] std::vector<int> floors(const query_batch& batch, std::uint64_t database_residues) override;
-    void take(database_chunk& chunk, const query_batch& batch, std::span<const scored_pair> pairs) override;
-    void complete(const query_batch& batch, std::uint64_t database_residues) override;
+    void take(database_chunk& chunk, const query_batch& batch, std::span<const pair_hit> pairs) override;
+    void complete(const query_batch& batch, database_size database) override;
+    void finish() override;
 
 private:
     struct query_state {
         hit_list best;
-        /// Lower scores fail the E-value limit whatever the target. Such hits could only displace others that fail.
-        int significant = 1;
+        /// Lower scores fail the filter whatever the target. Such hits could only displace others that fail.
+        int passing;
     };
 
-    [[nodiscard]] std::shared_ptr<const kept_target> keep(database_chunk& chunk, std::size_t index) const;
+    [[nodiscard]] std::shared_ptr<const kept_target> keep(database_chunk& chunk, const pair_hit& pair) const;
+    /// Empties the lists of a batch, and returns the hits that pass for each query.
+    [[nodiscard]] std::vector<std::vector<reported_hit>> select(const query_batch& batch, database_size database);
+    void write(std::size_t query, std::vector<reported_hit> hits);
 
     hit_filter filter_;
+    double max_evalue_;
+    const search_method& method_;
+    const io::report_format& format_;
+    io::report_context context_;
     const io::sequence_chunk& queries_;
     observer& listener_;
-    std::optional<statistics> statistics_;
     bool keeps_residues_;
-    hit_writer writer_;
     std::mutex mutex_;
     std::vector<query_state> states_;
     std::size_t cut_lists_ = 0;
+    std::vector<std::vector<reported_hit>> held_;  ///< for a format that lists the targets first
+    hit_writer writer_;
 };
 
 }  // namespace swsearch

@@ -8,56 +8,45 @@
 namespace swsearch {
 namespace {
 
-constexpr std::size_t most_pending_bytes = std::size_t{192} << 20U;
+constexpr std::size_t most_pending_bytes = std::size_t{256} << 20U;
 constexpr std::size_t write_bytes = std::size_t{1} << 18U;
 /// A few milliseconds of work.
 constexpr double run_cells = 2e7;
 /// What a line costs apart from its alignment.
 constexpr double line_cells = 1e4;
-constexpr std::size_t line_bytes = 128;
-
-char upper(char letter) {
-    return letter >= 'a' ? static_cast<char>(letter - 'a' + 'A') : letter;
-}
-
-void lay_out(io::hit_row& row, const alignment& path, std::string_view query, std::string_view target,
-             const substitution_matrix& matrix) {
-    row.query.start = path.query_begin + 1;
-    row.query.end = path.query_end;
-    row.target.start = path.target_begin + 1;
-    row.target.end = path.target_end;
-    row.query.aligned.reserve(path.columns.size());
-    row.target.aligned.reserve(path.columns.size());
-    std::size_t i = path.query_begin;
-    std::size_t j = path.target_begin;
-    for (const char column : path.columns) {
-        if (column == alignment::pair && matrix.by_letter(query[i], target[j]) > 0) {
-            ++row.positives;
-        }
-        row.query.aligned += column == alignment::target_only ? '-' : upper(query[i++]);
-        row.target.aligned += column == alignment::query_only ? '-' : upper(target[j++]);
-    }
-}
 
 }  // namespace
 
-hit_writer::hit_writer(const search_options& options, const io::tabular_format& format, io::output_file& out)
-    : scheme_(options.scheme),
+hit_writer::hit_writer(const search_method& method, const io::report_format& format, const device_choice& devices,
+                       io::output_file& out)
+    : method_(method),
       format_(format),
-      aligns_(format.needs_alignment()),
+      aligns_(format.needs().alignments),
       out_(out),
-      pool_(options.devices.threads,
-            [this, simd = choose_simd(options.devices.simd)] { return cpu::pair_aligner(scheme_, simd); }) {}
+      pool_(devices.threads,
+            [this, simd = choose_simd(devices.simd)] { return cpu::pair_aligner(method_.scheme, simd); }) {}
+
+void hit_writer::add_text(std::string text) {
+    if (!text.empty()) {
+        make_room(line_cells, text.size());
+        open_run_.items.emplace_back(std::move(text));
+    }
+}
 
 void hit_writer::add(reported_hit row) {
-    const double cells = line_cells + static_cast<double>(row.query.size() * row.target->residues.size());
+    const std::size_t rows = aligns_ ? row.query_frame.size() : 0;
+    const std::size_t columns = row.found.window.end - row.found.window.begin;
+    make_room(line_cells + static_cast<double>(rows * columns),
+              row.row.query.header.size() + row.row.target.header.size() + rows);
+    open_run_.items.emplace_back(std::move(row));
+}
+
+void hit_writer::make_room(double cells, std::size_t bytes) {
     if (open_run_.cells + cells > run_cells) {
         start_run();
     }
     open_run_.cells += cells;
-    open_run_.bytes += line_bytes + row.query_header.size() + row.target->header.size() +
-                       std::min(row.query.size(), row.target->residues.size());
-    open_run_.rows.push_back(std::move(row));
+    open_run_.bytes += sizeof(reported_hit) + bytes;
 }
 
 void hit_writer::flush() {
@@ -66,14 +55,18 @@ void hit_writer::flush() {
 }
 
 void hit_writer::start_run() {
-    if (open_run_.rows.empty()) {
+    if (open_run_.items.empty()) {
         return;
     }
     run started = std::exchange(open_run_, {});
-    auto work = [this, rows = std::move(started.rows)](cpu::pair_aligner& aligner) {
+    auto work = [this, items = std::move(started.items)](cpu::pair_aligner& aligner) {
         std::string text;
-        for (const reported_hit& row : rows) {
-            describe(text, row, aligner);
+        for (const auto& item : items) {
+            if (const auto* hit = std::get_if<reported_hit>(&item)) {
+                format_.append(text, aligns_ ? align(*hit, method_, aligner) : hit->row);
+            } else {
+                text += std::get<std::string>(item);
+            }
         }
         return text;
     };
@@ -95,19 +88,6 @@ void hit_writer::write_until(std::size_t pending_bytes) {
             out_.write(std::exchange(text, {}));
         }
     }
-}
-
-void hit_writer::describe(std::string& out, const reported_hit& row, cpu::pair_aligner& aligner) const {
-    io::hit_row line{.query = {.header = row.query_header, .length = row.query.size()},
-                     .target = {.header = row.target->header, .length = row.target->length},
-                     .score = row.score,
-                     .bits = row.bits,
-                     .evalue = row.evalue};
-    if (aligns_) {
-        const std::string_view target = row.target->residues;
-        lay_out(line, aligner.align(row.query, target, row.score), row.query, target, scheme_.matrix);
-    }
-    format_.append(out, line);
 }
 
 }  // namespace swsearch

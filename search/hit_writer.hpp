@@ -6,32 +6,25 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "align_kernels/cpu/pair_aligner.hpp"
 #include "io/output_file.hpp"
-#include "io/tabular.hpp"
-#include "search/collector.hpp"
+#include "search/hit_alignment.hpp"
 #include "search/options.hpp"
 #include "search/thread_pool.hpp"
 
 namespace swsearch {
 
-struct reported_hit {
-    std::string_view query_header;
-    std::string_view query;
-    std::shared_ptr<const kept_target> target;
-    int score;
-    double bits = 0;
-    double evalue = 0;
-};
-
 /// Aligns and formats hits on other threads, and writes them in the order given.
 class hit_writer {
 public:
     /// All arguments must outlive this.
-    hit_writer(const search_options& options, const io::tabular_format& format, io::output_file& out);
+    hit_writer(const search_method& method, const io::report_format& format, const device_choice& devices,
+               io::output_file& out);
 
+    void add_text(std::string text);
     /// Waits only if the threads are far behind.
     void add(reported_hit row);
     /// Returns when everything has been written.
@@ -40,9 +33,9 @@ public:
 private:
     /// Consecutive hits that one thread takes, reusing a query's profile among them.
     struct run {
-        std::vector<reported_hit> rows;
+        std::vector<std::variant<std::string, reported_hit>> items;
         double cells = 0;
-        std::size_t bytes = 0;  ///< an estimate of its text
+        std::size_t bytes = 0;  ///< an estimate of its memory
     };
 
     struct pending_text {
@@ -50,12 +43,12 @@ private:
         std::size_t bytes;
     };
 
+    void make_room(double cells, std::size_t bytes);
     void start_run();
     void write_until(std::size_t pending_bytes);
-    void describe(std::string& out, const reported_hit& row, cpu::pair_aligner& aligner) const;
 
-    const scoring_scheme& scheme_;
-    const io::tabular_format& format_;
+    const search_method& method_;
+    const io::report_format& format_;
     bool aligns_;
     io::output_file& out_;
     run open_run_;

@@ -4,23 +4,40 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "align_kernels/cuda/gpu_options.hpp"
-#include "align_kernels/scoring.hpp"
-#include "io/tabular.hpp"
+#include "io/report_format.hpp"
 #include "scheduler/dispatcher.hpp"
-#include "search/gumbel_parameters.hpp"
+#include "search/frames.hpp"
 
 namespace swsearch {
 
+/// What is not set is inferred from the inputs, or takes BLAST+'s default for the mode.
+struct scoring_choice {
+    std::optional<io::program> mode;
+    std::optional<std::string> matrix;  ///< a name or a file
+    std::optional<int> gap_open;
+    std::optional<int> gap_extend;
+    std::optional<int> reward;
+    std::optional<int> penalty;
+    strands strand = strands::both;
+    int query_code = 1;
+    int database_code = 1;
+    bool mask_lower_case = false;
+};
+
 struct hit_filter {
     static constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
+    static constexpr double default_evalue = 10;
 
-    std::size_t max_hits = 500;  ///< for each query
-    double max_evalue = 10;      ///< infinity for no limit
+    std::size_t max_hits = 500;        ///< for each query
+    std::optional<double> max_evalue;  ///< infinity for no limit; the default applies only if there are E-values
+    int min_score = 1;
+    std::optional<std::uint64_t> database_residues{};  ///< to assume for E-values
 };
 
 struct device_choice {
@@ -41,14 +58,13 @@ struct device_choice {
 
 struct search_options {
     std::string query_path;
-    std::string database_path;
-    scoring_scheme scheme;
-    /// Needed if the filter has an E-value limit or the table has a column of statistics.
-    std::optional<gumbel_parameters> gumbel{};
-    /// The table of hits. Without it, every pair's score is written, unfiltered.
-    std::optional<io::tabular_format> table{};
-    hit_filter filter{};
-    device_choice devices{};
+    std::vector<std::string> database_paths;
+    scoring_choice scoring;
+    /// The format of the hits. Without one, every pair's score is written, unfiltered.
+    std::shared_ptr<const io::report_format> report;
+    bool score_matrix = false;  ///< whether those scores go to a NumPy file instead of lines
+    hit_filter filter;
+    device_choice devices;
     std::size_t chunk_size = 8192;
     scheduling::task_order order = scheduling::task_order::fifo;
     std::size_t wait_tasks = 0;

@@ -10,19 +10,19 @@ collector::demands score_table::needs() const {
 }
 
 std::vector<int> score_table::floors(const query_batch& batch, std::uint64_t /*database_residues*/) {
-    std::vector<int> ones(batch.residues.size(), 1);
+    std::vector<int> ones(batch.size, 1);
     return ones;
 }
 
-void score_table::take(database_chunk& chunk, const query_batch& batch, std::span<const scored_pair> pairs) {
+void score_table::take(database_chunk& chunk, const query_batch& batch, std::span<const pair_hit> pairs) {
     if (batch.first == 0) {
         scores_.assign(chunk.sequences.size() * queries_, 0);
     }
-    for (const scored_pair& pair : pairs) {
+    for (const pair_hit& pair : pairs) {
         scores_[pair.target * queries_ + batch.first + pair.query] = pair.score;
     }
-    if (batch.first + batch.residues.size() == queries_) {
-        writer_.write(chunk.sequences.headers, scores_);
+    if (batch.first + batch.size == queries_) {
+        writer_->write(chunk.sequences.headers, scores_);
     }
 }
 

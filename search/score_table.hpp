@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
+#include <utility>
 #include <vector>
 
 #include "io/score_writer.hpp"
@@ -11,17 +13,18 @@ namespace swsearch {
 /// Writes every pair's score, a chunk at a time.
 class score_table final : public collector {
 public:
-    score_table(const io::sequence_chunk& queries, io::output_file& out)
-        : queries_(queries.size()), writer_(out, queries.headers) {}
+    score_table(std::size_t queries, std::unique_ptr<io::score_writer> writer)
+        : queries_(queries), writer_(std::move(writer)) {}
 
     [[nodiscard]] demands needs() const override;
     [[nodiscard]] std::vector<int> floors(const query_batch& batch, std::uint64_t database_residues) override;
-    void take(database_chunk& chunk, const query_batch& batch, std::span<const scored_pair> pairs) override;
-    void complete(const query_batch& /*batch*/, std::uint64_t /*database_residues*/) override {}
+    void take(database_chunk& chunk, const query_batch& batch, std::span<const pair_hit> pairs) override;
+    void complete(const query_batch& /*batch*/, database_size /*database*/) override {}
+    void finish() override { writer_->finish(); }
 
 private:
     std::size_t queries_;
-    io::score_writer writer_;
+    std::unique_ptr<io::score_writer> writer_;
     std::vector<int> scores_;  ///< [target][query]
 };
 

@@ -1,14 +1,17 @@
 //     reader thread ─ chunks × query batches ─▶ scheduler ─▶ a scanner in each device slot ─▶ collector ─▶ output
 #include "search/search.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <atomic>
 #include <memory>
 #include <thread>
 #include <utility>
 
+#include "search/chunk_scan.hpp"
 #include "search/hit_table.hpp"
-#include "search/queries.hpp"
+#include "search/mode.hpp"
 #include "search/score_table.hpp"
 #include "search/workers.hpp"
 
@@ -17,28 +20,43 @@ namespace {
 
 using scheduling::clock;
 
-std::unique_ptr<collector> make_collector(const search_options& options, const io::sequence_chunk& queries,
-                                          io::output_file& out, observer& listener) {
-    if (options.table) {
-        return std::make_unique<hit_table>(options, *options.table, queries, out, listener);
+constexpr std::size_t window_bytes = std::size_t{64} << 20U;
+
+search_method method_for(const search_options& options, const io::sequence_chunk& queries,
+                         const io::sequence_chunk& targets, observer& listener) {
+    const io::program mode = options.scoring.mode ? *options.scoring.mode : infer_mode(queries, targets);
+    if (!options.scoring.mode) {
+        listener.note(fmt::format("the inputs look like a {} search; --mode chooses another", io::name_of(mode)));
     }
-    return std::make_unique<score_table>(queries, out);
+    search_method method = choose_method(options, mode, listener);
+    if (method.nucleotide_queries()) {
+        require_nucleotides(queries, mode);
+    }
+    return method;
 }
 
-constexpr std::size_t window_bytes = std::size_t{64} << 20U;
+std::unique_ptr<collector> make_collector(const search_options& options, const search_method& method,
+                                          const io::sequence_chunk& queries, io::output_file& out, observer& listener) {
+    if (options.report) {
+        return std::make_unique<hit_table>(options, method, queries, out, listener);
+    }
+    return std::make_unique<score_table>(queries.size(), options.score_matrix ? io::score_matrix(out, queries.size())
+                                                                              : io::score_lines(out, queries.headers));
+}
 
 struct streamed_chunk {
     database_chunk data;
     std::optional<double> share;  ///< of the database
 };
 
-/// One batch of queries against one chunk.
-struct scan {
+/// One task.
+struct part_scan {
     std::shared_ptr<streamed_chunk> chunk;
     std::size_t batch;
-    std::uint64_t cells;
-    std::vector<int> floors{};
-    std::vector<scored_pair> pairs{};
+    std::shared_ptr<chunk_scan> whole;
+    std::size_t part;
+    chunk_scan::part_input input{};
+    std::vector<found_pair> pairs{};
 };
 
 class pipeline {
@@ -47,10 +65,11 @@ public:
         : options_(options),
           listener_(listener),
           trace_(trace),
-          queries_(read_queries(options.query_path, options.scheme.matrix, listener)),
-          batches_(make_batches(queries_)),
-          results_(make_collector(options, queries_, out, listener)),
-          database_(options.database_path, listener),
+          queries_(read_queries(options.query_path, listener)),
+          database_(options.database_paths, listener),
+          method_(method_for(options, queries_, database_.sample(), listener)),
+          batches_(queries_, method_, options.query_path),
+          results_(make_collector(options, method_, queries_, out, listener)),
           chunks_done_(batches_.size()),
           scheduler_({.order = options.order,
                       .wait_tasks = options.wait_tasks,
@@ -63,7 +82,9 @@ public:
         stop_on_error([this] { start_devices(); });
         scheduler_.wait();
         complete_batches();
-        return {.queries = queries_.size(),
+        results_->finish();
+        return {.mode = method_.mode,
+                .queries = queries_.size(),
                 .database = database_.read_so_far(),
                 .cells = cells_done_,
                 .seconds = scheduling::seconds(clock::now() - started_),
@@ -81,7 +102,7 @@ private:
     }
 
     void start_devices() {
-        workers_ = open_workers(options_.devices, options_.scheme, listener_);
+        workers_ = open_workers(options_.devices, method_.scheme, listener_);
         started_ = clock::now();
         for (const worker& next : workers_) {
             scheduler_.add_device(*next.device);
@@ -92,7 +113,7 @@ private:
     /// other, and the CPU aligns the hits of one while the GPUs score the next.
     void read_database() {
         const bool by_batch = batches_.size() > 1 && !results_->needs().in_order;
-        for (bool more = !batches_.empty(); more;) {
+        for (bool more = batches_.size() > 0; more;) {
             std::vector<std::shared_ptr<streamed_chunk>> window;
             for (std::size_t bytes = 0; more && bytes < (by_batch ? window_bytes : 1);) {
                 std::shared_ptr<streamed_chunk> chunk = read_chunk();
@@ -123,6 +144,9 @@ private:
             total_chunks_ = chunks_read_;
             return nullptr;
         }
+        if (method_.nucleotide_targets()) {
+            require_nucleotides(sequences, method_.mode);
+        }
         if (trace_ != nullptr) {
             trace_->record(
                 {.name = "read", .where = {}, .task = chunks_read_, .size = sequences.residue_count, .begin = begin});
@@ -138,42 +162,56 @@ private:
 
     bool submit(const std::shared_ptr<streamed_chunk>& chunk, std::size_t batch) {
         const io::sequence_chunk& targets = chunk->data.sequences;
-        const auto work = std::make_shared<scan>(chunk, batch, batches_[batch].residue_count * targets.residue_count);
+        const auto whole = std::make_shared<chunk_scan>(targets, batches_[batch], method_.targets);
         // Results pile up only while they wait for their turn.
-        const std::size_t held_pairs =
-            results_->needs().in_order ? batches_[batch].residues.size() * targets.size() : 0;
-        return scheduler_.submit({.size = work->cells,
-                                  .bytes = targets.bytes() + held_pairs * sizeof(scored_pair),
-                                  .run = [this, work](auto step, auto where) { run_stage(*work, step, where); },
-                                  .callback = [this, work] { collect(*work); }});
+        const std::size_t held_pairs = results_->needs().in_order ? batches_[batch].letters.size() * targets.size() *
+                                                                        method_.targets.frames().size()
+                                                                  : 0;
+        const std::size_t bytes = (targets.bytes() + held_pairs * sizeof(found_pair)) / whole->parts();
+        for (std::size_t part = 0; part < whole->parts(); ++part) {
+            const auto work = std::make_shared<part_scan>(chunk, batch, whole, part);
+            if (!scheduler_.submit({.size = whole->cells(part),
+                                    .bytes = bytes,
+                                    .run = [this, work](auto step, auto where) { run_stage(*work, step, where); },
+                                    .callback = [this, work] { collect(*work); }})) {
+                return false;
+            }
+        }
+        return true;
     }
 
-    void run_stage(scan& work, scheduling::stage step, scheduling::placement where) {
+    void run_stage(part_scan& work, scheduling::stage step, scheduling::placement where) {
+        // Sequences too short for a codon leave nothing to scan.
+        if (work.whole->cells(work.part) == 0) {
+            return;
+        }
         scanner& engine = *workers_[where.device].scanners[where.slot];
+        const query_batch& batch = batches_[work.batch];
         switch (step) {
             case scheduling::stage::download:
-                work.floors = results_->floors(batches_[work.batch], residues_read_);
-                engine.download({.queries = batches_[work.batch].residues,
-                                 .targets = work.chunk->data.sequences.residues,
-                                 .floors = work.floors});
+                work.input = work.whole->input(work.part, results_->floors(batch, residues_read_));
+                engine.download(work.input.request(batch));
                 break;
             case scheduling::stage::kernel:
                 engine.compute(scheduler_.stop_token());
                 break;
             case scheduling::stage::readback:
                 work.pairs = engine.readback();
+                work.input = {};
                 break;
         }
     }
 
-    void collect(const scan& work) {
+    void collect(const part_scan& work) {
         const query_batch& batch = batches_[work.batch];
-        results_->take(work.chunk->data, batch, work.pairs);
-        ++chunks_done_[work.batch];
-        cells_done_ += work.cells;
+        if (work.whole->add(work.part, work.pairs)) {
+            results_->take(work.chunk->data, batch, std::move(*work.whole).best());
+            ++chunks_done_[work.batch];
+        }
+        cells_done_ += work.whole->cells(work.part);
         const std::optional<double> share = work.chunk->share;
-        share_done_ +=
-            share.value_or(0) * static_cast<double>(batch.residue_count) / static_cast<double>(queries_.residue_count);
+        share_done_ += share.value_or(0) * static_cast<double>(batch.letter_count) /
+                       static_cast<double>(std::max<std::size_t>(1, batches_.letter_count() * work.whole->parts()));
         listener_.progress(share ? std::optional(share_done_) : std::nullopt, cells_done_,
                            scheduling::seconds(clock::now() - started_));
         // While the CPU scores, it has no threads to spare.
@@ -184,7 +222,7 @@ private:
 
     void complete_batches() {
         while (batches_done_ < batches_.size() && chunks_done_[batches_done_] == total_chunks_) {
-            results_->complete(batches_[batches_done_++], residues_read_);
+            results_->complete(batches_[batches_done_++], database_.read_so_far());
         }
     }
 
@@ -192,13 +230,14 @@ private:
     observer& listener_;
     scheduling::timeline* trace_;
     io::sequence_chunk queries_;
-    std::vector<query_batch> batches_;
+    database_reader database_;  ///< the reader thread's, until it has set total_chunks_
+    search_method method_;
+    query_batches batches_;
     std::unique_ptr<collector> results_;
     std::vector<worker> workers_;
     clock::time_point started_;
 
     // The reader thread's.
-    database_reader database_;
     std::uint64_t chunks_read_ = 0;
     double share_read_ = 0;
     std::atomic<std::uint64_t> residues_read_ = 0;

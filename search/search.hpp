@@ -14,9 +14,10 @@
 namespace swsearch {
 
 struct search_summary {
+    io::program mode;
     std::size_t queries = 0;
     database_size database;
-    std::uint64_t cells = 0;  ///< query residues × database residues
+    std::uint64_t cells = 0;  ///< query letters × database letters, over all frames
     double seconds = 0;       ///< from when the devices were ready to the last byte written
     std::vector<scheduling::device_usage> devices;
 

@@ -7,14 +7,54 @@
 namespace swsearch {
 namespace {
 
+using io::program;
+
 /// Scores beyond the table get a bound of 0. They are far past any usual E-value limit.
 constexpr int bounded_scores = 256;
 
+/// How much of a sequence an alignment of some score leaves free, taking its length as normally distributed.
+struct room {
+    double expected;
+    double chance_of_any;
+};
+
+double spread(const gumbel_parameters& parameters, linear_fit fit, int score) {
+    return std::max(2 * fit.slope / parameters.lambda, fit.at(score));
+}
+
+room room_in(const gumbel_parameters& parameters, double length, int score) {
+    const double mean = length - parameters.mean.at(score);
+    const double deviation = std::sqrt(spread(parameters, parameters.variance, score));
+    const double z = mean / deviation;
+    const double chance = std::erfc(-z / std::numbers::sqrt2) / 2;
+    const double density = std::exp(-z * z / 2) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+    return {.expected = std::max(0.0, mean * chance + deviation * density), .chance_of_any = chance};
+}
+
+/// The room grows with the length, so between two lengths the ratio is at least the shorter's room over the longer.
+/// It is also at least the length less the alignment's mean length, which ends the search.
+double least_room_per_residue(const gumbel_parameters& parameters, int score) {
+    double least = 1;
+    for (double length = 1; 1 - parameters.mean.at(score) / length < least && length < 1e10;) {
+        const double next = std::ceil(length * 1.2);
+        least = std::min(least, room_in(parameters, length, score).expected / next);
+        length = next;
+    }
+    return least;
+}
+
 }  // namespace
 
-statistics::statistics(const gumbel_parameters& parameters) : parameters_(parameters) {
-    for (int score = 0; score < bounded_scores; ++score) {
-        least_room_.push_back(least_room_per_residue(score));
+double alignment_area(const gumbel_parameters& parameters, int score, pair_lengths lengths) {
+    const room query = room_in(parameters, static_cast<double>(lengths.query), score);
+    const room target = room_in(parameters, static_cast<double>(lengths.target), score);
+    return query.expected * target.expected +
+           spread(parameters, parameters.covariance, score) * query.chance_of_any * target.chance_of_any;
+}
+
+statistics::statistics(const gumbel_parameters& parameters, program mode) : parameters_(parameters), mode_(mode) {
+    for (int score = 0; score < bounded_scores && mode != program::blastn; ++score) {
+        least_room_.push_back(least_room_per_residue(parameters, score));
     }
 }
 
@@ -22,49 +62,59 @@ double statistics::bits(int score) const {
     return (parameters_.lambda * score - std::log(parameters_.k)) / std::numbers::ln2;
 }
 
-double statistics::spread(linear_fit fit, int score) const {
-    return std::max(2 * fit.slope / parameters_.lambda, fit.slope * score + fit.intercept);
+std::size_t statistics::aligned_length(std::size_t length, program translated_in) const {
+    return mode_ == translated_in ? std::max<std::size_t>(1, length / 3) : length;
 }
 
-statistics::room statistics::room_in(double length, int score) const {
-    const double mean = length - (parameters_.mean.slope * score + parameters_.mean.intercept);
-    const double deviation = std::sqrt(spread(parameters_.variance, score));
-    const double z = mean / deviation;
-    const double chance = std::erfc(-z / std::numbers::sqrt2) / 2;
-    const double density = std::exp(-z * z / 2) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
-    return {.expected = std::max(0.0, mean * chance + deviation * density), .chance_of_any = chance};
+double statistics::chance_per_cell(int score) const {
+    const double chance = parameters_.k * std::exp(-parameters_.lambda * (score - score % parameters_.score_step));
+    // Nearer to the end of a double's range, E-values would lose digits, and some programs refuse to read them.
+    return chance < 1e-300 ? 0 : chance;
 }
 
-double statistics::evalue(int score, pair_lengths lengths, std::uint64_t database_residues) const {
-    const auto target_length = static_cast<double>(lengths.target);
-    const room query = room_in(static_cast<double>(lengths.query), score);
-    const room target = room_in(target_length, score);
-    const double area = query.expected * target.expected +
-                        spread(parameters_.covariance, score) * query.chance_of_any * target.chance_of_any;
-    return area * parameters_.k * std::exp(-parameters_.lambda * score) *
-           (static_cast<double>(database_residues) / target_length);
-}
-
-/// The room grows with the length, so between two lengths the ratio is at least the shorter's room over the longer.
-/// It is also at least the length less the alignment's mean length, which ends the search.
-double statistics::least_room_per_residue(int score) const {
-    const double mean = parameters_.mean.slope * score + parameters_.mean.intercept;
-    double least = 1;
-    for (double length = 1; 1 - mean / length < least && length < 1e10;) {
-        const double next = std::ceil(length * 1.2);
-        least = std::min(least, room_in(length, score).expected / next);
-        length = next;
+/// Takes from every sequence the length of an alignment that would have an E-value of 1 in what is left, but leaves
+/// K times the space no smaller than the query or the database.
+double statistics::adjusted_search_space(double query_length, database_size database) const {
+    const auto residues = static_cast<double>(database.residues);
+    const auto space = [&](double cut) {
+        return (query_length - cut) * std::max(0.0, residues - cut * static_cast<double>(database.sequences));
+    };
+    double fits = 0;
+    for (double too_long = query_length; too_long - fits > 1;) {
+        const double cut = std::floor((fits + too_long) / 2);
+        const double expected = parameters_.k * space(cut);
+        const bool allowed = expected >= std::max(query_length, residues) &&
+                             cut <= parameters_.mean.at(std::log(expected) / parameters_.lambda);
+        (allowed ? fits : too_long) = cut;
     }
-    return least;
+    return space(fits);
+}
+
+double statistics::evalue(int score, pair_lengths lengths, database_size database) const {
+    if (mode_ == program::blastn) {
+        return adjusted_search_space(static_cast<double>(lengths.query), database) * chance_per_cell(score);
+    }
+    // BLAST+ divides a translated target's length by three twice, and a translated hit's E-value by 0.9.
+    lengths.query = aligned_length(lengths.query, program::blastx);
+    lengths.target = aligned_length(aligned_length(lengths.target, program::tblastn), program::tblastn);
+    const double weight = mode_ == program::blastp ? 1 : 0.9;
+    const auto residues = static_cast<double>(aligned_length(database.residues, program::tblastn));
+    return alignment_area(parameters_, score, lengths) * chance_per_cell(score) *
+           (residues / static_cast<double>(lengths.target)) / weight;
 }
 
 double statistics::least_evalue(int score, std::size_t query_length, std::uint64_t database_residues) const {
+    constexpr double rounding_margin = 0.999;
+    const auto query = static_cast<double>(aligned_length(query_length, program::blastx));
+    const auto residues = static_cast<double>(aligned_length(database_residues, program::tblastn));
+    if (mode_ == program::blastn) {
+        return rounding_margin * std::min(query, 1 / parameters_.k) * residues * chance_per_cell(score);
+    }
     if (score >= bounded_scores) {
         return 0;
     }
-    constexpr double rounding_margin = 0.999;
-    return rounding_margin * room_in(static_cast<double>(query_length), score).expected * least_room_[score] *
-           parameters_.k * std::exp(-parameters_.lambda * score) * static_cast<double>(database_residues);
+    return rounding_margin * room_in(parameters_, query, score).expected * least_room_[score] * residues *
+           chance_per_cell(score);
 }
 
 }  // namespace swsearch

@@ -1,10 +1,11 @@
-// Bit scores and E-values, with Spouge's finite-size correction, as blastp computes them.
+// Bit scores and E-values, as BLAST+ computes them without composition adjustment.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
+#include "io/hit_row.hpp"
 #include "search/gumbel_parameters.hpp"
 
 namespace swsearch {
@@ -14,29 +15,32 @@ struct pair_lengths {
     std::size_t target;
 };
 
+struct database_size {
+    std::uint64_t sequences = 0;
+    std::uint64_t residues = 0;
+};
+
+/// Spouge's finite-size correction: the number of cells in which an alignment of that score has room to start.
+[[nodiscard]] double alignment_area(const gumbel_parameters& parameters, int score, pair_lengths lengths);
+
+/// Lengths count the inputs' own letters, also where those are translated.
 class statistics {
 public:
-    explicit statistics(const gumbel_parameters& parameters);
+    statistics(const gumbel_parameters& parameters, io::program mode);
 
     [[nodiscard]] double bits(int score) const;
-    /// Proportional to the database's size.
-    [[nodiscard]] double evalue(int score, pair_lengths lengths, std::uint64_t database_residues) const;
-    /// A lower bound on the E-value, over all target lengths.
+    [[nodiscard]] double evalue(int score, pair_lengths lengths, database_size database) const;
+    /// A lower bound on the E-value, for any target in any database of at least that many residues.
     [[nodiscard]] double least_evalue(int score, std::size_t query_length, std::uint64_t database_residues) const;
 
 private:
-    /// How much of a sequence an alignment of some score leaves free, taking its length as normally distributed.
-    struct room {
-        double expected;
-        double chance_of_any;
-    };
-
-    [[nodiscard]] room room_in(double length, int score) const;
-    [[nodiscard]] double spread(linear_fit fit, int score) const;
-    [[nodiscard]] double least_room_per_residue(int score) const;
+    [[nodiscard]] std::size_t aligned_length(std::size_t length, io::program translated_in) const;
+    [[nodiscard]] double adjusted_search_space(double query_length, database_size database) const;
+    [[nodiscard]] double chance_per_cell(int score) const;
 
     gumbel_parameters parameters_;
-    std::vector<double> least_room_;  ///< by score
+    io::program mode_;
+    std::vector<double> least_room_;  ///< per target residue, by score
 };
 
 }  // namespace swsearch

@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "align_kernels/cpu/cpu_scanner.hpp"
+#include "align_kernels/protein_matrices.hpp"
 #include "search/gpu_worker.hpp"
 
 namespace swsearch {
@@ -98,7 +99,8 @@ std::vector<worker> open_workers(const device_choice& choice, const scoring_sche
     return std::move(gpus.usable);
 }
 
-std::string describe_devices(const device_choice& choice, const scoring_scheme& scheme) {
+std::string describe_devices(const device_choice& choice) {
+    const scoring_scheme scheme = protein_scheme("BLOSUM62").value();
     const gpu_survey gpus = survey_gpus(choice, scheme);
     std::string text;
     for (const worker& gpu : gpus.usable) {

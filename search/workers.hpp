@@ -28,6 +28,6 @@ struct worker {
                                                observer& listener);
 
 /// A line for each device, with the reason if it is not usable, and one for what `auto` takes.
-[[nodiscard]] std::string describe_devices(const device_choice& choice, const scoring_scheme& scheme);
+[[nodiscard]] std::string describe_devices(const device_choice& choice);
 
 }  // namespace swsearch

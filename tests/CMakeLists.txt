@@ -7,7 +7,7 @@ add_executable(swsearch_tests
     align_kernels/traceback_test.cpp
     io/output_file_test.cpp io/packed_test.cpp io/reader_test.cpp io/tabular_test.cpp
     scheduler/scheduler_test.cpp scheduler/task_buffer_test.cpp
-    search/search_test.cpp search/statistics_test.cpp
+    search/inputs_test.cpp search/search_test.cpp search/statistics_test.cpp
     app/cores_test.cpp app/program_test.cpp)
 target_compile_definitions(swsearch_tests PRIVATE $<$<BOOL:${SWSEARCH_HAS_CUDA}>:SWSEARCH_HAS_CUDA>)
 target_link_libraries(swsearch_tests PRIVATE
@@ -29,4 +29,6 @@ file(COPY ${PROJECT_SOURCE_DIR}/data DESTINATION ${PROJECT_BINARY_DIR})
 gtest_discover_tests(swsearch_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
-add_test(NAME Bench COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/bench/bench_test.py $<TARGET_FILE:swsearch>)
+foreach(test bench/bench app/consumers app/cookbook)
+    add_test(NAME ${test} COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/${test}_test.py $<TARGET_FILE:swsearch>)
+endforeach()

@@ -28,7 +28,7 @@ public:
 
     void download(const scan_request& request) override {
         request_ = request;
-        pieces_ = target_pieces(scheme_, request, piece_length);
+        pieces_ = target_pieces(scheme_, request, {.length = piece_length, .group = simd_.vector_bytes});
         codes_.clear();
         for (const std::string_view query : request.queries) {
             codes_.push_back(scheme_.matrix.encode(query));
@@ -51,7 +51,7 @@ public:
         }
     }
 
-    std::vector<scored_pair> readback() override { return pieces_.join(std::exchange(found_, {})); }
+    std::vector<found_pair> readback() override { return pieces_.join(std::exchange(found_, {})); }
 
 private:
     /// Adds the exact scores to found_ and returns what must be scored again, a block for each query.

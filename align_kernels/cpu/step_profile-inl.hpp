@@ -13,12 +13,16 @@ public:
     static constexpr std::size_t lanes = hn::MaxLanes(tag{});
 
     explicit step_profile(const substitution_matrix& matrix)
-        : codes_(matrix.letters()), scores_(codes_ * step_columns * lanes) {
+        : masked_from_(matrix.masks_lower_case() ? 'a' : 0xff),
+          codes_(matrix.letters()),
+          scores_(codes_ * step_columns * lanes) {
         for (std::size_t query = 0; query < codes_; ++query) {
-            for (const char letter : std::string_view("ABCDEFGHIJKLMNOPQRSTUVWXYZ*")) {
+            for (const char letter : std::string_view("ABCDEFGHIJKLMNOPQRSTUVWXYZ*a")) {
                 const cell score = narrow<cell>(matrix.by_code(static_cast<int>(query), matrix.code(letter)));
                 for (std::size_t byte = 0; byte < sizeof(cell); ++byte) {
-                    tables_[query][byte][letter == '*' ? stop_key : letter % 32] =
+                    tables_[query][byte][letter == '*'   ? stop_key
+                                         : letter == 'a' ? masked_key
+                                                         : letter % 32] =
                         static_cast<std::uint8_t>(score >> (8 * byte));
                 }
             }
@@ -53,9 +57,10 @@ private:
     using byte_per_lane = hn::Rebind<std::uint8_t, tag>;
     using columns = std::array<hn::Vec<byte_per_lane>, step_columns>;
 
-    /// A letter's key is its low five bits, whatever its case. Padding has key 0 and scores 0, which cannot raise a
+    /// A letter's key is its low five bits, unless it is masked. Padding has key 0 and scores 0, which cannot raise a
     /// maximum.
     static constexpr std::uint8_t stop_key = 27;
+    static constexpr std::uint8_t masked_key = 28;
 
     /// Each round moves the lowest bit of a byte's position to the top.
     static HWY_INLINE columns transpose(const std::uint8_t* letters) {
@@ -74,10 +79,11 @@ private:
         return now;
     }
 
-    static HWY_INLINE hn::Vec<bytes> key_in_every_byte(hn::Vec<byte_per_lane> letters) {
+    [[nodiscard]] HWY_INLINE hn::Vec<bytes> key_in_every_byte(hn::Vec<byte_per_lane> letters) const {
         const byte_per_lane d;
-        const auto key =
+        const auto plain =
             hn::IfThenElse(hn::Eq(letters, hn::Set(d, '*')), hn::Set(d, stop_key), hn::And(letters, hn::Set(d, 31)));
+        const auto key = hn::IfThenElse(hn::Lt(letters, hn::Set(d, masked_from_)), plain, hn::Set(d, masked_key));
         if constexpr (sizeof(cell) == 1) {
             return key;
         } else {
@@ -94,6 +100,7 @@ private:
     /// [query code][byte of the score][key]
     alignas(16)
         std::array<std::array<std::array<std::uint8_t, 32>, sizeof(cell)>, substitution_matrix::max_letters> tables_{};
+    std::uint8_t masked_from_;
     std::size_t codes_;
     aligned_vector<cell> scores_;
 };

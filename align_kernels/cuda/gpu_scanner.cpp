@@ -52,7 +52,7 @@ public:
 
     void download(const scan_request& request) override {
         request_ = request;
-        pieces_ = target_pieces(scheme_, request, piece_length);
+        pieces_ = target_pieces(scheme_, request, {.length = piece_length, .group = block_warps});
         found_.clear();
         waiting_ = {{.block = scan_block::whole(request.queries.size(), pieces_.letters().size()), .cells = &narrow_}};
         download_next_pass();
@@ -67,7 +67,7 @@ public:
         }
     }
 
-    std::vector<scored_pair> readback() override {
+    std::vector<found_pair> readback() override {
         read_pass();
         return pieces_.join(std::exchange(found_, {}));
     }

@@ -10,7 +10,7 @@ namespace swsearch::cuda {
 namespace {
 
 /// More bands give a launch more blocks, and each costs eight bytes for every target letter.
-constexpr std::size_t most_bands = 4;
+constexpr std::size_t usual_bands = 4;
 /// A warp idles for 31 steps on every track, so tracks should be long, but a launch should also span the card.
 constexpr std::size_t shortest_track = 1024;
 constexpr std::size_t longest_track = 4096;
@@ -40,6 +40,9 @@ value* at(std::byte* memory, std::size_t offset) {
 pass_plan::pass_plan(const pass_input& input, scan_block block, std::span<const sweep_variant> variants,
                      pass_limits limits)
     : block_(std::move(block)) {
+    // Few targets make few blocks, and more bands make up for that.
+    const std::size_t most_groups = divide_up(block_.pieces.size(), block_warps);
+    const std::size_t most_bands = std::max(usual_bands, limits.multiprocessors / 2 / most_groups);
     for (std::size_t bands = most_bands; bands > 0; bands = std::min(bands, bands_.size()) / 2) {
         plan_bands(input, variants, bands);
         plan_tracks(input, limits.multiprocessors);

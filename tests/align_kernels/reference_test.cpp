@@ -12,6 +12,9 @@ TEST(Reference, AgreesWithSeqan3) {
     for (unsigned seed = 0; seed < 400; ++seed) {
         generator random(seed);
         const scoring_scheme scheme = random.scheme();
+        if (scheme.matrix.masks_lower_case()) {
+            continue;  // SeqAn3's letters have no case
+        }
         const std::string query = random.protein(random.length(80));
         const std::string target = seed % 3 == 0 ? random.protein(random.length(80)) : random.relative(query);
         ASSERT_EQ(reference_score(scheme, query, target), seqan3_score(scheme, query, target)) << "seed " << seed;

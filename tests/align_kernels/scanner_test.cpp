@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <memory>
+#include <numeric>
 
 #include "align_kernels/cpu/cpu_scanner.hpp"
 #include "align_kernels/cuda/gpu_options.hpp"
+#include "align_kernels/nucleotide_matrix.hpp"
 #include "align_kernels/reference.hpp"
 #include "tests/support/generator.hpp"
 #include "tests/support/program.hpp"
@@ -64,7 +66,17 @@ protected:
         const std::vector<std::string_view> target_views(targets.begin(), targets.end());
         engine.download({.queries = query_views, .targets = target_views, .floors = floors});
         engine.compute({});
-        std::vector<scored_pair> found = engine.readback();
+        std::vector<scored_pair> found;
+        for (const found_pair& pair : engine.readback()) {
+            found.push_back(static_cast<const scored_pair&>(pair));
+            if (const std::string_view window = pair.window.of(targets[pair.target]);
+                window.size() < targets[pair.target].size()) {
+                const alignment whole = reference_alignment(scheme, queries[pair.query], targets[pair.target]);
+                const alignment part = reference_alignment(scheme, queries[pair.query], window);
+                ASSERT_EQ(pair.window.begin + part.target_begin, whole.target_begin);
+                ASSERT_EQ(part.columns, whole.columns);
+            }
+        }
         std::ranges::sort(found);
         const auto [got, wanted] = std::ranges::mismatch(found, expected);
         ASSERT_TRUE(wanted == expected.end())
@@ -110,6 +122,18 @@ TEST_P(Scanner, HandlesQueriesAroundTheSizesOfTiles) {
     }
 }
 
+TEST_P(Scanner, ScoresNucleotidesWithBlastnsCosts) {
+    generator random(6);
+    const scoring_scheme scheme{.matrix = nucleotide_matrix({}), .gaps = {.open = 5, .extend = 2}};
+    for (const std::size_t length : {500, 1500}) {
+        std::vector queries{random.dna(length)};
+        const std::vector targets{random.dna(300), queries[0].substr(9, 200) + queries[0].substr(214)};
+        expect_reference(*make(scheme), scheme, queries, targets);
+        queries.push_back(random.dna(length));
+        expect_reference(*make(scheme), scheme, queries, targets);
+    }
+}
+
 TEST_P(Scanner, PacksManyQueriesWithoutMixingThem) {
     generator random(2);
     const auto queries = random.proteins(400, 500);
@@ -148,6 +172,9 @@ TEST_P(Scanner, FindsAlignmentsAcrossTheCutsOfALongTarget) {
         }
     }
     expect_reference(*make(blosum62()), blosum62(), queries, targets);
+    // One long target is cut in other places, to fill the device. Its copies of the query tie.
+    expect_reference(*make(blosum62()), blosum62(), queries,
+                     {std::accumulate(targets.begin(), targets.end(), std::string{})});
 }
 
 TEST_P(Scanner, HandlesARequestLargerThanASmallMemoryLimit) {

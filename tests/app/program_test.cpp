@@ -74,8 +74,7 @@ TEST_F(Program, RefusesBadUsageByNameWithStatus2) {
     for (const std::string option :
          {"--matrix BLOSUM63", "--gapopen -1", "--gapextend 0", "--gapopen 1.5", "--chunk-size 0", "--chunk-size -5",
           "--outfmt 99", "--outfmt '6 nothing'", "--max-target-seqs 0", "--evalue nan", "--evalue 1,5", "--devices 0,",
-          "--devices gpu0", "--threads 0", "--order random", "--gpu-memory lots", "--simd mmx", "--no-such-option",
-          "stray"}) {
+          "--devices gpu0", "--threads 0", "--order random", "--gpu-memory lots", "--simd mmx", "--no-such-option"}) {
         const outcome result = search(option);
         EXPECT_EQ(result.status, 2) << option;
         EXPECT_THAT(result.err, HasSubstr(split(option, ' ').front()));
@@ -84,10 +83,76 @@ TEST_F(Program, RefusesBadUsageByNameWithStatus2) {
     EXPECT_EQ(run("swsearch -q - -d -").status, 2);
 }
 
-TEST_F(Program, GivesRawScoresWhereNcbiHasNoStatistics) {
-    EXPECT_THAT(search("--gapopen 0 --gapextend 4").err, AllOf(HasSubstr("no E-value parameters"), HasSubstr("11/1")));
-    EXPECT_EQ(split(search("--gapopen 0 --gapextend 4 -k 2 -e inf --outfmt '6 qseqid sseqid score'").out, '\n').size(),
-              10);
+TEST_F(Program, SimulatesStatisticsOrGivesRawScoresWhereNcbiHasNone) {
+    EXPECT_THAT(search("--gapopen 14 -k 1").err, HasSubstr("a simulation gives lambda 0.3"));
+    const outcome refused = search("--gapopen 0 --gapextend 1");
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.err, HasSubstr("grow with their length"));
+    EXPECT_EQ(split(search("--gapopen 0 --gapextend 1 -k 2 --outfmt '6 qseqid sseqid score'").out, '\n').size(), 10);
+}
+
+TEST_F(Program, TakesBlastsSpellingsAndRefusesItsOtherOptionsByName) {
+    EXPECT_EQ(run("swsearch -query $DATA/queries.fa -subject $DATA/proteins.fa.gz -max_target_seqs 2 -num_threads 1 "
+                  "-evalue 1e-40 "
+                  "-seg no -comp_based_stats 0 -outfmt '6 qaccver evalue' -out hits && cat hits")
+                  .out,
+              search("-k2 -e 1e-40 --outfmt '6 qseqid evalue'").out);
+    for (const std::string option :
+         {"-word_size 3", "-seg yes", "-comp_based_stats 2", "-task blastn", "--reward 1", "--strand plus"}) {
+        const outcome result = search(option);
+        EXPECT_EQ(result.status, 2);
+        EXPECT_THAT(result.err, HasSubstr(split(option, ' ').front()));
+    }
+}
+
+TEST_F(Program, SearchesSeveralFilesAsOneAndCompressesItsOutput) {
+    EXPECT_EQ(run("swsearch makedb -i $DATA/queries.fa -o packed && "
+                  "swsearch -q $DATA/queries.fa -d packed $DATA/proteins.fa.gz -o hits.gz && gzip -dc hits.gz")
+                  .out,
+              run("gzip -dc $DATA/proteins.fa.gz | cat $DATA/queries.fa - | swsearch -q $DATA/queries.fa -d -").out);
+    EXPECT_EQ(directory.names().size(), 2);
+}
+
+TEST_F(Program, HonoursMinScoreDbsizeAndMasking) {
+    directory.write("q.fa", ">q\nWWWWwwwwEL\n");
+    directory.write("d.fa", ">t\nWWWWWWWWEL\n");
+    const std::string command = "swsearch -q q.fa -d d.fa ";
+    EXPECT_EQ(run(command + "--outfmt '6 score' --min-score 97").out, "97\n");
+    EXPECT_EQ(run(command + "--outfmt '6 score' --min-score 98").out, "");
+    EXPECT_EQ(run(command + "--outfmt '6 score' --lcase-masking").out, "49\n");
+    const double evalue = std::stod(run(command + "--outfmt '6 evalue'").out);
+    EXPECT_NEAR(std::stod(run(command + "--outfmt '6 evalue' --dbsize 10000").out) / evalue, 1000, 1e-6);
+}
+
+TEST_F(Program, NamesAProteinLetterInNucleotides) {
+    directory.write("d.fa", ">a\nACGT\n>b\nACGT\nACEGT\n");
+    const outcome result = run("swsearch -q $DATA/queries.fa -d d.fa --mode tblastn");
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.err, HasSubstr("d.fa:5: record 'b': 'E' is not a nucleotide code"));
+}
+
+TEST_F(Program, LaysOutAlignmentsAsBlastDoes) {
+    directory.write("q.fa", ">q\nCCATTTTTCTTGAAACATAGGATAATGACACCA\n");
+    directory.write("d.fa", ">t protein\nWCHYPMYQEKW\n");
+    EXPECT_THAT(run("swsearch -q q.fa -d d.fa --outfmt 0").out,
+                HasSubstr(" Identities = 10/11 (91%), Positives = 11/11 (100%), Gaps = 0/11 (0%)\n Frame = -1\n\n"
+                          "Query  33  WCHYPMFQEKW  1\n           WCHYPM+QEKW\nSbjct  1   WCHYPMYQEKW  11\n"));
+}
+
+TEST_F(Program, ShowsTheInputsLettersAndCountsUAsT) {
+    directory.write("q.fa", ">q|1\naacgguuucag\n");
+    directory.write("d.fa", ">gi|2|\nCCTGAAACCGTTC\n");
+    EXPECT_EQ(run("swsearch -q q.fa -d d.fa --outfmt '6 qseqid sseqid qseq sseq pident sstart send sstrand'").out,
+              "q|1\tgi|2|\tAACGGUUUCAG\tAACGGTTTCAG\t100.000\t12\t2\tminus\n");
+    EXPECT_EQ(run("swsearch -q q.fa -d d.fa --strand plus --min-score 20").out, "");
+}
+
+TEST_F(Program, FindsALowComplexityPeptideInItself) {
+    for (const std::string peptide : {"AAAAAAAAAAAAAAAAAAAA", "GGGGSGGGGSGGGGSGGGGS", "QQQQQQQQQQQQQQQQQQQQ"}) {
+        directory.write("q.fa", ">low\n" + peptide + "\n");
+        EXPECT_EQ(run("swsearch -q q.fa -d $DATA/proteins.fa.gz q.fa -k 1 --outfmt '6 sseqid length'").out,
+                  "low\t20\n");
+    }
 }
 
 TEST_F(Program, DoesNotOverwriteAnInput) {

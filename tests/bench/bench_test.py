@@ -19,7 +19,8 @@ SWSEARCH = Path(sys.argv.pop())
 
 class FixedPeer:
     name = "peer"
-    gap_open = 10
+    scoring = ("--gapopen", "10")
+    letters = "WP"
 
     def __init__(self, *hits):
         self.found = hits
@@ -33,11 +34,21 @@ class Bench(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def test_writes_json_a_table_and_a_plot(self):
-        workloads = ["classic", "many", "short", "long", "all_against_all", "memory", "lengths", "threads"]
+        workloads = [
+            "classic",
+            "many",
+            "short",
+            "long",
+            "all_against_all",
+            "memory",
+            "nucleotides",
+            "lengths",
+            "threads",
+        ]
         options = ["--scale", "0.002", "--runs", "1", "--devices", "cpu", "--out", self.folder, "--swsearch", SWSEARCH]
         subprocess.run([sys.executable, BENCH / "run.py", *options, "--workloads", *workloads], check=True)
         rows = json.loads((self.folder / "results.json").read_text())["rows"]
-        self.assertEqual(len(rows), 18)
+        self.assertEqual(len(rows), 20)
         self.assertTrue(all(row["ours"]["cells"] > 0 for row in rows))
         self.assertEqual(len((self.folder / "results.md").read_text().splitlines()), 2 + len(rows))
         self.assertTrue((self.folder / "results.png").read_bytes().startswith(b"\x89PNG"))

@@ -104,6 +104,17 @@ TEST_F(Reader, RefusesBrokenFastq) {
     EXPECT_THAT(refusal("@a\nMKV\n+\nIIII\n"), HasSubstr("in.fa:4"));
 }
 
+TEST_F(Reader, ReadsGenbankAndEmbl) {
+    const std::string genbank =
+        "LOCUS       NAME  6 bp\r\nDEFINITION  Two\r\n            lines.\r\nVERSION     X1.2  GI:3\r\n"
+        "FEATURES\r\n     /note=ORIGIN\r\nORIGIN\r\n        1 acg tnn\r\n//\r\n\r\n";
+    const std::string embl =
+        "ID   Y2; SV 3; linear; 4 BP.\nDE   One\nFT   /translation=MSQ\nSQ   Sequence 4 BP;\n     acgu     4\n//\n";
+    EXPECT_EQ(read(genbank + embl), (records{{"X1.2 Two lines.", "ACGTNN"}, {"Y2.3 One", "ACGU"}}));
+    EXPECT_THAT(refusal(embl.substr(0, embl.size() - 3)), HasSubstr("record 'Y2.3': the file ends before the '//'"));
+    EXPECT_THAT(refusal("LOCUS       CUT\n" + genbank), HasSubstr("in.fa:2: the record before"));
+}
+
 TEST_F(Reader, NamesAFileThatCannotBeRead) {
     EXPECT_THAT([&] { read_records(directory.path("none.fa"), {}); },
                 testing::ThrowsMessage<io::error>(HasSubstr("none.fa: cannot open: No such file")));

@@ -1,6 +1,6 @@
-#include "io/tabular.hpp"
-
 #include <gtest/gtest.h>
+
+#include "io/report_format.hpp"
 
 namespace swsearch::test {
 namespace {
@@ -11,12 +11,12 @@ io::hit_row example() {
             .score = 41,
             .bits = 20.44,
             .evalue = 0.000123456,
-            .positives = 7};
+            .positive = "+++  ++ ++"};
 }
 
 std::string line(std::string_view columns, const io::hit_row& hit = example()) {
     std::string out;
-    io::tabular_format(columns).append(out, hit);
+    io::tabular_format(columns)->append(out, hit);
     return out;
 }
 
@@ -40,9 +40,9 @@ TEST(Tabular, ShowsFullCoverageOnlyForTheWholeSequence) {
 }
 
 TEST(Tabular, AsksOnlyForWhatItsColumnsNeed) {
-    EXPECT_FALSE(io::tabular_format("qseqid sseqid score evalue").needs_alignment());
-    EXPECT_FALSE(io::tabular_format("qseqid sseqid score pident").needs_statistics());
-    EXPECT_TRUE(io::tabular_format().needs_alignment() && io::tabular_format().needs_statistics());
+    EXPECT_FALSE(io::tabular_format("qseqid sseqid score evalue")->needs().alignments);
+    EXPECT_FALSE(io::tabular_format("qseqid sseqid score pident")->needs().statistics);
+    EXPECT_TRUE(io::tabular_format("")->needs().alignments && io::tabular_format("")->needs().statistics);
 }
 
 }  // namespace

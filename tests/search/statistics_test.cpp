@@ -3,13 +3,14 @@
 #include <gtest/gtest.h>
 
 #include "align_kernels/protein_matrices.hpp"
+#include "search/simulation.hpp"
 #include "tests/support/generator.hpp"
 
 namespace swsearch::test {
 namespace {
 
 statistics default_statistics(std::string_view matrix) {
-    return statistics(published_parameters(matrix, protein_scheme(matrix).value().gaps).value());
+    return statistics(published_parameters(matrix, protein_scheme(matrix).value().gaps).value(), io::program::blastp);
 }
 
 TEST(Statistics, EqualThoseOfBlastpForEveryMatrix) {
@@ -33,24 +34,43 @@ TEST(Statistics, EqualThoseOfBlastpForEveryMatrix) {
              {"PAM250", 119, {409, 635}, 2.45e-04, 36.6},
          }) {
         const statistics model = default_statistics(hit.matrix);
-        EXPECT_NEAR(model.evalue(hit.score, hit.lengths, residues), hit.evalue, 0.005e-4) << hit.matrix;
+        EXPECT_NEAR(model.evalue(hit.score, hit.lengths, {495, residues}), hit.evalue, 0.005e-4) << hit.matrix;
         EXPECT_NEAR(model.bits(hit.score), hit.bits, 0.05) << hit.matrix;
     }
 }
 
-TEST(Statistics, LeastEvalueHoldsForEveryTargetLength) {
+TEST(Statistics, LeastEvalueHoldsForEveryTargetAndLargerDatabase) {
     generator random(1);
+    using enum io::program;
     for (const std::string_view matrix : protein_matrix_names()) {
-        for (const gap_costs gaps : published_gap_costs(matrix)) {
-            const statistics model(published_parameters(matrix, gaps).value());
-            for (int trial = 0; trial < 3000; ++trial) {
+        for (const io::program mode : {blastp, blastn, blastx, tblastn}) {
+            const auto parameters = mode == blastn ? published_parameters(match_scores{}, {5, 2})
+                                                   : published_parameters(matrix, protein_scheme(matrix).value().gaps);
+            const statistics model(parameters.value(), mode);
+            for (int trial = 0; trial < 5000; ++trial) {
                 const int score = random.between(1, 300);
                 const pair_lengths lengths{.query = random.length(100'000), .target = random.length(100'000)};
-                ASSERT_LE(model.least_evalue(score, lengths.query, 1'000'000), model.evalue(score, lengths, 1'000'000))
+                const std::size_t residues = lengths.target + random.length(100'000'000);
+                ASSERT_LE(model.least_evalue(score, lengths.query, residues - random.length(residues) + 1),
+                          model.evalue(score, lengths, {random.length(residues), residues}))
                     << matrix << ' ' << score << ' ' << lengths.query << ' ' << lengths.target;
             }
         }
     }
+}
+
+TEST(Simulation, FindsNcbisParameters) {
+    const cpu::simd_kernels simd = cpu::supported_kernels().front();
+    const gumbel_parameters protein = simulate_parameters(blosum62(), false, simd, 2).value();
+    EXPECT_NEAR(protein.lambda, 0.267, 0.03 * 0.267);
+    EXPECT_NEAR(protein.k, 0.041, 0.3 * 0.041);
+    const gumbel_parameters dna = simulate_parameters({nucleotide_matrix({}), {5, 2}}, true, simd, 2).value();
+    EXPECT_NEAR(dna.lambda, 0.625, 0.03 * 0.625);
+    EXPECT_NEAR(dna.k, 0.41, 0.3 * 0.41);
+}
+
+TEST(Simulation, GivesNothingWhereScoresGrowWithLength) {
+    EXPECT_FALSE(simulate_parameters({blosum62().matrix, {2, 1}}, false, cpu::supported_kernels().front(), 2));
 }
 
 }  // namespace

@@ -18,10 +18,17 @@ std::size_t generator::length(std::size_t most) {
 }
 
 std::string generator::protein(std::size_t length) {
-    constexpr std::string_view letters = "ARNDCQEGHILKMFPSTWYVBJZXUO*awux";
+    return draw(length, "ARNDCQEGHILKMFPSTWYVBJZXUO*awux", 20);
+}
+
+std::string generator::dna(std::size_t length) {
+    return draw(length, "ACGTRYKMSWBDHVNXUacgt", 4);
+}
+
+std::string generator::draw(std::size_t length, std::string_view letters, std::size_t common) {
     std::string sequence(length, ' ');
     for (char& letter : sequence) {
-        letter = letters[random_() % (random_() % 16 == 0 ? letters.size() : 20)];
+        letter = letters[random_() % (random_() % 16 == 0 ? letters.size() : common)];
     }
     return sequence;
 }
@@ -82,6 +89,9 @@ scoring_scheme generator::scheme() {
                        .extend = static_cast<int>(length(gap_costs::largest))};
     } else if (kind != 1) {
         chosen.gaps = {.open = std::max(0, between(-3 * scale, 15 * scale)), .extend = between(1, 3 * scale)};
+    }
+    if (between(0, 2) == 0) {
+        chosen.matrix.mask_lower_case();
     }
     return chosen;
 }

@@ -24,6 +24,8 @@ public:
 
     /// Mostly the 20 amino acids, with some rare letters and lower case.
     [[nodiscard]] std::string protein(std::size_t length);
+    /// Mostly the four bases, with some ambiguity codes, U and lower case.
+    [[nodiscard]] std::string dna(std::size_t length);
     /// With substitutions, insertions, deletions and unrelated ends.
     [[nodiscard]] std::string relative(std::string_view sequence);
     [[nodiscard]] std::vector<std::string> proteins(std::size_t count, std::size_t longest);
@@ -35,6 +37,9 @@ public:
     [[nodiscard]] scoring_scheme scheme();
 
 private:
+    /// One letter in sixteen is any of them, and the others are among the first `common`.
+    [[nodiscard]] std::string draw(std::size_t length, std::string_view letters, std::size_t common);
+
     std::mt19937 random_;
 };
 

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+
+#include "align_kernels/scoring.hpp"
+
+namespace swsearch {
+
+/// reward > 0 > penalty.
+struct match_scores {
+    int reward = 2;
+    int penalty = -3;
+
+    bool operator==(const match_scores&) const = default;
+};
+
+/// The bases that a code stands for, as bits in the order T, C, A, G. U is T, and whatever is no IUPAC code is N.
+[[nodiscard]] std::uint8_t bases_of(char code);
+
+/// As in blastn: two codes that share a base score the rounded mean over the bases of the more ambiguous one.
+[[nodiscard]] substitution_matrix nucleotide_matrix(match_scores scores);
+
+}  // namespace swsearch

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace swsearch::app {
+
+/// Rewrites BLAST+'s options, such as -max_target_seqs, as ours. Throws usage_error for one that we do not have.
+[[nodiscard]] std::vector<std::string> respell_blast_options(const std::vector<std::string>& words);
+
+}  // namespace swsearch::app

@@ -1,0 +1,45 @@
+#include "io/hit_row.hpp"
+
+#include <array>
+
+namespace swsearch::io {
+
+std::string_view name_of(program mode) {
+    return std::array{"blastp", "blastn", "blastx", "tblastn"}[static_cast<std::size_t>(mode)];
+}
+
+bool hit_row::identical(std::size_t column) const {
+    const auto plain = [this](char letter) { return mode == program::blastn && letter == 'U' ? 'T' : letter; };
+    return plain(query.aligned[column]) == plain(target.aligned[column]);
+}
+
+char hit_row::operation(std::size_t column) const {
+    return target.aligned[column] == '-' ? 'I' : query.aligned[column] == '-' ? 'D' : 'M';
+}
+
+hit_counts::hit_counts(const hit_row& hit) {
+    char before = 'M';
+    for (std::size_t column = 0; column < hit.length(); ++column) {
+        const char operation = hit.operation(column);
+        identities += hit.identical(column) ? 1 : 0;
+        positives += hit.positive[column] == '+' ? 1 : 0;
+        gaps += operation != 'M' ? 1 : 0;
+        gap_runs += operation != 'M' && operation != before ? 1 : 0;
+        before = operation;
+    }
+}
+
+std::string cigar(const hit_row& hit, bool backwards) {
+    const auto operation = [&](std::size_t i) { return hit.operation(backwards ? hit.length() - 1 - i : i); };
+    std::string text;
+    for (std::size_t i = 0; i < hit.length();) {
+        const std::size_t start = i;
+        while (i < hit.length() && operation(i) == operation(start)) {
+            ++i;
+        }
+        text.append(std::to_string(i - start)).push_back(operation(start));
+    }
+    return text;
+}
+
+}  // namespace swsearch::io

@@ -1,0 +1,29 @@
+// How sequences are compared, once the options have met the inputs.
+#pragma once
+
+#include <optional>
+
+#include "search/frames.hpp"
+#include "search/observer.hpp"
+#include "search/options.hpp"
+#include "search/statistics.hpp"
+
+namespace swsearch {
+
+struct search_method {
+    io::program mode;
+    scoring_scheme scheme;
+    reading queries{};
+    reading targets{};
+    std::optional<statistics> significance{};  ///< none if the output and the filter need no statistics
+
+    [[nodiscard]] bool nucleotide_queries() const { return mode == io::program::blastn || mode == io::program::blastx; }
+    [[nodiscard]] bool nucleotide_targets() const {
+        return mode == io::program::blastn || mode == io::program::tblastn;
+    }
+};
+
+/// Throws usage_error for options that do not suit the mode, and io::error for a bad matrix file.
+[[nodiscard]] search_method choose_method(const search_options& options, io::program mode, observer& listener);
+
+}  // namespace swsearch

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "align_kernels/cpu/simd.hpp"
+#include "search/gumbel_parameters.hpp"
+
+namespace swsearch {
+
+/// Estimates a scheme's parameters from seeded random sequences, in a second or so. The result depends on neither
+/// `simd` nor `threads`. None if local statistics do not exist: scores grow with the length, or hardly vary.
+[[nodiscard]] std::optional<gumbel_parameters> simulate_parameters(const scoring_scheme& scheme, bool nucleotides,
+                                                                   const cpu::simd_kernels& simd, int threads);
+
+}  // namespace swsearch
