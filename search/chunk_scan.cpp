@@ -8,7 +8,8 @@
 namespace swsearch {
 namespace {
 
-/// A part has room for the thousand overlaps that give a GPU enough pieces to work on, within these bounds.
+/// A GPU runs only eight kernels at once, so each part must give it some 250 pieces, as far as these bounds allow.
+constexpr std::size_t part_overlaps = 2048;
 constexpr std::size_t least_part_letters = std::size_t{16} << 20U;
 constexpr std::size_t most_part_letters = std::size_t{64} << 20U;
 /// Bounds a task's scores, which six frames would multiply.
@@ -33,7 +34,7 @@ chunk_scan::chunk_scan(const io::sequence_chunk& chunk, const query_batch& batch
         return;
     }
     const std::size_t part_letters =
-        std::max(16 * batch.overlap, std::clamp(1024 * batch.overlap, least_part_letters, most_part_letters));
+        std::max(16 * batch.overlap, std::clamp(part_overlaps * batch.overlap, least_part_letters, most_part_letters));
     std::size_t room = part_letters;
     for (std::uint32_t target = 0; target < chunk.size(); ++target) {
         for (const int frame : targets.frames()) {
