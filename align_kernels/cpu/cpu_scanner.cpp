@@ -1,6 +1,7 @@
 #include "align_kernels/cpu/cpu_scanner.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <mutex>
 #include <utility>
 
@@ -42,18 +43,44 @@ public:
             {simd_.interleaved16, simd_.vector_bytes / 2, exact_below<std::int16_t>(scheme_.matrix)},
             {nullptr, 0, std::numeric_limits<int>::max()},
         }};
-        std::vector blocks{scan_block::whole(codes_.size(), pieces_.letters().size())};
+        scan_block unrelated = scan_block::whole(codes_.size(), pieces_.letters().size());
+        scan_block related = split_off_related(unrelated, widths.front().exact_below);
+        std::vector blocks{std::move(unrelated)};
         for (const width& round : widths) {
+            std::erase_if(blocks,
+                          [](const scan_block& block) { return block.queries.empty() || block.pieces.empty(); });
             // A width that two good letters overflow would only be wasted.
-            if (!blocks.empty() && round.exact_below > 2 * scheme_.matrix.highest()) {
+            if (!blocks.empty() && (round.kernel == nullptr || round.exact_below > 2 * scheme_.matrix.highest())) {
                 blocks = score(blocks, round, stop);
             }
+            blocks.push_back(std::exchange(related, {}));
         }
     }
 
     std::vector<found_pair> readback() override { return pieces_.join(std::exchange(found_, {})); }
 
 private:
+    /// Among relatives, such as 16S genes, every pair overflows 8 bits. Queries that do so with each of three sample
+    /// targets leave `block`, to skip that round.
+    [[nodiscard]] scan_block split_off_related(scan_block& block, int overflow) const {
+        constexpr std::size_t worth_sampling = 256;
+        const std::vector<std::string_view>& pieces = pieces_.letters();
+        std::vector<char> overflows(codes_.size());
+        const auto sample = [&](pair_aligner& aligner, std::size_t query) {
+            overflows[query] = static_cast<char>(std::ranges::all_of(std::array{1U, 2U, 3U}, [&](std::size_t quarter) {
+                return aligner.score(request_.queries[query], pieces[pieces.size() * quarter / 4]) >= overflow;
+            }));
+        };
+        parallel_for(
+            pieces.size() < worth_sampling ? 0 : codes_.size(), threads_,
+            [this] { return pair_aligner(scheme_, simd_); }, sample);
+        const auto is_related = [&](std::uint32_t query) { return overflows[query] != 0; };
+        scan_block related{.queries = {}, .pieces = block.pieces};
+        std::ranges::copy_if(block.queries, std::back_inserter(related.queries), is_related);
+        std::erase_if(block.queries, is_related);
+        return related;
+    }
+
     /// Adds the exact scores to found_ and returns what must be scored again, a block for each query.
     std::vector<scan_block> score(std::span<const scan_block> blocks, const width& round, const std::stop_token& stop) {
         std::vector<encoded_query> queries;
@@ -83,7 +110,6 @@ private:
             }
         };
         parallel_for(plan.jobs().size(), threads_, [this] { return pair_aligner(scheme_, simd_); }, run);
-        std::erase_if(again, [](const scan_block& block) { return block.pieces.empty(); });
         return again;
     }
 

@@ -147,6 +147,15 @@ TEST_P(Scanner, FindsScoresAtTheFloorAmongManyTargets) {
     expect_reference(*make(blosum62()), blosum62(), queries, random.targets(queries, 4000, 200), floors);
 }
 
+TEST_P(Scanner, ScoresAFamilyAmongWhichEveryPairIsHigh) {
+    generator random(7);
+    const auto queries = std::vector{random.protein(90), random.protein(150), random.protein(40)};
+    std::vector<std::string> targets(300);
+    std::ranges::generate(targets, [&] { return random.relative(queries[1]); });
+    targets.front() = random.protein(50);
+    expect_reference(*make(blosum62()), blosum62(), queries, targets);
+}
+
 TEST_P(Scanner, IsExactAroundEveryOverflowAndLeaksNothingToTheNextTarget) {
     const std::array scores{1, -1, -1, -1, 50, -1, -1, -1, -1};
     const scoring_scheme scheme{.matrix = substitution_matrix("AWX", scores, 'X'), .gaps = {.open = 11, .extend = 1}};
