@@ -1,7 +1,6 @@
 // Gives a reported hit its alignment, in the coordinates and on the strands that BLAST+ uses.
 #pragma once
 
-#include <memory>
 #include <string_view>
 
 #include "align_kernels/cpu/pair_aligner.hpp"

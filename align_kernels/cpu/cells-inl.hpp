@@ -8,6 +8,10 @@ namespace swsearch::cpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+/// Not std::array, whose members are compiled for the baseline instruction set and so cannot construct NEON vectors.
+template <class vector, std::size_t count>
+using vectors = vector[count];  // NOLINT(modernize-avoid-c-arrays)
+
 /// max(value - cost, 0), for operands that are not negative.
 template <class vector>
 HWY_INLINE vector pay(vector value, vector cost) {

@@ -38,10 +38,11 @@ HWY_INLINE std::size_t sweep_rows(const encoded_query& query, const step_input<c
                               hn::Set(d, std::numeric_limits<cell>::max()));
     };
 
-    std::array<vector, step_columns> above;
-    std::array<vector, step_columns> f;
-    above.fill(hn::Zero(d));
-    f.fill(hn::Zero(d));
+    vectors<vector, step_columns> above;
+    vectors<vector, step_columns> f;
+    for (std::size_t c = 0; c < step_columns; ++c) {
+        above[c] = f[c] = hn::Zero(d);
+    }
     vector best = hn::And(hn::Load(d, state), keep);
     vector alarm = alarm_for(best);
     std::size_t alarms = 0;
@@ -67,7 +68,7 @@ HWY_INLINE std::size_t sweep_rows(const encoded_query& query, const step_input<c
             // Three in four balances the ports.
             f[c] = c % 4 == 3 ? gap(f[c], extend, opened) : gap_by_comparison<unit_extend>(f[c], extend, opened);
         }
-        hn::Store(above.back(), d, row);
+        hn::Store(above[step_columns - 1], d, row);
         hn::Store(e, d, row + lanes);
         row += 2 * lanes;
         if (watched && HWY_UNLIKELY(!hn::AllFalse(d, hn::Gt(e, alarm)))) {

@@ -33,7 +33,9 @@ public:
     HWY_INLINE void load(const std::uint8_t* letters) {
         cell* HWY_RESTRICT column_scores = scores_.data();
         const std::size_t codes = codes_;
-        for (const auto& column : transpose(letters)) {
+        columns by_column;
+        transpose(letters, by_column);
+        for (const auto& column : by_column) {
             const auto key = key_in_every_byte(column);
             // An index with its top bit set looks up 0, so the two halves of the table can be joined by an OR.
             const auto low = hn::And(hn::Add(key, hn::Set(bytes{}, 0x70)), hn::Set(bytes{}, 0x8f));
@@ -55,7 +57,7 @@ public:
 private:
     using bytes = hn::Repartition<std::uint8_t, tag>;
     using byte_per_lane = hn::Rebind<std::uint8_t, tag>;
-    using columns = std::array<hn::Vec<byte_per_lane>, step_columns>;
+    using columns = vectors<hn::Vec<byte_per_lane>, step_columns>;
 
     /// A letter's key is its low five bits, unless it is masked. Padding has key 0 and scores 0, which cannot raise a
     /// maximum.
@@ -63,20 +65,21 @@ private:
     static constexpr std::uint8_t masked_key = 28;
 
     /// Each round moves the lowest bit of a byte's position to the top.
-    static HWY_INLINE columns transpose(const std::uint8_t* letters) {
+    static HWY_INLINE void transpose(const std::uint8_t* letters, columns& now) {
         const byte_per_lane d;
-        columns now;
         for (std::size_t i = 0; i < step_columns; ++i) {
             now[i] = hn::LoadU(d, letters + i * lanes);
         }
         for (std::size_t round = 1; round < step_columns; round *= 2) {
-            const columns before = now;
+            columns before;
+            for (std::size_t i = 0; i < step_columns; ++i) {
+                before[i] = now[i];
+            }
             for (std::size_t i = 0; i < step_columns / 2; ++i) {
                 now[i] = hn::ConcatEven(d, before[2 * i + 1], before[2 * i]);
                 now[i + step_columns / 2] = hn::ConcatOdd(d, before[2 * i + 1], before[2 * i]);
             }
         }
-        return now;
     }
 
     [[nodiscard]] HWY_INLINE hn::Vec<bytes> key_in_every_byte(hn::Vec<byte_per_lane> letters) const {
