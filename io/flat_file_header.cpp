@@ -1,8 +1,8 @@
 #include "io/flat_file_header.hpp"
 
-#include <iterator>
-#include <sstream>
 #include <vector>
+
+#include "io/text.hpp"
 
 namespace swsearch::io {
 
@@ -15,8 +15,7 @@ bool flat_file_header::read(std::string_view line) {
     if (line.empty() || (continues && !in_description_) || line.starts_with("FT ")) {
         return true;
     }
-    std::istringstream in{std::string(line)};
-    const std::vector<std::string> words{std::istream_iterator<std::string>(in), {}};
+    const std::vector<std::string> words = split_words(line);
     const std::string key = continues || words.empty() ? "" : words.front();
     const auto value = [&](std::size_t index) {
         return index < words.size() ? words[index].substr(0, words[index].find(';')) : "";

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "io/report_format.hpp"
-#include "io/residues.hpp"
+#include "io/text.hpp"
 
 namespace swsearch::io {
 namespace {
@@ -91,8 +91,7 @@ public:
     [[nodiscard]] demands needs() const override { return {}; }
 
     [[nodiscard]] std::string opening(const report_context& context, std::span<const hit_side>) const override {
-        std::string program(name_of(context.mode));
-        std::ranges::transform(program, program.begin(), upper);
+        const std::string program = upper_case(name_of(context.mode));
         return fmt::format("{} swsearch-{}\n\n\nDatabase: {}\n\n", program, context.version, context.database);
     }
 

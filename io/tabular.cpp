@@ -4,13 +4,12 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
-#include <sstream>
 #include <stdexcept>
 #include <vector>
 
 #include "io/report_format.hpp"
-#include "io/residues.hpp"
 #include "io/sequences.hpp"
+#include "io/text.hpp"
 
 namespace swsearch::io {
 namespace {
@@ -111,11 +110,6 @@ constexpr auto all_columns = std::to_array<column>({
     {"cigar", "CIGAR", alignment, [](auto& l) { l.text(cigar(l.hit)); }},
 });
 
-std::vector<std::string> words(std::string_view text) {
-    std::istringstream in{std::string(text)};
-    return {std::istream_iterator<std::string>(in), {}};
-}
-
 const column* find_column(std::string_view name) {
     const auto* found = std::ranges::find(all_columns, name, &column::name);
     if (found == all_columns.end()) {
@@ -131,8 +125,8 @@ const column* find_column(std::string_view name) {
 class tabular final : public report_format {
 public:
     tabular(std::string_view names, bool comments) : comments_(comments) {
-        for (const std::string& word : words(words(names).empty() ? "std" : names)) {
-            for (const std::string& name : words(word == "std" ? standard_columns : word)) {
+        for (const std::string& word : split_words(split_words(names).empty() ? "std" : names)) {
+            for (const std::string& name : split_words(word == "std" ? standard_columns : word)) {
                 columns_.push_back(find_column(name));
             }
         }
@@ -147,8 +141,7 @@ public:
         if (!comments_) {
             return "";
         }
-        std::string program(name_of(context.mode));
-        std::ranges::transform(program, program.begin(), upper);
+        const std::string program = upper_case(name_of(context.mode));
         std::string text = fmt::format("# {} swsearch-{}\n# Query: {}\n# Database: {}\n", program, context.version,
                                        query.header.empty() ? id_of("") : query.header, context.database);
         if (!query.hits.empty()) {

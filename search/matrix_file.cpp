@@ -4,13 +4,12 @@
 
 #include <algorithm>
 #include <charconv>
-#include <iterator>
 #include <map>
-#include <sstream>
 
 #include "io/error.hpp"
 #include "io/line_reader.hpp"
 #include "io/residues.hpp"
+#include "io/text.hpp"
 
 namespace swsearch {
 namespace {
@@ -28,8 +27,7 @@ public:
             std::string line(lines_.text().substr(0, lines_.text().find('#')));
             // Spreadsheets save commas or semicolons.
             std::ranges::replace_if(line, [](char byte) { return byte == ',' || byte == ';'; }, ' ');
-            std::istringstream in(line);
-            const std::vector<std::string> words{std::istream_iterator<std::string>(in), {}};
+            const std::vector<std::string> words = io::split_words(line);
             if (labels_.empty()) {
                 read_labels(words);
             } else if (!words.empty()) {

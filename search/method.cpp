@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "align_kernels/protein_matrices.hpp"
-#include "io/residues.hpp"
+#include "io/text.hpp"
 #include "search/matrix_file.hpp"
 #include "search/simulation.hpp"
 #include "search/usage_error.hpp"
@@ -46,9 +46,7 @@ scoring_scheme default_scheme(const scoring_choice& choice, program mode) {
         return {.matrix = nucleotide_matrix(chosen_match(choice)), .gaps = {.open = 5, .extend = 2}};
     }
     const std::string given = choice.matrix.value_or("BLOSUM62");
-    std::string name = given;
-    std::ranges::transform(name, name.begin(), io::upper);
-    if (const auto scheme = protein_scheme(name)) {
+    if (const auto scheme = protein_scheme(io::upper_case(given))) {
         return *scheme;
     }
     if (std::error_code ignored; !std::filesystem::exists(given, ignored)) {
