@@ -99,7 +99,11 @@ double peak(double low, double high, function height) {
     for (int round = 0; round < 32; ++round) {
         const double left = low + 0.382 * (high - low);
         const double right = high - 0.382 * (high - low);
-        (height(left) < height(right) ? low : high) = height(left) < height(right) ? left : right;
+        if (height(left) < height(right)) {
+            low = left;
+        } else {
+            high = right;
+        }
     }
     return (low + high) / 2;
 }
