@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <stdexcept>
 #include <stop_token>
 #include <string_view>
 #include <vector>
@@ -36,6 +37,11 @@ struct letter_range {
 struct found_pair : scored_pair {
     /// A part of the target that holds the pair's alignment. Traceback need not look outside it.
     letter_range window;
+};
+
+/// The hardware failed, or ran out of memory. Another scanner may still serve the request.
+struct scanner_failure : std::runtime_error {
+    using std::runtime_error::runtime_error;
 };
 
 /// Serves one request at a time, through its three stages in order.

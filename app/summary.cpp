@@ -14,7 +14,7 @@ std::string summary_line(const search_summary& summary) {
     std::vector<std::string> names;
     names.reserve(summary.devices.size());
     for (const scheduling::device_usage& device : summary.devices) {
-        names.push_back(device.name);
+        names.push_back(device.name + (device.failed ? ", which failed," : ""));
     }
     return fmt::format("{} of {} {} against {} sequence{} ({} residues) on {} in {:.2f} s: {:.1f} GCUPS",
                        io::name_of(summary.mode), summary.queries, summary.queries == 1 ? "query" : "queries",
@@ -25,8 +25,14 @@ std::string summary_line(const search_summary& summary) {
 std::string summary_json(const search_summary& summary, double wall_seconds) {
     auto devices = nlohmann::ordered_json::array();
     for (const scheduling::device_usage& device : summary.devices) {
-        devices.push_back({{"name", device.name}, {"tasks", device.tasks}, {"busy_seconds", device.busy_seconds}});
+        devices.push_back({{"name", device.name},
+                           {"tasks", device.tasks},
+                           {"busy_seconds", device.busy_seconds.kernel},
+                           {"download_seconds", device.busy_seconds.download},
+                           {"readback_seconds", device.busy_seconds.readback},
+                           {"failed", device.failed}});
     }
+    const double bound = scheduling::lower_bound(summary.devices);
     const nlohmann::ordered_json all{{"mode", io::name_of(summary.mode)},
                                      {"queries", summary.queries},
                                      {"database_sequences", summary.database.sequences},
@@ -35,6 +41,8 @@ std::string summary_json(const search_summary& summary, double wall_seconds) {
                                      {"wall_seconds", wall_seconds},
                                      {"search_seconds", summary.seconds},
                                      {"gcups", summary.gcups()},
+                                     {"lower_bound_seconds", bound},
+                                     {"overhead", bound > 0 ? summary.seconds / bound - 1 : 0},
                                      {"devices", devices}};
     return all.dump(2) + '\n';
 }

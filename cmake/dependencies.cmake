@@ -1,6 +1,4 @@
 # Libraries are linked statically, so that the program needs only libc and can be copied to a cluster.
-find_package(Threads REQUIRED)
-find_package(nlohmann_json 3 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)

@@ -6,26 +6,30 @@
 #include <map>
 #include <set>
 #include <utility>
+#include <vector>
+
+#include "scheduler/options.hpp"
 
 namespace swsearch::scheduling {
 
-enum class task_order : std::uint8_t {
-    fifo,
-    ascending,
-    descending,
-    mountain,  ///< with tasks ranked from 1, the smallest: 2, 4, 6, ..., 5, 3, 1
-};
-
-/// Holds the numbers of tasks, which must rise as tasks arrive. The order applies to whatever is waiting.
+/// Holds the numbers of tasks; the lowest is the oldest. The order applies to whatever is waiting.
 class task_buffer {
 public:
     /// A task goes next, whatever its size, once `patience` others have been taken during its wait.
     task_buffer(task_order order, std::uint64_t patience) : order_(order), patience_(patience) {}
 
     void add(std::uint64_t id, std::uint64_t size);
-    /// The buffer must not be empty.
-    [[nodiscard]] std::uint64_t take();
+    /// The task whose turn it is. The buffer must not be empty.
+    [[nodiscard]] std::uint64_t next() const;
+    /// Any task may be taken.
+    void take(std::uint64_t id);
+
     [[nodiscard]] std::size_t size() const { return by_size_.size(); }
+    [[nodiscard]] std::uint64_t total_size() const { return total_size_; }
+    /// Whether next() has waited too long to be passed over.
+    [[nodiscard]] bool is_overdue() const { return taken_ - by_age_.begin()->second.taken_before >= patience_; }
+    [[nodiscard]] std::uint64_t smallest() const { return by_size_.begin()->second; }
+    [[nodiscard]] std::vector<std::uint64_t> oldest(std::size_t count) const;
 
 private:
     using key = std::pair<std::uint64_t, std::uint64_t>;  // size, id
@@ -35,16 +39,20 @@ private:
         std::uint64_t taken_before;
     };
 
-    [[nodiscard]] key choose();
-    [[nodiscard]] key next_on_mountain();
+    struct position {
+        key altitude{};
+        bool climbing = false;
+    };
+
+    [[nodiscard]] position next_on_mountain() const;
 
     task_order order_;
     std::uint64_t patience_;
     std::uint64_t taken_ = 0;
+    std::uint64_t total_size_ = 0;
     std::set<key> by_size_;
     std::map<std::uint64_t, arrival> by_age_;
-    key altitude_{};
-    bool climbing_ = false;
+    position on_mountain_;
 };
 
 }  // namespace swsearch::scheduling

@@ -1,5 +1,6 @@
 #include "scheduler/timeline.hpp"
 
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -10,8 +11,14 @@ void timeline::record(const event& happened) {
     events_.push_back(happened);
 }
 
+std::vector<timeline::event> timeline::events() const {
+    const std::scoped_lock lock(mutex_);
+    return events_;
+}
+
 std::string timeline::json() const {
     const std::scoped_lock lock(mutex_);
+    const auto first = std::ranges::min_element(events_, {}, &event::begin);
     std::map<std::string_view, std::size_t> host_rows;
     auto events = nlohmann::json::array();
     for (const event& next : events_) {
@@ -21,7 +28,7 @@ std::string timeline::json() const {
                           {"ph", "X"},
                           {"pid", next.where ? next.where->device + 1 : 0},
                           {"tid", row},
-                          {"ts", 1e6 * seconds(next.begin - origin_)},
+                          {"ts", 1e6 * seconds(next.begin - first->begin)},
                           {"dur", 1e6 * seconds(next.end - next.begin)},
                           {"args", {{"task", next.task}, {"size", next.size}}}});
     }

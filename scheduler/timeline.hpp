@@ -1,7 +1,6 @@
 // A record of when each task was where.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <mutex>
 #include <optional>
@@ -9,15 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "scheduler/clock.hpp"
 #include "scheduler/task.hpp"
 
 namespace swsearch::scheduling {
-
-using clock = std::chrono::steady_clock;
-
-[[nodiscard]] inline double seconds(clock::duration time) {
-    return std::chrono::duration<double>(time).count();
-}
 
 class timeline {
 public:
@@ -33,11 +27,11 @@ public:
     /// Safe from any thread.
     void record(const event& happened);
 
+    [[nodiscard]] std::vector<event> events() const;
     /// In Chrome's trace format, which Perfetto reads. The host is process 0; devices follow, with a row per slot.
     [[nodiscard]] std::string json() const;
 
 private:
-    clock::time_point origin_ = clock::now();
     mutable std::mutex mutex_;
     std::vector<event> events_;
 };

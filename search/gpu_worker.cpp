@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t most_slots = 16;
 /// What a usual task needs so as not to be split.
 constexpr std::size_t usual_slot_bytes = std::size_t{32} << 20U;
+/// A guess between the old cards and the new, which holds until the first tasks have been timed.
+constexpr double cells_per_second = 3e12;
 
 }  // namespace
 
@@ -23,13 +25,19 @@ int count_gpus() {
 worker open_gpu(int ordinal, int sharers, const device_choice& choice, const scoring_scheme& scheme) {
     const std::size_t limit = choice.gpu_memory.value_or(SIZE_MAX) / sharers;
     const std::size_t slots = std::clamp<std::size_t>(limit / usual_slot_bytes, 2, most_slots);
-    auto device = std::make_unique<scheduling::cuda_device>(ordinal, slots, slots - slots / 4);
-    // Some is left for the kernels' code and for rounding in the driver.
-    const std::size_t available = device->free_memory() / 10 * 9 / sharers;
+    // Most of a download is packing on the host, so all slots may be at it; the card queues the copies.
+    auto device = std::make_unique<scheduling::cuda_device>(
+        ordinal, scheduling::cuda_options{.slots = slots,
+                                          .engines = {slots, slots - slots / 4, slots},
+
+                                          .polling = {},
+                                          .speed = cells_per_second / sharers});
+    const std::size_t available = device->traits().memory / sharers;
     const cuda::gpu_options options{.cells = choice.gpu_arithmetic, .memory_bytes = std::min(limit, available) / slots};
     std::vector<std::unique_ptr<scanner>> scanners;
     while (scanners.size() < slots) {
-        scanners.push_back(cuda::make_scanner(scheme, device->stream(scanners.size()), options));
+        scanners.push_back(
+            cuda::make_scanner(scheme, device->stream(scanners.size(), scheduling::stage::kernel), options));
     }
     return {.device = std::move(device), .scanners = std::move(scanners)};
 }

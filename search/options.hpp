@@ -11,7 +11,7 @@
 
 #include "align_kernels/cuda/gpu_options.hpp"
 #include "io/report_format.hpp"
-#include "scheduler/dispatcher.hpp"
+#include "scheduler/options.hpp"
 #include "search/frames.hpp"
 
 namespace swsearch {

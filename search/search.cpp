@@ -9,6 +9,7 @@
 #include <thread>
 #include <utility>
 
+#include "scheduler/scheduler.hpp"
 #include "search/chunk_scan.hpp"
 #include "search/hit_table.hpp"
 #include "search/mode.hpp"
@@ -47,6 +48,7 @@ std::unique_ptr<collector> make_collector(const search_options& options, const s
 struct streamed_chunk {
     database_chunk data;
     std::optional<double> share;  ///< of the database
+    scheduling::timeline::event reading;
 };
 
 /// One task.
@@ -73,8 +75,9 @@ public:
           chunks_done_(batches_.size()),
           scheduler_({.order = options.order,
                       .wait_tasks = options.wait_tasks,
-                      .callbacks_in_order = results_->needs().in_order},
-                     trace) {}
+                      .callbacks_in_order = results_->needs().in_order,
+                      .warn = [&listener](const std::string& message) { listener.warn(message); },
+                      .trace = trace}) {}
 
     search_summary run() {
         // The database is read while the devices start.
@@ -104,9 +107,9 @@ private:
     void start_devices() {
         workers_ = open_workers(options_.devices, method_.scheme, listener_);
         started_ = clock::now();
-        for (const worker& next : workers_) {
-            scheduler_.add_device(*next.device);
-        }
+        std::vector<scheduling::device*> devices(workers_.size());
+        std::ranges::transform(workers_, devices.begin(), [](const worker& next) { return next.device.get(); });
+        scheduler_.start(devices);
     }
 
     /// Chunks are submitted a window at a time, batch by batch. So in the last window, batches finish one after the
@@ -147,17 +150,14 @@ private:
         if (method_.nucleotide_targets()) {
             require_nucleotides(sequences, method_.mode);
         }
-        if (trace_ != nullptr) {
-            trace_->record(
-                {.name = "read", .where = {}, .task = chunks_read_, .size = sequences.residue_count, .begin = begin});
-        }
+        const scheduling::timeline::event reading{.name = "read", .where = {}, .task = 0, .size = 0, .begin = begin};
         ++chunks_read_;
         residues_read_ = database_.read_so_far().residues;
         std::optional<double> share = database_.progress();
         if (share) {
             *share -= std::exchange(share_read_, *share);
         }
-        return std::make_shared<streamed_chunk>(database_chunk{std::move(sequences), first}, share);
+        return std::make_shared<streamed_chunk>(database_chunk{std::move(sequences), first}, share, reading);
     }
 
     bool submit(const std::shared_ptr<streamed_chunk>& chunk, std::size_t batch) {
@@ -168,11 +168,26 @@ private:
                                                                         method_.targets.frames().size()
                                                                   : 0;
         const std::size_t bytes = (targets.bytes() + held_pairs * sizeof(found_pair)) / whole->parts();
-        for (std::size_t part = 0; part < whole->parts(); ++part) {
+        if (trace_ != nullptr && batch == 0) {
+            chunk->reading.task = tasks_submitted_;
+            chunk->reading.size = whole->cells(0);
+            trace_->record(chunk->reading);
+        }
+        for (std::size_t part = 0; part < whole->parts(); ++part, ++tasks_submitted_) {
             const auto work = std::make_shared<part_scan>(chunk, batch, whole, part);
+            const auto call = [this, work](scheduling::stage step) {
+                return [this, work, step](const scheduling::context& here) {
+                    try {
+                        run_stage(*work, step, here);
+                    } catch (const scanner_failure& failure) {
+                        throw scheduling::device_failure(failure.what());
+                    }
+                };
+            };
+            using enum scheduling::stage;
             if (!scheduler_.submit({.size = whole->cells(part),
                                     .bytes = bytes,
-                                    .run = [this, work](auto step, auto where) { run_stage(*work, step, where); },
+                                    .stages = {call(download), call(kernel), call(readback)},
                                     .callback = [this, work] { collect(*work); }})) {
                 return false;
             }
@@ -180,12 +195,12 @@ private:
         return true;
     }
 
-    void run_stage(part_scan& work, scheduling::stage step, scheduling::placement where) {
+    void run_stage(part_scan& work, scheduling::stage step, const scheduling::context& here) {
         // Sequences too short for a codon leave nothing to scan.
         if (work.whole->cells(work.part) == 0) {
             return;
         }
-        scanner& engine = *workers_[where.device].scanners[where.slot];
+        scanner& engine = *workers_[here.where.device].scanners[here.where.slot];
         const query_batch& batch = batches_[work.batch];
         switch (step) {
             case scheduling::stage::download:
@@ -193,7 +208,7 @@ private:
                 engine.download(work.input.request(batch));
                 break;
             case scheduling::stage::kernel:
-                engine.compute(scheduler_.stop_token());
+                engine.compute(here.stop);
                 break;
             case scheduling::stage::readback:
                 work.pairs = engine.readback();
@@ -239,6 +254,7 @@ private:
 
     // The reader thread's.
     std::uint64_t chunks_read_ = 0;
+    std::uint64_t tasks_submitted_ = 0;
     double share_read_ = 0;
     std::atomic<std::uint64_t> residues_read_ = 0;
     std::atomic<std::uint64_t> total_chunks_ = UINT64_MAX;  ///< until the database has ended

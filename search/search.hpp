@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "io/output_file.hpp"
-#include "scheduler/scheduler.hpp"
+#include "scheduler/timeline.hpp"
+#include "scheduler/usage.hpp"
 #include "search/database.hpp"
 #include "search/observer.hpp"
 #include "search/options.hpp"

@@ -8,17 +8,22 @@
 
 #include "align_kernels/cpu/cpu_scanner.hpp"
 #include "align_kernels/protein_matrices.hpp"
+#include "scheduler/local_device.hpp"
 #include "search/gpu_worker.hpp"
 
 namespace swsearch {
 namespace {
+
+/// A guess, which holds until the first task has been timed.
+constexpr double thread_cells_per_second = 2e10;
 
 worker open_cpu(const device_choice& choice, const scoring_scheme& scheme) {
     const cpu::simd_kernels simd = choose_simd(choice.simd);
     worker opened;
     opened.is_cpu = true;
     opened.device = std::make_unique<scheduling::cpu_device>(
-        fmt::format("CPU ({}, {} thread{})", simd.name, choice.threads, choice.threads == 1 ? "" : "s"));
+        fmt::format("CPU ({}, {} thread{})", simd.name, choice.threads, choice.threads == 1 ? "" : "s"),
+        thread_cells_per_second * choice.threads);
     opened.scanners.push_back(cpu::make_scanner(scheme, simd, choice.threads));
     return opened;
 }

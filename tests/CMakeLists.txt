@@ -6,7 +6,6 @@ add_executable(swsearch_tests
     align_kernels/packing_test.cpp align_kernels/reference_test.cpp align_kernels/scanner_test.cpp
     align_kernels/traceback_test.cpp
     io/output_file_test.cpp io/packed_test.cpp io/reader_test.cpp io/tabular_test.cpp
-    scheduler/scheduler_test.cpp scheduler/task_buffer_test.cpp
     search/inputs_test.cpp search/search_test.cpp search/statistics_test.cpp
     app/cores_test.cpp app/program_test.cpp)
 target_compile_definitions(swsearch_tests PRIVATE $<$<BOOL:${SWSEARCH_HAS_CUDA}>:SWSEARCH_HAS_CUDA>)

@@ -5,14 +5,15 @@
 
 #include <cstddef>
 #include <memory>
-#include <stdexcept>
 #include <string>
+
+#include "align_kernels/scanner.hpp"
 
 namespace swsearch::cuda {
 
 inline void check(cudaError_t status, const char* action) {
     if (status != cudaSuccess) {
-        throw std::runtime_error(std::string("the GPU failed while ") + action + ": " + cudaGetErrorString(status));
+        throw scanner_failure(std::string(cudaGetErrorString(status)) + ", while " + action);
     }
 }
 

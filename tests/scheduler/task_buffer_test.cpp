@@ -7,6 +7,12 @@ namespace {
 
 using testing::ElementsAre;
 
+std::uint64_t take(task_buffer& buffer) {
+    const std::uint64_t id = buffer.next();
+    buffer.take(id);
+    return id;
+}
+
 std::vector<std::uint64_t> sizes_in_order(task_order order, const std::vector<std::uint64_t>& sizes) {
     task_buffer buffer(order, 100);
     for (std::size_t id = 0; id < sizes.size(); ++id) {
@@ -14,7 +20,7 @@ std::vector<std::uint64_t> sizes_in_order(task_order order, const std::vector<st
     }
     std::vector<std::uint64_t> taken;
     while (buffer.size() > 0) {
-        taken.push_back(sizes[buffer.take()]);
+        taken.push_back(sizes[take(buffer)]);
     }
     return taken;
 }
@@ -32,9 +38,9 @@ TEST(TaskBuffer, SortsInTasksThatArriveLater) {
     task_buffer buffer(task_order::ascending, 100);
     buffer.add(0, 10);
     buffer.add(1, 30);
-    EXPECT_EQ(buffer.take(), 0);
+    EXPECT_EQ(take(buffer), 0);
     buffer.add(2, 20);
-    EXPECT_EQ(buffer.take(), 2);
+    EXPECT_EQ(take(buffer), 2);
 }
 
 TEST(TaskBuffer, StarvesNoTask) {
@@ -43,7 +49,7 @@ TEST(TaskBuffer, StarvesNoTask) {
     std::vector<std::uint64_t> taken;
     for (std::uint64_t id = 1; id <= 5; ++id) {
         buffer.add(id, 1);
-        taken.push_back(buffer.take());
+        taken.push_back(take(buffer));
     }
     EXPECT_THAT(taken, ElementsAre(1, 2, 3, 0, 4));
 }
