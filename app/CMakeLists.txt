@@ -1,5 +1,6 @@
 add_library(swsearch_app STATIC
-    blast_spellings.cpp command_line.cpp console.cpp cores.cpp guarded_output.cpp option_values.cpp summary.cpp)
+    blast_spellings.cpp command_line.cpp console.cpp cores.cpp option_values.cpp program.cpp signals.cpp
+    summary.cpp)
 target_link_libraries(swsearch_app
     PUBLIC swsearch_search swsearch_fmt
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
@@ -8,3 +9,8 @@ target_compile_options(swsearch_app PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(swsearch main.cpp)
 target_link_libraries(swsearch PRIVATE swsearch_app)
+
+if(MPI_FOUND)
+    add_executable(swsearch-mpi mpi_main.cpp)
+    target_link_libraries(swsearch-mpi PRIVATE swsearch_app swsearch::mpi)
+endif()

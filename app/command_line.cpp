@@ -23,6 +23,7 @@ struct search_words {
     std::string max_hits = "500", evalue, min_score = "1", database_size;
     std::string devices = "auto", threads, simd, gpu_memory, gpu_arithmetic = "auto";
     std::string chunk_size = "8192", order = "fifo", wait_tasks = "0";
+    std::string checkpoint, checkpoint_interval = "300", shard;
     std::string stats, trace;
     bool mask_lower_case = false;
     bool quiet = false;
@@ -73,6 +74,11 @@ void declare(CLI::App& app, search_words& words) {
     option(group, "--chunk-size", "N", words.chunk_size, "Database sequences in a task");
     option(group, "--order", "ORDER", words.order, "fifo, ascending, descending or mountain");
     option(group, "--wait-tasks", "N", words.wait_tasks, "Hold tasks until N are buffered");
+    group = "Batch jobs";
+    option(group, "--checkpoint", "DIR", words.checkpoint,
+           "Save progress there, also on SIGTERM and SIGUSR1; the same command resumes");
+    option(group, "--checkpoint-interval", "SECONDS", words.checkpoint_interval, "How often to save it");
+    option(group, "--shard", "I/N", words.shard, "Search the I-th of N equally heavy parts of the queries");
     group = "Reports";
     option(group, "--stats", "FILE", words.stats, "Write cells, times and devices as JSON");
     option(group, "--trace", "FILE", words.trace, "Write a timeline for Perfetto");
@@ -124,7 +130,7 @@ hit_filter read_filter(const search_words& words) {
     filter.max_hits =
         words.max_hits == "all" ? hit_filter::unlimited : parse_integer("--max-target-seqs", words.max_hits, {1});
     if (!words.evalue.empty()) {
-        filter.max_evalue = parse_evalue(words.evalue);
+        filter.max_evalue = parse_number("--evalue", words.evalue);
     }
     filter.min_score = std::max(1, given_integer("--min-score", words.min_score, {0, INT32_MAX}).value_or(1));
     // BLAST+ takes 0 for the actual size.
@@ -170,6 +176,17 @@ void require_distinct(std::vector<std::string> inputs, const std::vector<std::st
     }
 }
 
+void require_resumable(const search_words& words) {
+    std::vector<std::string> inputs = words.databases;
+    inputs.push_back(words.query);
+    for (const std::string& path : inputs) {
+        if (std::error_code ignored; path == "-" || std::filesystem::is_other(path, ignored)) {
+            throw usage_error(fmt::format("--checkpoint: input from a pipe cannot be resumed, and {} is not a file",
+                                          path == "-" ? "standard input" : "'" + path + "'"));
+        }
+    }
+}
+
 search_command read_search(const search_words& words) {
     if (words.query.empty() || words.databases.empty()) {
         throw usage_error("a search needs --query and --db");
@@ -180,10 +197,16 @@ search_command read_search(const search_words& words) {
         throw usage_error("only one input can be standard input");
     }
     require_distinct(inputs, {words.output, words.stats, words.trace});
+    if (!words.checkpoint.empty()) {
+        require_resumable(words);
+    }
 
     search_options options;
     options.query_path = words.query;
     options.database_paths = words.databases;
+    if (!words.shard.empty()) {
+        options.shard = parse_shard(words.shard);
+    }
     options.scoring = read_scoring(words);
     parse_format(words.format, options);
     options.filter = read_filter(words);
@@ -198,6 +221,9 @@ search_command read_search(const search_words& words) {
             .output_path = words.output,
             .stats_path = words.stats,
             .trace_path = words.trace,
+            .checkpoint_folder = words.checkpoint,
+            .checkpoint_interval = parse_number("--checkpoint-interval", words.checkpoint_interval),
+            .threads_given = !words.threads.empty(),
             .quiet = words.quiet};
 }
 
@@ -207,7 +233,7 @@ command parse_command_line(std::vector<std::string> words) {
     CLI::App app("Exact Smith-Waterman search of a protein or nucleotide database, on GPUs or the CPU.", "swsearch");
     app.footer("Example:\n  swsearch -q queries.fa -d uniprot.fa.gz -o hits.tsv");
     app.set_version_flag("--version", "swsearch " SWSEARCH_VERSION);
-    app.get_formatter()->column_width(36);
+    app.get_formatter()->column_width(40);
     app.option_defaults()->take_last();
     app.require_subcommand(0, 1);
     search_words search;

@@ -13,8 +13,11 @@ namespace swsearch::app {
 struct search_command {
     search_options options;
     std::string output_path;
-    std::string stats_path;  ///< empty for none
-    std::string trace_path;  ///< empty for none
+    std::string stats_path;         ///< empty for none
+    std::string trace_path;         ///< empty for none
+    std::string checkpoint_folder;  ///< empty for none
+    double checkpoint_interval;
+    bool threads_given;
     bool quiet;
 };
 

@@ -1,6 +1,8 @@
 #include "app/cores.hpp"
 
 #include <omp.h>
+#include <sched.h>
+#include <sys/utsname.h>
 
 #include <algorithm>
 #include <cmath>
@@ -44,6 +46,16 @@ std::optional<double> cpu_quota(const std::filesystem::path& root) {
 int allowed_cores() {
     const auto cores = static_cast<double>(omp_get_num_procs());
     return static_cast<int>(std::ceil(std::min(cores, cpu_quota().value_or(cores))));
+}
+
+host_view view_of_host() {
+    utsname names{};
+    ::uname(&names);
+    cpu_set_t cores{};
+    ::sched_getaffinity(0, sizeof cores, &cores);
+    return {.host = names.nodename,
+            .core_set = {reinterpret_cast<const char*>(&cores), sizeof cores},
+            .cores = allowed_cores()};
 }
 
 }  // namespace swsearch::app

@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <optional>
 
+#include "search/cluster.hpp"
+
 namespace swsearch::app {
 
 /// The tightest CPU quota of this process's control groups, in cores. `root` is where /proc and /sys are.
@@ -10,5 +12,7 @@ namespace swsearch::app {
 
 /// By the affinity mask and the quota.
 [[nodiscard]] int allowed_cores();
+
+[[nodiscard]] host_view view_of_host();
 
 }  // namespace swsearch::app

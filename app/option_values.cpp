@@ -25,13 +25,23 @@ std::int64_t parse_integer(std::string_view option, std::string_view text, integ
     return value;
 }
 
-double parse_evalue(const std::string& text) {
+double parse_number(std::string_view option, const std::string& text) {
     char* end = nullptr;
     const double value = std::strtod(text.c_str(), &end);
     if (text.empty() || *end != '\0' || std::isnan(value) || value < 0) {
-        throw usage_error(fmt::format("--evalue: '{}' is not a number of 0 or more, or inf", text));
+        throw usage_error(fmt::format("{}: '{}' is not a number of 0 or more, or inf", option, text));
     }
     return value;
+}
+
+share parse_shard(std::string_view text) {
+    const std::size_t slash = text.find('/');
+    if (slash == std::string_view::npos) {
+        throw usage_error(fmt::format("--shard: '{}' is not of the form I/N, such as 3/10", text));
+    }
+    const std::int64_t count = parse_integer("--shard", text.substr(slash + 1), {1, 1'000'000'000});
+    const std::int64_t number = parse_integer("--shard", text.substr(0, slash), {1, count});
+    return {.index = static_cast<std::size_t>(number - 1), .count = static_cast<std::size_t>(count)};
 }
 
 std::size_t parse_memory(const std::string& text) {
@@ -71,6 +81,7 @@ void parse_devices(const std::string& text, device_choice& choice) {
 }
 
 void parse_format(const std::string& text, search_options& options) {
+    options.format_name = text;
     std::istringstream words(text);
     std::string kind;
     std::string columns;

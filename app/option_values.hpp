@@ -17,7 +17,10 @@ struct integer_range {
 
 /// In decimal, whatever zeros lead it.
 [[nodiscard]] std::int64_t parse_integer(std::string_view option, std::string_view text, integer_range range);
-[[nodiscard]] double parse_evalue(const std::string& text);
+/// Not negative, and possibly infinite.
+[[nodiscard]] double parse_number(std::string_view option, const std::string& text);
+/// I/N, with I from 1.
+[[nodiscard]] share parse_shard(std::string_view text);
 /// Bytes, or with K, M, G or T for a power of 1024.
 [[nodiscard]] std::size_t parse_memory(const std::string& text);
 /// Sets the rule and the list.

@@ -11,10 +11,15 @@ std::string summary_line(const search_summary& summary) {
     if (summary.queries == 0) {
         return "nothing was searched";
     }
+    // A job on many hosts would fill the screen with their names.
+    constexpr std::size_t most_names = 8;
     std::vector<std::string> names;
-    names.reserve(summary.devices.size());
     for (const scheduling::device_usage& device : summary.devices) {
-        names.push_back(device.name + (device.failed ? ", which failed," : ""));
+        names.push_back(device.name + (device.failed ? " (failed)" : ""));
+    }
+    if (names.size() > most_names) {
+        names.resize(most_names - 1);
+        names.push_back(fmt::format("{} more", summary.devices.size() - names.size()));
     }
     return fmt::format("{} of {} {} against {} sequence{} ({} residues) on {} in {:.2f} s: {:.1f} GCUPS",
                        io::name_of(summary.mode), summary.queries, summary.queries == 1 ? "query" : "queries",
@@ -30,6 +35,7 @@ std::string summary_json(const search_summary& summary, double wall_seconds) {
                            {"busy_seconds", device.busy_seconds.kernel},
                            {"download_seconds", device.busy_seconds.download},
                            {"readback_seconds", device.busy_seconds.readback},
+                           {"bytes_sent", device.bytes_sent},
                            {"failed", device.failed}});
     }
     const double bound = scheduling::lower_bound(summary.devices);

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 
 #include "io/file_descriptor.hpp"
@@ -15,7 +16,11 @@ namespace swsearch::io {
 class input_file {
 public:
     /// "-" is standard input.
-    explicit input_file(const std::string& path);
+    explicit input_file(const std::string& path, std::stop_token stop = {});
+
+    /// From now on a read throws instead of waiting for a pipe, as it does once a stop is requested. Safe from any
+    /// thread.
+    void abandon() { abandoned_ = true; }
 
     /// Fills `buffer`, or as much of it as the file has left.
     [[nodiscard]] std::size_t read(std::span<char> buffer);
@@ -28,11 +33,15 @@ public:
     [[nodiscard]] std::optional<double> progress() const;
 
 private:
+    void await_data() const;
+
     std::string name_;
     file_descriptor descriptor_;
     std::optional<std::uint64_t> size_;
     std::atomic<std::uint64_t> position_ = 0;
     bool ended_ = false;
+    std::stop_token stop_;
+    std::atomic<bool> abandoned_ = false;
 };
 
 }  // namespace swsearch::io

@@ -9,7 +9,7 @@ constexpr std::size_t block_bytes = std::size_t{1} << 21U;
 
 }  // namespace
 
-line_reader::line_reader(input_file& file) : source_(file) {
+line_reader::line_reader(input_file& file) : file_(file), source_(file) {
     read_ahead();
 }
 

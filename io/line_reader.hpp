@@ -22,6 +22,9 @@ public:
     static constexpr std::size_t whole_line = std::size_t{1} << 12U;
 
     explicit line_reader(input_file& file);
+    line_reader(const line_reader&) = delete;
+    line_reader& operator=(const line_reader&) = delete;
+    ~line_reader() { file_.abandon(); }
 
     /// Moves to the next line, or part of one. False at the end of the file.
     bool advance() {
@@ -53,6 +56,7 @@ private:
     void read_ahead();
     std::span<char> read_block(std::span<char> block);
 
+    input_file& file_;
     decompressor source_;
     /// Each starts with room for the unfinished line of the block before.
     std::array<std::vector<char>, 2> buffers_;

@@ -2,12 +2,14 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <random>
 
 #include "io/error.hpp"
 #include "io/gzip_encoder.hpp"
+#include "io/input_file.hpp"
 
 namespace swsearch::io {
 namespace {
@@ -43,6 +45,17 @@ output_file::output_file(const std::string& path) : name_(path == "-" ? "standar
     }
     if (exists && !temporary_.empty()) {
         ::fchmod(descriptor_.get(), earlier.st_mode);
+    }
+}
+
+output_file::output_file(const lasting& file)
+    : name_(file.path), lasting_(true), descriptor_(::open(name_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666)) {
+    if (descriptor_.get() < 0) {
+        throw_errno(name_, "cannot write");
+    }
+    // Some cluster file systems have no locks, and answer with other errors.
+    if (::flock(descriptor_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        throw error(name_, "another swsearch is writing it");
     }
 }
 
@@ -86,6 +99,33 @@ void output_file::store(std::string_view bytes) {
         } else if (errno != EINTR) {
             throw_errno(name_, "cannot write");
         }
+    }
+}
+
+void output_file::truncate(std::uint64_t bytes) {
+    if (::ftruncate(descriptor_.get(), static_cast<off_t>(bytes)) != 0 || ::lseek(descriptor_.get(), 0, SEEK_END) < 0) {
+        throw_errno(name_, "cannot write");
+    }
+}
+
+std::uint64_t output_file::sync() {
+    if (::fsync(descriptor_.get()) != 0) {
+        throw_errno(name_, "cannot write");
+    }
+    return ::lseek(descriptor_.get(), 0, SEEK_CUR);
+}
+
+void output_file::adopt(const std::string& path) {
+    struct stat own{};
+    // A file cannot be moved to another file system.
+    if (can_rewrite() && ::fstat(descriptor_.get(), &own) == 0 && ::rename(path.c_str(), temporary_.c_str()) == 0) {
+        ::chmod(temporary_.c_str(), own.st_mode);
+        return;
+    }
+    input_file source(path);
+    std::string block(std::size_t{1} << 20U, '\0');
+    while (const std::size_t count = source.read(block)) {
+        write({block.data(), count});
     }
 }
 

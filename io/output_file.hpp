@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -17,16 +18,29 @@ class output_file {
 public:
     /// "-" is standard output. A name that ends in .gz is compressed.
     explicit output_file(const std::string& path);
+    /// A plain file that keeps its name and contents whatever happens, and that no other process may have open so.
+    struct lasting {
+        std::string path;
+    };
+    explicit output_file(const lasting& file);
     output_file(const output_file&) = delete;
     output_file& operator=(const output_file&) = delete;
     ~output_file();
 
     /// Not buffered, so pass large pieces.
     void write(std::string_view bytes);
+    /// Writes all of a file, which may be gone afterwards. Nothing else may be written.
+    void adopt(const std::string& path);
     void commit();
 
+    /// For a lasting file: writing goes on from there.
+    void truncate(std::uint64_t bytes);
+    /// Waits until the disk has all that was written, and returns how much that is.
+    std::uint64_t sync();
+
+    [[nodiscard]] const std::string& name() const { return name_; }
     /// Whether what has been written can still be changed.
-    [[nodiscard]] bool can_rewrite() const { return !temporary_.empty() && !gzip_; }
+    [[nodiscard]] bool can_rewrite() const { return (lasting_ || !temporary_.empty()) && !gzip_; }
     void rewrite_start(std::string_view bytes);
 
     /// What to remove if a signal ends the process; empty if nothing.
@@ -39,6 +53,7 @@ private:
     std::string name_;
     std::filesystem::path destination_;
     std::string temporary_;
+    bool lasting_ = false;
     file_descriptor descriptor_;
     std::unique_ptr<gzip_encoder> gzip_;
 };

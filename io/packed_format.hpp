@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "io/hash.hpp"
+
 namespace swsearch::io::packed {
 
 static_assert(std::endian::native == std::endian::little, "the file's numbers are little-endian");
@@ -29,6 +31,8 @@ struct entry {
 };
 
 /// XXH3 of all but the block's first field. Its position is the seed, so a block that has moved counts as damaged.
-[[nodiscard]] std::uint64_t checksum(std::string_view block, std::uint64_t position);
+[[nodiscard]] inline std::uint64_t checksum(std::string_view block, std::uint64_t position) {
+    return hash(block.substr(sizeof(block_header::checksum)), position);
+}
 
 }  // namespace swsearch::io::packed

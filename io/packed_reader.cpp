@@ -34,7 +34,16 @@ std::optional<value> read_at(const input_file& file, std::uint64_t position) {
                                          position, cause));
 }
 
-sequence_chunk load_block(const input_file& file, std::uint64_t position, packed::block_header header) {
+packed::block_header header_at(const input_file& file, std::uint64_t position) {
+    const auto header = read_at<packed::block_header>(file, position);
+    if (!header || header->bytes < sizeof *header || header->bytes > file.size().value_or(0) - position) {
+        refuse(file, position, "the file is cut short, or a block's length is wrong");
+    }
+    return *header;
+}
+
+/// Without `checked`, it touches only the table of lengths.
+sequence_chunk load_block(const input_file& file, std::uint64_t position, packed::block_header header, bool checked) {
     const std::size_t lead = position % ::sysconf(_SC_PAGESIZE);
     const std::size_t length = lead + header.bytes;
     void* memory =
@@ -45,7 +54,7 @@ sequence_chunk load_block(const input_file& file, std::uint64_t position, packed
     sequence_chunk chunk;
     chunk.storage.emplace_back(memory, [length](void* mapped) { ::munmap(mapped, length); });
     const std::string_view block(static_cast<const char*>(memory) + lead, header.bytes);
-    if (packed::checksum(block, position) != header.checksum) {
+    if (checked && packed::checksum(block, position) != header.checksum) {
         refuse(file, position, "a block does not match its checksum");
     }
 
@@ -64,13 +73,15 @@ sequence_chunk load_block(const input_file& file, std::uint64_t position, packed
     residues.reserve(entries.size());
     for (const packed::entry& entry : entries) {
         residues.push_back(take(entry.residues));
-        if (entry.residues == 0 || !all_residues(residues.back())) {
+        if (entry.residues == 0 || (checked && !all_residues(residues.back()))) {
             refuse(file, position, "a record does not consist of residues");
         }
     }
+    chunk.headers.reserve(entries.size());
+    chunk.residues.reserve(entries.size());
     for (std::size_t i = 0; i < entries.size(); ++i) {
         chunk.add(take(entries[i].header_bytes), residues[i]);
-        if (chunk.first_non_nucleotide.empty() && !all_nucleotides(residues[i])) {
+        if (checked && chunk.first_non_nucleotide.empty() && !all_nucleotides(residues[i])) {
             chunk.first_non_nucleotide = fmt::format("{}: record '{}': '{}'", file.name(), id_of(chunk.headers[i]),
                                                      *std::ranges::find_if_not(residues[i], is_nucleotide));
         }
@@ -80,8 +91,8 @@ sequence_chunk load_block(const input_file& file, std::uint64_t position, packed
 
 class packed_reader final : public sequence_reader {
 public:
-    packed_reader(std::unique_ptr<input_file> file, std::size_t longest)
-        : file_(std::move(file)), size_(file_->size().value_or(0)), longest_(longest) {
+    packed_reader(std::unique_ptr<input_file> file, reader_options options)
+        : file_(std::move(file)), size_(file_->size().value_or(0)), options_(std::move(options)) {
         const auto version = read_at<std::uint64_t>(*file_, packed::magic.size());
         if (version > packed::version) {
             throw error(name(), fmt::format("this packed database has format version {}, and this swsearch reads up to "
@@ -100,9 +111,9 @@ public:
             chunk.take_from(block_, taken_, limits);
         }
         for (std::size_t i = 0; i < chunk.size(); ++i) {
-            if (chunk.residues[i].size() > longest_) {
+            if (chunk.residues[i].size() > options_.longest) {
                 throw error(name(), fmt::format("record '{}': it is longer than the limit of {} residues",
-                                                id_of(chunk.headers[i]), longest_));
+                                                id_of(chunk.headers[i]), options_.longest));
             }
         }
         delivered_ += chunk.size() * sizeof(packed::entry) + chunk.residue_count + chunk.header_bytes;
@@ -128,13 +139,17 @@ private:
 
     void look_ahead() {
         while (!saw_last_ && coming_.size() < blocks_ahead) {
-            const auto header = read_at<packed::block_header>(*file_, position_);
-            if (!header || header->bytes < sizeof *header || header->bytes > size_ - position_) {
-                refuse(*file_, position_, "the file is cut short, or a block's length is wrong");
-            }
-            coming_.push_back(std::async(std::launch::async, load_block, std::cref(*file_), position_, *header));
-            position_ += header->bytes;
-            saw_last_ = header->records == 0;
+            const packed::block_header header = header_at(*file_, position_);
+            coming_.push_back(std::async(std::launch::async, [this, header, position = position_] {
+                const bool checked = !options_.outline || header.records == 0;
+                sequence_chunk block = load_block(*file_, position, header, checked);
+                if (!checked) {
+                    block.unchecked = {{options_.file, position, header.checksum, 0, header.records}};
+                }
+                return block;
+            }));
+            position_ += header.bytes;
+            saw_last_ = header.records == 0;
             if (saw_last_ && position_ != size_) {
                 refuse(*file_, position_, "something follows its end");
             }
@@ -143,7 +158,7 @@ private:
 
     std::unique_ptr<input_file> file_;
     std::uint64_t size_;
-    std::size_t longest_;
+    reader_options options_;
     std::uint64_t position_ = packed::preamble_bytes;
     bool saw_last_ = false;
     std::deque<std::future<sequence_chunk>> coming_;
@@ -159,8 +174,20 @@ bool is_packed_database(const input_file& file) {
     return start && std::string_view(start->data(), start->size()) == packed::magic;
 }
 
-std::unique_ptr<sequence_reader> open_packed_database(std::unique_ptr<input_file> file, std::size_t longest) {
-    return std::make_unique<packed_reader>(std::move(file), longest);
+std::uint64_t packed_identity(const input_file& file) {
+    return hash(std::to_string(file.size().value_or(0)), header_at(file, packed::preamble_bytes).checksum);
+}
+
+sequence_chunk load_packed_block(const input_file& file, const stored_records& records) {
+    const packed::block_header header = header_at(file, records.block);
+    if (header.checksum != records.checksum) {
+        throw error(file.name(), "the file has changed, or differs from host to host");
+    }
+    return load_block(file, records.block, header, true);
+}
+
+std::unique_ptr<sequence_reader> open_packed_database(std::unique_ptr<input_file> file, reader_options options) {
+    return std::make_unique<packed_reader>(std::move(file), std::move(options));
 }
 
 }  // namespace swsearch::io

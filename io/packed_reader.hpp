@@ -1,7 +1,7 @@
 // Reads a .swdb file through memory maps, one for each block, so that only the blocks in use count as memory.
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 #include <memory>
 
 #include "io/input_file.hpp"
@@ -13,6 +13,11 @@ namespace swsearch::io {
 [[nodiscard]] bool is_packed_database(const input_file& file);
 
 [[nodiscard]] std::unique_ptr<sequence_reader> open_packed_database(std::unique_ptr<input_file> file,
-                                                                    std::size_t longest);
+                                                                    reader_options options);
+
+/// A hash of the file's size and its first block's checksum.
+[[nodiscard]] std::uint64_t packed_identity(const input_file& file);
+/// The whole block that has these records, checked. Throws io::error, also if it is not the block that they were in.
+[[nodiscard]] sequence_chunk load_packed_block(const input_file& file, const stored_records& records);
 
 }  // namespace swsearch::io

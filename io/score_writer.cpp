@@ -48,17 +48,18 @@ private:
 /// scores wait in a temporary file.
 class npy_writer final : public score_writer {
 public:
-    npy_writer(output_file& out, std::size_t queries) : out_(out), queries_(queries) {
-        if (out.can_rewrite()) {
-            out.write(header());
+    npy_writer(output_file& out, std::size_t queries) : out_(out), queries_(queries) {}
+
+    void begin() override {
+        if (out_.can_rewrite()) {
+            out_.write(header(0));
         } else {
             spool_.reset(std::tmpfile());
             check(spool_ != nullptr);
         }
     }
 
-    void write(std::span<const std::string_view> target_headers, std::span<const int> scores) override {
-        targets_ += target_headers.size();
+    void write(std::span<const std::string_view> /*target_headers*/, std::span<const int> scores) override {
         if (spool_) {
             check(std::fwrite(scores.data(), sizeof(int), scores.size(), spool_.get()) == scores.size());
         } else {
@@ -66,12 +67,12 @@ public:
         }
     }
 
-    void finish() override {
+    void finish(std::uint64_t targets) override {
         if (!spool_) {
-            out_.rewrite_start(header());
+            out_.rewrite_start(header(targets));
             return;
         }
-        out_.write(header());
+        out_.write(header(targets));
         check(std::fseek(spool_.get(), 0, SEEK_SET) == 0);
         for (std::string block(write_bytes, '\0'); std::feof(spool_.get()) == 0;) {
             const std::size_t count = std::fread(block.data(), 1, block.size(), spool_.get());
@@ -92,15 +93,14 @@ private:
     }
 
     /// Version 1.0, padded to 128 bytes; the 118 after the tenth are counted by the letter v.
-    [[nodiscard]] std::string header() const {
+    [[nodiscard]] std::string header(std::uint64_t targets) const {
         const std::string fields =
-            fmt::format("{{'descr': '<i4', 'fortran_order': False, 'shape': ({}, {}), }}", targets_, queries_);
+            fmt::format("{{'descr': '<i4', 'fortran_order': False, 'shape': ({}, {}), }}", targets, queries_);
         return std::string("\x93NUMPY\x01\0v\0", 10) + fmt::format("{:117}\n", fields);
     }
 
     output_file& out_;
     std::size_t queries_;
-    std::uint64_t targets_ = 0;
     std::unique_ptr<std::FILE, closer> spool_;
 };
 

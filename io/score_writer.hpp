@@ -1,6 +1,7 @@
 // The formats that hold every pair's score.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -16,9 +17,10 @@ public:
     score_writer& operator=(const score_writer&) = delete;
     virtual ~score_writer() = default;
 
+    virtual void begin() {}
     /// `scores` is [target][query].
     virtual void write(std::span<const std::string_view> target_headers, std::span<const int> scores) = 0;
-    virtual void finish() {}
+    virtual void finish(std::uint64_t /*targets*/) {}
 };
 
 /// A line for each pair. The arguments must outlive the writer.

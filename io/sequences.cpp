@@ -13,15 +13,25 @@ void sequence_chunk::take_from(const sequence_chunk& source, std::size_t& next, 
     if (first_non_nucleotide.empty()) {
         first_non_nucleotide = source.first_non_nucleotide;
     }
+    const std::size_t begin = next;
     for (; next < source.size() && !reaches(limits); ++next) {
         add(source.headers[next], source.residues[next]);
+    }
+    for (std::size_t start = 0; stored_records run : source.unchecked) {
+        const std::size_t from = std::max(start, begin);
+        run.first += from - start;
+        start += run.count;
+        if (const std::size_t to = std::min(start, next); from < to) {
+            run.count = to - from;
+            unchecked.push_back(run);
+        }
     }
 }
 
 std::unique_ptr<sequence_reader> open_sequences(const std::string& path, reader_options options) {
-    auto file = std::make_unique<input_file>(path);
+    auto file = std::make_unique<input_file>(path, options.stop);
     if (is_packed_database(*file)) {
-        return open_packed_database(std::move(file), options.longest);
+        return open_packed_database(std::move(file), std::move(options));
     }
     return open_text(std::move(file), std::move(options));
 }

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,15 @@ struct chunk_limits {
     std::size_t bytes = std::size_t{8} << 20U;  ///< of residues and headers
 };
 
+/// Where some consecutive records lie in a packed file.
+struct stored_records {
+    std::uint64_t file;      ///< as the reader was told
+    std::uint64_t block;     ///< its position
+    std::uint64_t checksum;  ///< the block's
+    std::uint64_t first;     ///< within the block
+    std::uint64_t count;
+};
+
 /// Consecutive records of a file.
 struct sequence_chunk {
     std::vector<std::string_view> headers;   ///< without the mark before them and the white space around them
@@ -37,6 +47,8 @@ struct sequence_chunk {
     /// Where the first residue is that is no nucleotide code, as the start of a message; empty if there is none.
     std::string first_non_nucleotide;
     std::vector<std::shared_ptr<const void>> storage;  ///< keeps the views valid
+    /// From a reader in outline, the places of all records. Their letters must be checked there before they are used.
+    std::vector<stored_records> unchecked;
 
     [[nodiscard]] std::size_t size() const { return residues.size(); }
     [[nodiscard]] std::size_t bytes() const {
@@ -62,6 +74,11 @@ struct reader_options {
     /// A longer sequence is an error.
     std::size_t longest = 2'147'483'647;
     std::function<void(const std::string&)> warn;
+    /// For a packed file: whether to read only the records' lengths, and the file's number for stored_records.
+    bool outline = false;
+    std::uint64_t file = 0;
+    /// Ends a wait for a silent pipe, with an error.
+    std::stop_token stop{};
 };
 
 class sequence_reader {

@@ -3,6 +3,6 @@
 source "$(dirname "$0")/common.sh"
 
 install_packages libgtest-dev libgmock-dev libseqan3-dev python3-matplotlib \
-    python3-biopython python3-numpy samtools emboss-test ncbi-blast+
+    python3-biopython python3-numpy samtools emboss-test ncbi-blast+ libopenmpi-dev openmpi-bin
 build -DSWSEARCH_TESTS=ON "$@"
 ctest --preset release --parallel "$(nproc)"

@@ -1,5 +1,7 @@
 add_library(swsearch_search STATIC
-    chunk_scan.cpp database.cpp queries.cpp search.cpp
+    chunk_scan.cpp chunk_stream.cpp database.cpp queries.cpp scan_task.cpp search.cpp search_plan.cpp
+    checkpoint.cpp fingerprint.cpp progress.cpp saved_hits.cpp
+    cluster.cpp remote_scan.cpp shared_database.cpp
     frames.cpp genetic_code.cpp matrix_file.cpp method.cpp mode.cpp
     gumbel_parameters.cpp nucleotide_parameters.cpp simulation.cpp statistics.cpp
     hit_alignment.cpp hit_table.cpp hit_writer.cpp score_table.cpp

@@ -24,13 +24,9 @@ auto rank(const pair_hit& hit) {
 }  // namespace
 
 chunk_scan::chunk_scan(const io::sequence_chunk& chunk, const query_batch& batch, const reading& targets)
-    : chunk_(chunk),
-      batch_(batch),
-      targets_(targets),
-      whole_(!targets.translates() && chunk.residue_count <= least_part_letters),
-      parts_(1) {
-    if (whole_) {
-        parts_.front().columns = chunk.residue_count;
+    : chunk_(chunk), batch_(batch), parts_(1) {
+    if (!targets.translates() && chunk.residue_count <= least_part_letters) {
+        parts_.front() = {.is_whole = true, .columns = chunk.residue_count};
         return;
     }
     const std::size_t part_letters =
@@ -57,28 +53,22 @@ chunk_scan::chunk_scan(const io::sequence_chunk& chunk, const query_batch& batch
     }
 }
 
-chunk_scan::part_input chunk_scan::input(std::size_t part, std::span<const int> floors) const {
-    part_input made;
-    for (const query_frame& frame : batch_.frames) {
-        made.floors.push_back(floors[frame.query]);
+void part_plan::read(std::span<const std::string_view> residues, const reading& frames, scan_input& input) const {
+    if (is_whole) {
+        input.targets.assign(residues.begin(), residues.end());
     }
-    if (whole_) {
-        made.targets = chunk_.residues;
+    for (const auto [target, frame, range] : segments) {
+        const std::string_view source = frames.source(residues[target].size(), frame, range).of(residues[target]);
+        input.targets.push_back(
+            frames.is_verbatim(frame) ? source : input.translations.emplace_back(frames.read(source, frame)));
     }
-    for (const auto [target, frame, range] : parts_[part].segments) {
-        const std::string_view whole = chunk_.residues[target];
-        const std::string_view source = targets_.source(whole.size(), frame, range).of(whole);
-        made.targets.push_back(
-            targets_.is_verbatim(frame) ? source : made.translations.emplace_back(targets_.read(source, frame)));
-    }
-    return made;
 }
 
 bool chunk_scan::add(std::size_t part, std::span<const found_pair> pairs) {
     hits_.reserve(hits_.size() + pairs.size());
     for (const found_pair& pair : pairs) {
-        const segment from =
-            whole_ ? segment{.target = pair.target, .frame = 1, .range = {}} : parts_[part].segments[pair.target];
+        const auto from = parts_[part].is_whole ? part_plan::segment{.target = pair.target, .frame = 1, .range = {}}
+                                                : parts_[part].segments[pair.target];
         hits_.push_back({.query = batch_.frames[pair.query].query,
                          .target = from.target,
                          .score = pair.score,
@@ -91,7 +81,7 @@ bool chunk_scan::add(std::size_t part, std::span<const found_pair> pairs) {
 
 std::vector<pair_hit> chunk_scan::best() && {
     const auto same_query = [](query_frame a, query_frame b) { return a.query == b.query; };
-    if (whole_ && std::ranges::adjacent_find(batch_.frames, same_query) == batch_.frames.end()) {
+    if (parts_.front().is_whole && std::ranges::adjacent_find(batch_.frames, same_query) == batch_.frames.end()) {
         return std::move(hits_);
     }
     std::vector<std::vector<pair_hit>> by_query(batch_.size);

@@ -15,9 +15,17 @@
 
 namespace swsearch {
 
-/// A chunk with a chromosome in it is scanned in several parts, each a task. Any other is one part.
-class chunk_scan {
-public:
+/// What a scanner reads, and what keeps that valid.
+struct scan_input {
+    std::vector<std::string_view> queries{};
+    std::vector<int> floors{};
+    std::vector<std::string_view> targets{};
+    std::deque<std::string> translations{};
+    io::sequence_chunk loaded{};
+};
+
+/// The targets of one task.
+struct part_plan {
     /// A run of one frame of one target. Those of the same frame overlap as pieces do.
     struct segment {
         std::uint32_t target;
@@ -25,24 +33,24 @@ public:
         letter_range range;
     };
 
-    /// What a scanner reads. It holds the translations, so it should live only as long as the task runs.
-    struct part_input {
-        std::deque<std::string> translations;
-        std::vector<std::string_view> targets;
-        std::vector<int> floors;
+    bool is_whole = false;  ///< whether it is the chunk as it is, without segments
+    std::vector<segment> segments{};
+    std::uint64_t columns = 0;  ///< without the overlaps
 
-        [[nodiscard]] scan_request request(const query_batch& batch) const { return {batch.letters, targets, floors}; }
-    };
+    /// Sets the input's targets from the chunk's residues.
+    void read(std::span<const std::string_view> residues, const reading& frames, scan_input& input) const;
+};
 
-    /// All arguments must outlive this.
+/// A chunk with a chromosome in it is scanned in several parts, each a task. Any other is one part.
+class chunk_scan {
+public:
+    /// The chunk and the batch must outlive this.
     chunk_scan(const io::sequence_chunk& chunk, const query_batch& batch, const reading& targets);
 
     /// At least one. A part may have no cells.
     [[nodiscard]] std::size_t parts() const { return parts_.size(); }
-    /// Without the overlaps.
     [[nodiscard]] std::uint64_t cells(std::size_t part) const { return parts_[part].columns * batch_.letter_count; }
-    /// `floors` has one for each query of the batch.
-    [[nodiscard]] part_input input(std::size_t part, std::span<const int> floors) const;
+    [[nodiscard]] const part_plan& part(std::size_t index) const { return parts_[index]; }
 
     /// Takes a part's result. Returns whether that was the last.
     bool add(std::size_t part, std::span<const found_pair> pairs);
@@ -50,15 +58,8 @@ public:
     [[nodiscard]] std::vector<pair_hit> best() &&;
 
 private:
-    struct part_plan {
-        std::vector<segment> segments;  ///< none if the part is the chunk as it is
-        std::uint64_t columns = 0;
-    };
-
     const io::sequence_chunk& chunk_;
     const query_batch& batch_;
-    const reading& targets_;
-    bool whole_;
     std::vector<part_plan> parts_;
     std::size_t parts_added_ = 0;
     std::vector<pair_hit> hits_;

@@ -10,6 +10,7 @@
 
 #include "align_kernels/scanner.hpp"
 #include "io/sequences.hpp"
+#include "scheduler/message.hpp"
 #include "search/queries.hpp"
 
 namespace swsearch {
@@ -54,6 +55,12 @@ public:
 
     [[nodiscard]] virtual demands needs() const = 0;
 
+    /// One of these two comes first. restore() takes what save() wrote, and throws std::out_of_range for other bytes.
+    virtual void begin() = 0;
+    virtual void restore(scheduling::message_reader& /*in*/) {}
+    /// Also brings the output up to date.
+    virtual void save(scheduling::message_writer& /*out*/) {}
+
     /// For each query of the batch, a score below which no pair can reach the output, given that the database has at
     /// least `database_residues`. May be called from any thread.
     [[nodiscard]] virtual std::vector<int> floors(const query_batch& batch, std::uint64_t database_residues) = 0;
@@ -61,8 +68,8 @@ public:
     virtual void take(database_chunk& chunk, const query_batch& batch, std::span<const pair_hit> pairs) = 0;
 
     /// Called for each batch in turn, once the database has ended and all the batch's tasks are in.
-    virtual void complete(const query_batch& batch, database_size database) = 0;
-    virtual void finish() = 0;
+    virtual void complete(const query_batch& /*batch*/, database_size /*database*/) {}
+    virtual void finish(const query_batches& batches, database_size database) = 0;
 };
 
 }  // namespace swsearch

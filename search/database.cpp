@@ -12,8 +12,8 @@
 
 namespace swsearch {
 
-database_reader::database_reader(std::vector<std::string> paths, observer& listener)
-    : paths_(std::move(paths)), bytes_before_{0}, listener_(listener) {
+database_reader::database_reader(std::vector<std::string> paths, io::reader_options options)
+    : paths_(std::move(paths)), bytes_before_{0}, options_(std::move(options)) {
     bool sizes_known = true;
     for (const std::string& path : paths_) {
         // A file that is missing should not cost the search of those before it.
@@ -39,15 +39,15 @@ database_reader::database_reader(std::vector<std::string> paths, observer& liste
 void database_reader::fill(io::sequence_chunk& chunk, io::chunk_limits limits) {
     while (!chunk.reaches(limits) && current_ < paths_.size()) {
         if (!reader_) {
-            reader_ = io::open_sequences(paths_[current_],
-                                         {.warn = [this](const std::string& message) { listener_.warn(message); }});
+            options_.file = current_;
+            reader_ = io::open_sequences(paths_[current_], options_);
             reader_had_records_ = false;
         }
         io::sequence_chunk more = reader_->next({.sequences = limits.sequences - chunk.size(),
                                                  .bytes = limits.bytes - chunk.residue_count - chunk.header_bytes});
         if (more.size() == 0) {
             if (!reader_had_records_ && paths_.size() > 1) {
-                listener_.warn(reader_->name() + ": the file has no sequences");
+                options_.warn(reader_->name() + ": the file has no sequences");
             }
             reader_.reset();
             ++current_;
@@ -85,7 +85,7 @@ std::optional<double> database_reader::progress() const {
 }
 
 database_size pack_database(const std::vector<std::string>& paths, io::output_file& out, observer& listener) {
-    database_reader database(paths, listener);
+    database_reader database(paths, {.warn = [&](const std::string& message) { listener.warn(message); }});
     io::packed_writer writer(out);
     for (bool more = true; more;) {
         const io::sequence_chunk chunk = database.next({});

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "io/output_file.hpp"
@@ -17,7 +18,8 @@ namespace swsearch {
 class database_reader {
 public:
     /// Reads the first records.
-    database_reader(std::vector<std::string> paths, observer& listener);
+    database_reader(std::vector<std::string> paths, io::reader_options options);
+    explicit database_reader(io::sequence_chunk all) : held_(std::move(all)) {}
 
     /// The first records, until next() is called.
     [[nodiscard]] const io::sequence_chunk& sample() const { return held_; }
@@ -34,7 +36,7 @@ private:
 
     std::vector<std::string> paths_;
     std::vector<double> bytes_before_;  ///< each file, and the end; empty if a size is unknown
-    observer& listener_;
+    io::reader_options options_;
     std::size_t current_ = 0;
     std::unique_ptr<io::sequence_reader> reader_;
     bool reader_had_records_ = false;

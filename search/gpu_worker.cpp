@@ -1,6 +1,7 @@
 #include "search/gpu_worker.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "align_kernels/cuda/gpu_scanner.hpp"
@@ -20,6 +21,15 @@ constexpr double cells_per_second = 3e12;
 
 int count_gpus() {
     return scheduling::count_gpus();
+}
+
+std::string visible_gpus() {
+    std::string all;
+    std::array<char, 32> address{};
+    for (int ordinal = 0; cudaDeviceGetPCIBusId(address.data(), address.size(), ordinal) == cudaSuccess; ++ordinal) {
+        all += address.data();
+    }
+    return all;
 }
 
 worker open_gpu(int ordinal, int sharers, const device_choice& choice, const scoring_scheme& scheme) {

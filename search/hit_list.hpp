@@ -53,6 +53,7 @@ public:
         }
     }
 
+    [[nodiscard]] const std::vector<hit>& unsorted() const { return heap_; }
     /// The best first.
     [[nodiscard]] std::vector<hit> sorted() && {
         std::ranges::sort_heap(heap_, &hit_rank::before, &hit::rank);

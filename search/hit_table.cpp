@@ -6,11 +6,12 @@
 #include <map>
 
 #include "io/error.hpp"
+#include "search/saved_hits.hpp"
 
 namespace swsearch {
 
 hit_table::hit_table(const search_options& options, const search_method& method, const io::sequence_chunk& queries,
-                     io::output_file& out, observer& listener)
+                     std::size_t queries_of_all_shards, io::output_file& out, observer& listener)
     : filter_(options.filter),
       max_evalue_(filter_.max_evalue.value_or(hit_filter::default_evalue)),
       method_(method),
@@ -18,10 +19,11 @@ hit_table::hit_table(const search_options& options, const search_method& method,
       context_{.mode = method.mode,
                .version = SWSEARCH_VERSION,
                .database = fmt::format("{}", fmt::join(options.database_paths, " ")),
-               .queries = queries.size()},
+               .queries = queries_of_all_shards},
       queries_(queries),
       listener_(listener),
       keeps_residues_(format_.needs().alignments),
+      is_last_shard_(options.shard.index + 1 == options.shard.count),
       // One hit more than is reported tells whether the limit cut anything.
       states_(queries.size(),
               {.best = hit_list(std::max(filter_.max_hits, filter_.max_hits + 1)), .passing = filter_.min_score}),
@@ -31,8 +33,29 @@ hit_table::hit_table(const search_options& options, const search_method& method,
             throw io::error(options.query_path, fmt::format("record '{}': {}", io::id_of(header), objection));
         }
     }
+}
+
+void hit_table::begin() {
     if (!format_.needs().targets_first) {
         writer_.add_text(format_.opening(context_, {}));
+    }
+}
+
+void hit_table::save(scheduling::message_writer& out) {
+    writer_.flush();
+    const std::scoped_lock lock(mutex_);
+    out.put(cut_lists_);
+    hit_saver saver(out);
+    for (const query_state& state : states_) {
+        saver.save(state.best);
+    }
+}
+
+void hit_table::restore(scheduling::message_reader& in) {
+    in.get_into(cut_lists_);
+    hit_restorer restorer(in, method_, keeps_residues_);
+    for (std::size_t query = 0; query < states_.size(); ++query) {
+        restorer.restore(states_[query].best, queries_.residues[query].size());
     }
 }
 
@@ -95,32 +118,31 @@ std::shared_ptr<const kept_target> hit_table::keep(database_chunk& chunk, const 
     return copy;
 }
 
-std::vector<std::vector<reported_hit>> hit_table::select(const query_batch& batch, database_size database) {
-    std::vector<std::vector<reported_hit>> selected(batch.size);
-    for (std::uint32_t index = 0; index < batch.size; ++index) {
-        const std::size_t query = batch.first + index;
-        const auto frames = std::ranges::equal_range(batch.frames, index, {}, &query_frame::query);
-        std::vector<hit> hits = std::move(states_[query].best).sorted();
-        for (std::size_t place = 0; place < hits.size(); ++place) {
-            io::hit_row row = describe(hits[place], queries_.headers[query], queries_.residues[query], method_.mode);
-            row.is_first = selected[index].empty();
-            if (const auto& model = method_.significance) {
-                row.bits = model->bits(row.score);
-                row.evalue =
-                    model->evalue(row.score, {.query = row.query.length, .target = row.target.length}, database);
-            }
-            if (row.evalue > max_evalue_) {
-                continue;
-            }
-            if (place == filter_.max_hits) {
-                ++cut_lists_;
-                continue;
-            }
-            const auto frame =
-                std::ranges::find(frames, hits[place].query_frame, &query_frame::frame) - batch.frames.begin();
-            selected[index].push_back(
-                {.row = std::move(row), .found = std::move(hits[place]), .query_frame = batch.letters[frame]});
+std::vector<reported_hit> hit_table::select(const query_batch& batch, std::uint32_t index, database_size database) {
+    database.residues = filter_.database_residues.value_or(database.residues);
+    const std::size_t query = batch.first + index;
+    const auto frames = std::ranges::equal_range(batch.frames, index, {}, &query_frame::query);
+    std::vector<hit> hits = std::move(states_[query].best).sorted();
+    std::vector<reported_hit> selected;
+    selected.reserve(hits.size());
+    for (std::size_t place = 0; place < hits.size(); ++place) {
+        io::hit_row row = describe(hits[place], queries_.headers[query], queries_.residues[query], method_.mode);
+        row.is_first = selected.empty();
+        if (const auto& model = method_.significance) {
+            row.bits = model->bits(row.score);
+            row.evalue = model->evalue(row.score, {.query = row.query.length, .target = row.target.length}, database);
         }
+        if (row.evalue > max_evalue_) {
+            continue;
+        }
+        if (place == filter_.max_hits) {
+            ++cut_lists_;
+            continue;
+        }
+        const auto frame =
+            std::ranges::find(frames, hits[place].query_frame, &query_frame::frame) - batch.frames.begin();
+        selected.push_back(
+            {.row = std::move(row), .found = std::move(hits[place]), .query_frame = batch.letters[frame]});
     }
     return selected;
 }
@@ -136,33 +158,36 @@ void hit_table::write(std::size_t query, std::vector<reported_hit> hits) {
 }
 
 void hit_table::complete(const query_batch& batch, database_size database) {
-    database.residues = filter_.database_residues.value_or(database.residues);
-    std::size_t query = batch.first;
-    for (std::vector<reported_hit>& hits : select(batch, database)) {
-        if (format_.needs().targets_first) {
-            held_.push_back(std::move(hits));
-        } else {
-            write(query++, std::move(hits));
-        }
+    for (std::uint32_t index = 0; index < batch.size && !format_.needs().targets_first; ++index) {
+        write(batch.first + index, select(batch, index, database));
     }
 }
 
-void hit_table::finish() {
-    if (format_.needs().targets_first) {
-        std::map<std::uint64_t, io::hit_side> by_number;
-        for (const std::vector<reported_hit>& hits : held_) {
-            for (const reported_hit& next : hits) {
+void hit_table::write_with_targets_first(const query_batches& batches, database_size database) {
+    std::vector<std::vector<reported_hit>> all;
+    std::map<std::uint64_t, io::hit_side> by_number;
+    for (std::size_t batch = 0; batch < batches.size(); ++batch) {
+        for (std::uint32_t index = 0; index < batches[batch].size; ++index) {
+            for (const reported_hit& next : all.emplace_back(select(batches[batch], index, database))) {
                 by_number.try_emplace(next.found.rank.target, next.row.target);
             }
         }
-        std::vector<io::hit_side> targets(by_number.size());
-        std::ranges::transform(by_number, targets.begin(), [](const auto& entry) { return entry.second; });
-        writer_.add_text(format_.opening(context_, targets));
-        for (std::size_t query = 0; query < held_.size(); ++query) {
-            write(query, std::move(held_[query]));
-        }
     }
-    writer_.add_text(format_.closing(context_));
+    std::vector<io::hit_side> targets(by_number.size());
+    std::ranges::transform(by_number, targets.begin(), [](const auto& entry) { return entry.second; });
+    writer_.add_text(format_.opening(context_, targets));
+    for (std::size_t query = 0; query < all.size(); ++query) {
+        write(query, std::move(all[query]));
+    }
+}
+
+void hit_table::finish(const query_batches& batches, database_size database) {
+    if (format_.needs().targets_first) {
+        write_with_targets_first(batches, database);
+    }
+    if (is_last_shard_) {
+        writer_.add_text(format_.closing(context_));
+    }
     writer_.flush();
     if (cut_lists_ > 0) {
         listener_.note(fmt::format("the limit of {} hits cut the lists of {} of {} queries; -k raises it",

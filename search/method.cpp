@@ -105,6 +105,10 @@ std::optional<statistics> choose_statistics(const search_options& options, const
 
 }  // namespace
 
+reading target_reading(program mode, const scoring_choice& choice) {
+    return mode == program::tblastn ? reading(choice.strand, genetic_code(choice.database_code)) : reading();
+}
+
 search_method choose_method(const search_options& options, program mode, observer& listener) {
     refuse_unused(options, mode);
     const scoring_choice& choice = options.scoring;
@@ -118,9 +122,8 @@ search_method choose_method(const search_options& options, program mode, observe
         method.queries = reading(choice.strand, std::nullopt);
     } else if (mode == program::blastx) {
         method.queries = reading(choice.strand, genetic_code(choice.query_code));
-    } else if (mode == program::tblastn) {
-        method.targets = reading(choice.strand, genetic_code(choice.database_code));
     }
+    method.targets = target_reading(mode, choice);
     method.significance = choose_statistics(options, method, listener);
     return method;
 }

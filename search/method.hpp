@@ -16,12 +16,9 @@ struct search_method {
     reading queries{};
     reading targets{};
     std::optional<statistics> significance{};  ///< none if the output and the filter need no statistics
-
-    [[nodiscard]] bool nucleotide_queries() const { return mode == io::program::blastn || mode == io::program::blastx; }
-    [[nodiscard]] bool nucleotide_targets() const {
-        return mode == io::program::blastn || mode == io::program::tblastn;
-    }
 };
+
+[[nodiscard]] reading target_reading(io::program mode, const scoring_choice& choice);
 
 /// Throws usage_error for options that do not suit the mode, and io::error for a bad matrix file.
 [[nodiscard]] search_method choose_method(const search_options& options, io::program mode, observer& listener);

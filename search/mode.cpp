@@ -19,7 +19,7 @@ verdict classify(const io::sequence_chunk& chunk) {
     io::sequence_chunk sample;
     std::size_t next = 0;
     sample.take_from(chunk, next, mode_sample);
-    std::array<double, 128> counts{};
+    std::array<double, 256> counts{};
     for (const std::string_view residues : sample.residues) {
         for (const char letter : residues.substr(0, letters_per_record)) {
             ++counts[static_cast<unsigned char>(io::upper(letter))];

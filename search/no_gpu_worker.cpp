@@ -13,6 +13,10 @@ int count_gpus() {
     throw std::runtime_error(reason);
 }
 
+std::string visible_gpus() {
+    return "";
+}
+
 worker open_gpu(int /*ordinal*/, int /*sharers*/, const device_choice& /*choice*/, const scoring_scheme& /*scheme*/) {
     throw std::runtime_error(reason);
 }

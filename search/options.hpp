@@ -11,6 +11,7 @@
 
 #include "align_kernels/cuda/gpu_options.hpp"
 #include "io/report_format.hpp"
+#include "io/sequences.hpp"
 #include "scheduler/options.hpp"
 #include "search/frames.hpp"
 
@@ -40,6 +41,12 @@ struct hit_filter {
     std::optional<std::uint64_t> database_residues{};  ///< to assume for E-values
 };
 
+/// One of some equal parts.
+struct share {
+    std::size_t index = 0;
+    std::size_t count = 1;
+};
+
 struct device_choice {
     enum class rule : std::uint8_t {
         automatic,  ///< every usable GPU, else the CPU
@@ -54,12 +61,18 @@ struct device_choice {
     std::string simd;                       ///< an instruction set by name; empty for the fastest
     std::optional<std::size_t> gpu_memory;  ///< bytes on each GPU
     cuda::arithmetic gpu_arithmetic = cuda::arithmetic::automatic;
+    share part{};  ///< this process among those that divide the same devices
 };
 
 struct search_options {
     std::string query_path;
     std::vector<std::string> database_paths;
+    /// If set, these stand in for the files.
+    const io::sequence_chunk* queries = nullptr;
+    const io::sequence_chunk* database = nullptr;
+    share shard;  ///< of the queries
     scoring_choice scoring;
+    std::string format_name;  ///< tells a checkpoint whether the format has changed
     /// The format of the hits. Without one, every pair's score is written, unfiltered.
     std::shared_ptr<const io::report_format> report;
     bool score_matrix = false;  ///< whether those scores go to a NumPy file instead of lines

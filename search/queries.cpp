@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "io/error.hpp"
@@ -15,6 +16,7 @@ constexpr std::size_t most_residues = 2'000'000'000;
 /// A batch is large enough to fill over a hundred GPU tiles, so that the last one's padding does not matter, and small
 /// enough that all its scores for a chunk take 16 MB.
 constexpr std::size_t batch_letters = std::size_t{1} << 18U;
+constexpr std::size_t late_batch_letters = 60'000;
 constexpr std::size_t batch_frames = 512;
 
 }  // namespace
@@ -36,11 +38,41 @@ io::sequence_chunk read_queries(const std::string& path, observer& listener) {
     return all;
 }
 
-query_batches::query_batches(const io::sequence_chunk& queries, const search_method& method, const std::string& name) {
+io::sequence_chunk shard_of(const io::sequence_chunk& queries, share shard) {
+    io::sequence_chunk part;
+    part.storage = queries.storage;
+    std::uint64_t before = 0;
+    for (std::size_t query = 0; query < queries.size(); before += queries.residues[query++].size()) {
+        // A query goes where its middle falls.
+        if ((2 * before + queries.residues[query].size()) * shard.count / (2 * queries.residue_count) == shard.index) {
+            part.add(queries.headers[query], queries.residues[query]);
+        }
+    }
+    return part;
+}
+
+std::vector<int> query_batch::for_frames(std::span<const int> for_queries) const {
+    std::vector<int> values(frames.size());
+    std::ranges::transform(frames, values.begin(), [&](query_frame frame) { return for_queries[frame.query]; });
+    return values;
+}
+
+/// Checkpoints count by batch, so a change to where batches end needs a new version of their format.
+query_batches::query_batches(const io::sequence_chunk& queries, const search_method& method,
+                             const search_options& options) {
+    // The GPUs are idle while the last batch's hits are aligned, so if they are many, the last batches are smaller.
+    const bool tapers = options.report && options.report->needs().alignments && options.filter.max_hits >= 100;
+    const std::size_t all_letters =
+        queries.residue_count * method.queries.frames().size() / (method.queries.translates() ? 3 : 1);
+    std::size_t most_letters = 0;
     for (std::size_t query = 0; query < queries.size(); ++query) {
-        if (batches_.empty() || batches_.back().letter_count >= batch_letters ||
+        if (batches_.empty() || batches_.back().letter_count >= most_letters ||
             batches_.back().letters.size() >= batch_frames || batches_.back().size >= batch_frames) {
             batches_.emplace_back().first = query;
+            const std::size_t left = all_letters - letter_count_;
+            most_letters = tapers && left < batch_letters + late_batch_letters
+                               ? 1 + left / std::max<std::size_t>(1, left / late_batch_letters)
+                               : batch_letters;
         }
         query_batch& batch = batches_.back();
         const std::string_view source = queries.residues[query];
@@ -54,8 +86,9 @@ query_batches::query_batches(const io::sequence_chunk& queries, const search_met
                 letters = derived_.emplace_back(method.queries.read(letters, frame));
             }
             if (method.scheme.matrix.score_bound(letters) > std::numeric_limits<int>::max()) {
-                throw io::error(name, fmt::format("record '{}': its scores could pass the limit of 2^31 - 1",
-                                                  io::id_of(queries.headers[query])));
+                throw io::error(options.query_path,
+                                fmt::format("record '{}': its scores could pass the limit of 2^31 - 1",
+                                            io::id_of(queries.headers[query])));
             }
             batch.frames.push_back({.query = static_cast<std::uint32_t>(batch.size), .frame = frame});
             batch.letters.push_back(letters);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,15 +29,21 @@ struct query_batch {
     std::vector<std::string_view> letters;
     std::size_t letter_count = 0;
     std::size_t overlap = 0;  ///< that pieces of a target need
+
+    /// Repeats each query's value for each of its frames.
+    [[nodiscard]] std::vector<int> for_frames(std::span<const int> for_queries) const;
 };
 
 /// Reads all queries. Throws io::error for any that pass a limit.
 [[nodiscard]] io::sequence_chunk read_queries(const std::string& path, observer& listener);
 
+/// One of some contiguous parts with about equal numbers of residues. It may be empty.
+[[nodiscard]] io::sequence_chunk shard_of(const io::sequence_chunk& queries, share shard);
+
 class query_batches {
 public:
-    /// `queries` must outlive this. Throws io::error, under `name`, for a query whose scores could overflow.
-    query_batches(const io::sequence_chunk& queries, const search_method& method, const std::string& name);
+    /// `queries` must outlive this. Throws io::error for a query whose scores could overflow.
+    query_batches(const io::sequence_chunk& queries, const search_method& method, const search_options& options);
     query_batches(const query_batches&) = delete;
     query_batches& operator=(const query_batches&) = delete;
     ~query_batches() = default;

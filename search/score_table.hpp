@@ -17,10 +17,12 @@ public:
         : queries_(queries), writer_(std::move(writer)) {}
 
     [[nodiscard]] demands needs() const override;
+    void begin() override { writer_->begin(); }
     [[nodiscard]] std::vector<int> floors(const query_batch& batch, std::uint64_t database_residues) override;
     void take(database_chunk& chunk, const query_batch& batch, std::span<const pair_hit> pairs) override;
-    void complete(const query_batch& /*batch*/, database_size /*database*/) override {}
-    void finish() override { writer_->finish(); }
+    void finish(const query_batches& /*batches*/, database_size database) override {
+        writer_->finish(database.sequences);
+    }
 
 private:
     std::size_t queries_;

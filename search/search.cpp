@@ -1,8 +1,6 @@
 //     reader thread ─ chunks × query batches ─▶ scheduler ─▶ a scanner in each device slot ─▶ collector ─▶ output
 #include "search/search.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <atomic>
 #include <memory>
@@ -10,11 +8,11 @@
 #include <utility>
 
 #include "scheduler/scheduler.hpp"
-#include "search/chunk_scan.hpp"
-#include "search/hit_table.hpp"
-#include "search/mode.hpp"
-#include "search/score_table.hpp"
-#include "search/workers.hpp"
+#include "search/checkpoint.hpp"
+#include "search/chunk_stream.hpp"
+#include "search/cluster.hpp"
+#include "search/progress.hpp"
+#include "search/remote_scan.hpp"
 
 namespace swsearch {
 namespace {
@@ -23,72 +21,54 @@ using scheduling::clock;
 
 constexpr std::size_t window_bytes = std::size_t{64} << 20U;
 
-search_method method_for(const search_options& options, const io::sequence_chunk& queries,
-                         const io::sequence_chunk& targets, observer& listener) {
-    const io::program mode = options.scoring.mode ? *options.scoring.mode : infer_mode(queries, targets);
-    if (!options.scoring.mode) {
-        listener.note(fmt::format("the inputs look like a {} search; --mode chooses another", io::name_of(mode)));
-    }
-    search_method method = choose_method(options, mode, listener);
-    if (method.nucleotide_queries()) {
-        require_nucleotides(queries, mode);
-    }
-    return method;
-}
-
-std::unique_ptr<collector> make_collector(const search_options& options, const search_method& method,
-                                          const io::sequence_chunk& queries, io::output_file& out, observer& listener) {
-    if (options.report) {
-        return std::make_unique<hit_table>(options, method, queries, out, listener);
-    }
-    return std::make_unique<score_table>(queries.size(), options.score_matrix ? io::score_matrix(out, queries.size())
-                                                                              : io::score_lines(out, queries.headers));
-}
-
-struct streamed_chunk {
-    database_chunk data;
-    std::optional<double> share;  ///< of the database
-    scheduling::timeline::event reading;
-};
-
 /// One task.
 struct part_scan {
     std::shared_ptr<streamed_chunk> chunk;
     std::size_t batch;
     std::shared_ptr<chunk_scan> whole;
     std::size_t part;
-    chunk_scan::part_input input{};
-    std::vector<found_pair> pairs{};
 };
 
 class pipeline {
 public:
-    pipeline(const search_options& options, io::output_file& out, observer& listener, scheduling::timeline* trace)
+    pipeline(const search_options& options, io::output_file& out, observer& listener, const search_aids& aids)
         : options_(options),
           listener_(listener),
-          trace_(trace),
-          queries_(read_queries(options.query_path, listener)),
-          database_(options.database_paths, listener),
-          method_(method_for(options, queries_, database_.sample(), listener)),
-          batches_(queries_, method_, options.query_path),
-          results_(make_collector(options, method_, queries_, out, listener)),
-          chunks_done_(batches_.size()),
+          aids_(aids),
+          shared_(aids.hosts == nullptr ? nullptr : aids.hosts->shared()),
+          plan_(options,
+                {.warn = [&listener](const std::string& message) { listener.warn(message); },
+                 .outline = shared_ != nullptr,
+                 .stop = stop_reading_.get_token()},
+                out, listener),
+          needs_(plan_.results->needs()),
+          done_(begin_or_resume()),
+          done_before_(done_.met),
+          chunks_(plan_.database, plan_.method.mode),
           scheduler_({.order = options.order,
                       .wait_tasks = options.wait_tasks,
-                      .callbacks_in_order = results_->needs().in_order,
+                      .callbacks_in_order = needs_.in_order,
                       .warn = [&listener](const std::string& message) { listener.warn(message); },
-                      .trace = trace}) {}
+                      .trace = aids.trace}) {}
 
     search_summary run() {
         // The database is read while the devices start.
-        const std::jthread reader([this] { stop_on_error([this] { read_database(); }); });
+        const std::jthread reader([this](const std::stop_token& stop) {
+            const std::stop_callback unblock(stop, [this] { stop_reading_.request_stop(); });
+            stop_on_error([this] { submit_all(); });
+        });
+        const std::stop_callback on_interrupt(aids_.interrupt, [this] { scheduler_.cancel(); });
         stop_on_error([this] { start_devices(); });
-        scheduler_.wait();
+        try {
+            scheduler_.wait();
+        } catch (const scheduling::cancelled&) {
+            stop();
+        }
         complete_batches();
-        results_->finish();
-        return {.mode = method_.mode,
-                .queries = queries_.size(),
-                .database = database_.read_so_far(),
+        plan_.results->finish(plan_.batches, plan_.database.read_so_far());
+        return {.mode = plan_.method.mode,
+                .queries = plan_.queries.size(),
+                .database = plan_.database.read_so_far(),
                 .cells = cells_done_,
                 .seconds = scheduling::seconds(clock::now() - started_),
                 .devices = scheduler_.usage()};
@@ -104,175 +84,198 @@ private:
         }
     }
 
+    progress begin_or_resume() {
+        if (aids_.saved != nullptr) {
+            if (const auto bytes = aids_.saved->resume(fingerprint_of(options_, plan_.method, plan_.queries),
+                                                       options_.database_paths, listener_)) {
+                listener_.note("resuming from " + aids_.saved->name());
+                return progress::restore(*bytes, plan_, aids_.saved->name());
+            }
+        }
+        plan_.results->begin();
+        return {.limits = {.sequences = std::min(options_.chunk_size, needs_.chunk_sequences)},
+                .met = std::vector<tally>(plan_.batches.size())};
+    }
+
     void start_devices() {
-        workers_ = open_workers(options_.devices, method_.scheme, listener_);
+        if (aids_.hosts != nullptr) {
+            aids_.hosts->begin(plan_.method, options_.scoring);
+        }
+        workers_ = open_workers(options_.devices, plan_.method.scheme, listener_);
+        if (aids_.hosts != nullptr) {
+            for (auto& host : aids_.hosts->connect(listener_)) {
+                workers_.push_back({.device = std::move(host), .scanners = {}});
+            }
+        }
         started_ = clock::now();
-        std::vector<scheduling::device*> devices(workers_.size());
-        std::ranges::transform(workers_, devices.begin(), [](const worker& next) { return next.device.get(); });
-        scheduler_.start(devices);
+        scheduler_.start(devices_of(workers_));
     }
 
     /// Chunks are submitted a window at a time, batch by batch. So in the last window, batches finish one after the
     /// other, and the CPU aligns the hits of one while the GPUs score the next.
-    void read_database() {
-        const bool by_batch = batches_.size() > 1 && !results_->needs().in_order;
-        for (bool more = batches_.size() > 0; more;) {
-            std::vector<std::shared_ptr<streamed_chunk>> window;
-            for (std::size_t bytes = 0; more && bytes < (by_batch ? window_bytes : 1);) {
-                std::shared_ptr<streamed_chunk> chunk = read_chunk();
-                more = chunk != nullptr;
-                if (more) {
-                    bytes += chunk->data.sequences.bytes();
-                    window.push_back(std::move(chunk));
-                }
-            }
-            for (std::size_t batch = 0; batch < batches_.size(); ++batch) {
+    void submit_all() {
+        const std::size_t bytes = plan_.batches.size() > 1 && !needs_.in_order ? window_bytes : 0;
+        std::vector<std::shared_ptr<streamed_chunk>> window;
+        while (plan_.batches.size() > 0 && !(window = chunks_.next_window(done_.limits, bytes)).empty()) {
+            for (std::size_t batch = 0; batch < plan_.batches.size(); ++batch) {
                 for (const auto& chunk : window) {
                     if (!submit(chunk, batch)) {
                         return;
                     }
                 }
             }
+            window.clear();
         }
         scheduler_.close();
     }
 
-    /// None at the end.
-    std::shared_ptr<streamed_chunk> read_chunk() {
-        const clock::time_point begin = clock::now();
-        const std::uint64_t first = database_.read_so_far().sequences;
-        io::sequence_chunk sequences =
-            database_.next({.sequences = std::min(options_.chunk_size, results_->needs().chunk_sequences)});
-        if (sequences.size() == 0) {
-            total_chunks_ = chunks_read_;
-            return nullptr;
-        }
-        if (method_.nucleotide_targets()) {
-            require_nucleotides(sequences, method_.mode);
-        }
-        const scheduling::timeline::event reading{.name = "read", .where = {}, .task = 0, .size = 0, .begin = begin};
-        ++chunks_read_;
-        residues_read_ = database_.read_so_far().residues;
-        std::optional<double> share = database_.progress();
-        if (share) {
-            *share -= std::exchange(share_read_, *share);
-        }
-        return std::make_shared<streamed_chunk>(database_chunk{std::move(sequences), first}, share, reading);
-    }
-
+    /// Returns false once the scheduler has stopped.
     bool submit(const std::shared_ptr<streamed_chunk>& chunk, std::size_t batch) {
+        if (done_before_[batch].has(chunk->number)) {
+            share_skipped_ += share_of(*chunk, batch);
+            return !scheduler_.error();
+        }
         const io::sequence_chunk& targets = chunk->data.sequences;
-        const auto whole = std::make_shared<chunk_scan>(targets, batches_[batch], method_.targets);
+        const auto whole = std::make_shared<chunk_scan>(targets, plan_.batches[batch], plan_.method.targets);
         // Results pile up only while they wait for their turn.
-        const std::size_t held_pairs = results_->needs().in_order ? batches_[batch].letters.size() * targets.size() *
-                                                                        method_.targets.frames().size()
-                                                                  : 0;
-        const std::size_t bytes = (targets.bytes() + held_pairs * sizeof(found_pair)) / whole->parts();
-        if (trace_ != nullptr && batch == 0) {
+        const std::size_t held_pairs = needs_.in_order ? plan_.batches[batch].letters.size() * targets.size() *
+                                                             plan_.method.targets.frames().size()
+                                                       : 0;
+        if (aids_.trace != nullptr && batch == 0) {
             chunk->reading.task = tasks_submitted_;
             chunk->reading.size = whole->cells(0);
-            trace_->record(chunk->reading);
+            aids_.trace->record(chunk->reading);
         }
         for (std::size_t part = 0; part < whole->parts(); ++part, ++tasks_submitted_) {
-            const auto work = std::make_shared<part_scan>(chunk, batch, whole, part);
-            const auto call = [this, work](scheduling::stage step) {
-                return [this, work, step](const scheduling::context& here) {
-                    try {
-                        run_stage(*work, step, here);
-                    } catch (const scanner_failure& failure) {
-                        throw scheduling::device_failure(failure.what());
-                    }
-                };
-            };
-            using enum scheduling::stage;
-            if (!scheduler_.submit({.size = whole->cells(part),
-                                    .bytes = bytes,
-                                    .stages = {call(download), call(kernel), call(readback)},
-                                    .callback = [this, work] { collect(*work); }})) {
+            scheduling::task made = make_task({chunk, batch, whole, part});
+            made.bytes = (targets.bytes() + held_pairs * sizeof(found_pair)) / whole->parts();
+            if (!scheduler_.submit(std::move(made))) {
                 return false;
             }
         }
         return true;
     }
 
-    void run_stage(part_scan& work, scheduling::stage step, const scheduling::context& here) {
-        // Sequences too short for a codon leave nothing to scan.
-        if (work.whole->cells(work.part) == 0) {
-            return;
-        }
-        scanner& engine = *workers_[here.where.device].scanners[here.where.slot];
-        const query_batch& batch = batches_[work.batch];
-        switch (step) {
-            case scheduling::stage::download:
-                work.input = work.whole->input(work.part, results_->floors(batch, residues_read_));
-                engine.download(work.input.request(batch));
-                break;
-            case scheduling::stage::kernel:
-                engine.compute(here.stop);
-                break;
-            case scheduling::stage::readback:
-                work.pairs = engine.readback();
-                work.input = {};
-                break;
-        }
+    scheduling::task make_task(const part_scan& work) {
+        const query_batch& batch = plan_.batches[work.batch];
+        const io::sequence_chunk& targets = work.chunk->data.sequences;
+        const part_plan& part = work.whole->part(work.part);
+        const auto floors = [this, &batch] {
+            return batch.for_frames(plan_.results->floors(batch, chunks_.residues_so_far()));
+        };
+        const auto scan = std::make_shared<scan_state>();
+        scan->prepare = [this, &batch, &targets, &part, floors](const scheduling::context&) {
+            scan_input input{.queries = batch.letters, .floors = floors()};
+            target_source{plan_.method.mode, plan_.method.targets, shared_}.read(targets.residues, targets.unchecked,
+                                                                                 part, input);
+            return input;
+        };
+        return {.size = work.whole->cells(work.part),
+                .regions = aids_.hosts == nullptr ? std::vector<scheduling::access>() : regions_of(work),
+                .stages = scan_stages(scan, workers_),
+                .callback = [this, work, scan] { collect(work, scan->pairs); },
+                .describe = [&targets, &part, floors] { return describe_scan(floors(), targets.unchecked, part); },
+                .take_answer = [scan](std::string_view answer) { scan->pairs = read_answer(answer); }};
     }
 
-    void collect(const part_scan& work) {
-        const query_batch& batch = batches_[work.batch];
-        if (work.whole->add(work.part, work.pairs)) {
-            results_->take(work.chunk->data, batch, std::move(*work.whole).best());
-            ++chunks_done_[work.batch];
+    std::vector<scheduling::access> regions_of(const part_scan& work) {
+        while (packed_batches_.size() <= work.batch) {
+            packed_batches_.push_back(pack_sequences(plan_.batches[packed_batches_.size()].letters));
         }
-        cells_done_ += work.whole->cells(work.part);
-        const std::optional<double> share = work.chunk->share;
-        share_done_ += share.value_or(0) * static_cast<double>(batch.letter_count) /
-                       static_cast<double>(std::max<std::size_t>(1, batches_.letter_count() * work.whole->parts()));
-        listener_.progress(share ? std::optional(share_done_) : std::nullopt, cells_done_,
-                           scheduling::seconds(clock::now() - started_));
+        std::vector regions{scheduling::reads_on_host(packed_batches_[work.batch])};
+        if (shared_ == nullptr) {
+            if (!work.chunk->packed) {
+                work.chunk->packed = pack_sequences(work.chunk->data.sequences.residues);
+            }
+            regions.push_back(scheduling::reads_on_host(*work.chunk->packed));
+        }
+        return regions;
+    }
+
+    void collect(const part_scan& work, std::span<const found_pair> pairs) {
+        const query_batch& batch = plan_.batches[work.batch];
+        if (work.whole->add(work.part, pairs)) {
+            plan_.results->take(work.chunk->data, batch, std::move(*work.whole).best());
+            if (!needs_.in_order) {
+                done_.met[work.batch].add(work.chunk->number);
+            } else if (work.batch + 1 == plan_.batches.size()) {
+                // Only now has the chunk been written.
+                std::ranges::for_each(done_.met, [&](tally& met) { met.add(work.chunk->number); });
+            }
+        }
+        report_progress(work);
         // While the CPU scores, it has no threads to spare.
         if (std::ranges::none_of(workers_, &worker::is_cpu)) {
             complete_batches();
         }
+        save_if_due();
+    }
+
+    /// Of the whole search.
+    [[nodiscard]] double share_of(const streamed_chunk& chunk, std::size_t batch) const {
+        return chunk.share.value_or(0) * static_cast<double>(plan_.batches[batch].letter_count) /
+               static_cast<double>(std::max<std::size_t>(1, plan_.batches.letter_count()));
+    }
+
+    /// A resumed search counts only what was left.
+    void report_progress(const part_scan& work) {
+        cells_done_ += work.whole->cells(work.part);
+        share_done_ += share_of(*work.chunk, work.batch) / static_cast<double>(work.whole->parts());
+        listener_.progress(work.chunk->share ? std::optional(share_done_ / (1 - share_skipped_)) : std::nullopt,
+                           cells_done_, scheduling::seconds(clock::now() - started_));
     }
 
     void complete_batches() {
-        while (batches_done_ < batches_.size() && chunks_done_[batches_done_] == total_chunks_) {
-            results_->complete(batches_[batches_done_++], database_.read_so_far());
+        while (done_.completed < done_.met.size() && done_.met[done_.completed].all_below() == chunks_.total_chunks()) {
+            if (aids_.interrupt.stop_requested()) {
+                stop();
+            }
+            plan_.results->complete(plan_.batches[done_.completed++], plan_.database.read_so_far());
+            save_if_due();
         }
+    }
+
+    void save_if_due() {
+        if (aids_.saved != nullptr && aids_.saved->is_due()) {
+            aids_.saved->save(done_.save(plan_));
+        }
+    }
+
+    [[noreturn]] void stop() {
+        aids_.saved->save(done_.save(plan_));
+        throw interrupted("progress is saved in " + aids_.saved->name() + ", and the same command resumes");
     }
 
     const search_options& options_;
     observer& listener_;
-    scheduling::timeline* trace_;
-    io::sequence_chunk queries_;
-    database_reader database_;  ///< the reader thread's, until it has set total_chunks_
-    search_method method_;
-    query_batches batches_;
-    std::unique_ptr<collector> results_;
+    const search_aids& aids_;
+    shared_database* shared_;
+    std::stop_source stop_reading_;
+    search_plan plan_;
+    collector::demands needs_;
     std::vector<worker> workers_;
     clock::time_point started_;
 
-    // The reader thread's.
-    std::uint64_t chunks_read_ = 0;
-    std::uint64_t tasks_submitted_ = 0;
-    double share_read_ = 0;
-    std::atomic<std::uint64_t> residues_read_ = 0;
-    std::atomic<std::uint64_t> total_chunks_ = UINT64_MAX;  ///< until the database has ended
-
     // The callbacks'.
-    std::vector<std::uint64_t> chunks_done_;  ///< for each batch
-    std::size_t batches_done_ = 0;
+    progress done_;
     std::uint64_t cells_done_ = 0;
     double share_done_ = 0;
 
-    scheduling::scheduler scheduler_;  ///< last, so that its threads end before anything that they use
+    // The reader thread's.
+    std::vector<tally> done_before_;
+    std::atomic<double> share_skipped_ = 0;
+    chunk_stream chunks_;
+    std::vector<scheduling::region> packed_batches_;
+    std::uint64_t tasks_submitted_ = 0;
+
+    scheduling::scheduler scheduler_;  ///< last, so that its tasks end before anything that they use
 };
 
 }  // namespace
 
 search_summary search(const search_options& options, io::output_file& out, observer& listener,
-                      scheduling::timeline* trace) {
-    return pipeline(options, out, listener, trace).run();
+                      const search_aids& aids) {
+    return pipeline(options, out, listener, aids).run();
 }
 
 }  // namespace swsearch

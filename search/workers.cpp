@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <future>
+#include <numeric>
 #include <stdexcept>
 
 #include "align_kernels/cpu/cpu_scanner.hpp"
@@ -28,19 +29,36 @@ worker open_cpu(const device_choice& choice, const scoring_scheme& scheme) {
     return opened;
 }
 
-/// Starts on another thread, since creating a CUDA context takes tenths of a second.
-std::future<worker> start_opening(int number, const device_choice& choice, const scoring_scheme& scheme) {
-    return std::async(std::launch::async, [number, &choice, &scheme] {
-        if (number == device_choice::cpu) {
-            return open_cpu(choice, scheme);
+/// Devices are dealt to the processes in turn, and again from the first if there are more processes than devices.
+std::vector<int> dealt_to(share process, const std::vector<int>& devices) {
+    std::vector<int> own;
+    for (std::size_t turn = process.index; turn < std::max(devices.size(), process.count); turn += process.count) {
+        own.push_back(devices[turn % devices.size()]);
+    }
+    return own;
+}
+
+/// Each starts on a thread of its own, since creating a CUDA context takes tenths of a second.
+std::vector<std::future<worker>> start_opening(const std::vector<int>& devices, const device_choice& choice,
+                                               const scoring_scheme& scheme) {
+    std::vector<std::future<worker>> opening;
+    for (const int number : dealt_to(choice.part, devices)) {
+        int sharers = 0;
+        for (std::size_t index = 0; index < choice.part.count; ++index) {
+            sharers += static_cast<int>(std::ranges::count(dealt_to({index, choice.part.count}, devices), number));
         }
-        try {
-            const auto sharers = static_cast<int>(std::ranges::count(choice.list, number));
-            return open_gpu(number, std::max(1, sharers), choice, scheme);
-        } catch (const std::runtime_error& failure) {
-            throw std::runtime_error(fmt::format("GPU {} is not usable: {}", number, failure.what()));
-        }
-    });
+        opening.push_back(std::async(std::launch::async, [number, sharers, &choice, &scheme] {
+            if (number == device_choice::cpu) {
+                return open_cpu(choice, scheme);
+            }
+            try {
+                return open_gpu(number, sharers, choice, scheme);
+            } catch (const std::runtime_error& failure) {
+                throw std::runtime_error(fmt::format("GPU {} is not usable: {}", number, failure.what()));
+            }
+        }));
+    }
+    return opening;
 }
 
 struct gpu_survey {
@@ -52,9 +70,9 @@ gpu_survey survey_gpus(const device_choice& choice, const scoring_scheme& scheme
     gpu_survey found;
     std::vector<std::future<worker>> opening;
     try {
-        for (int number = 0, count = count_gpus(); number < count; ++number) {
-            opening.push_back(start_opening(number, choice, scheme));
-        }
+        std::vector<int> all(count_gpus());
+        std::iota(all.begin(), all.end(), 0);
+        opening = start_opening(all, choice, scheme);
     } catch (const std::runtime_error& failure) {
         found.problems.push_back(fmt::format("no GPU is usable: {}", failure.what()));
     }
@@ -81,9 +99,7 @@ cpu::simd_kernels choose_simd(std::string_view name) {
 
 std::vector<worker> open_workers(const device_choice& choice, const scoring_scheme& scheme, observer& listener) {
     if (choice.choose == device_choice::rule::listed) {
-        std::vector<std::future<worker>> opening(choice.list.size());
-        std::ranges::transform(choice.list, opening.begin(),
-                               [&](int number) { return start_opening(number, choice, scheme); });
+        std::vector<std::future<worker>> opening = start_opening(choice.list, choice, scheme);
         std::vector<worker> workers(opening.size());
         std::ranges::transform(opening, workers.begin(), &std::future<worker>::get);
         return workers;
@@ -102,6 +118,12 @@ std::vector<worker> open_workers(const device_choice& choice, const scoring_sche
         gpus.usable.push_back(open_cpu(choice, scheme));
     }
     return std::move(gpus.usable);
+}
+
+std::vector<scheduling::device*> devices_of(const std::vector<worker>& workers) {
+    std::vector<scheduling::device*> devices(workers.size());
+    std::ranges::transform(workers, devices.begin(), [](const worker& next) { return next.device.get(); });
+    return devices;
 }
 
 std::string describe_devices(const device_choice& choice) {

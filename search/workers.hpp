@@ -16,16 +16,18 @@ namespace swsearch {
 
 struct worker {
     std::unique_ptr<scheduling::device> device;
-    std::vector<std::unique_ptr<scanner>> scanners;  ///< one for each slot
+    std::vector<std::unique_ptr<scanner>> scanners;  ///< one for each slot; none for another host
     bool is_cpu = false;
 };
 
 /// The fastest instruction set if `name` is empty. Throws if the processor lacks the one named.
 [[nodiscard]] cpu::simd_kernels choose_simd(std::string_view name);
 
-/// Throws if a GPU that was asked for is not usable.
+/// Opens this process's part of the choice. Throws if a GPU that was asked for is not usable.
 [[nodiscard]] std::vector<worker> open_workers(const device_choice& choice, const scoring_scheme& scheme,
                                                observer& listener);
+
+[[nodiscard]] std::vector<scheduling::device*> devices_of(const std::vector<worker>& workers);
 
 /// A line for each device, with the reason if it is not usable, and one for what `auto` takes.
 [[nodiscard]] std::string describe_devices(const device_choice& choice);

@@ -9,20 +9,10 @@
 #include "search/statistics.hpp"
 #include "tests/support/generator.hpp"
 #include "tests/support/program.hpp"
+#include "tests/support/recorder.hpp"
 
 namespace swsearch::test {
 namespace {
-
-struct recorder final : observer {
-    std::string messages;
-    double share = 0;
-
-    void warn(const std::string& message) override { messages += message; }
-    void note(const std::string& message) override { messages += message; }
-    void progress(std::optional<double> done, std::uint64_t /*cells*/, double /*seconds*/) override {
-        share = done.value_or(-1);
-    }
-};
 
 gumbel_parameters blosum62_gumbel() {
     return published_parameters("BLOSUM62", blosum62().gaps).value();

@@ -1,0 +1,43 @@
+// What signals do to the program.
+#pragma once
+
+#include <atomic>
+#include <stop_token>
+#include <string>
+#include <thread>
+
+namespace swsearch::app {
+
+/// From now on a closed pipe and a limit on file size are errors of the write, and a signal that ends the process first
+/// says so and removes the temporary files.
+void handle_signals();
+
+/// Names a file to remove in that case. Four may exist at a time.
+class temporary_file_guard {
+public:
+    explicit temporary_file_guard(std::string path);
+    temporary_file_guard(const temporary_file_guard&) = delete;
+    temporary_file_guard& operator=(const temporary_file_guard&) = delete;
+    ~temporary_file_guard() { *entry_ = nullptr; }
+
+private:
+    std::string path_;
+    std::atomic<const char*>* entry_;
+};
+
+/// From its construction on, SIGTERM and SIGUSR1 only request a stop. There may be one in a process.
+class stop_signals {
+public:
+    stop_signals();
+    stop_signals(const stop_signals&) = delete;
+    stop_signals& operator=(const stop_signals&) = delete;
+    ~stop_signals();
+
+    [[nodiscard]] std::stop_token token() const { return stop_.get_token(); }
+
+private:
+    std::stop_source stop_;
+    std::jthread watcher_;
+};
+
+}  // namespace swsearch::app

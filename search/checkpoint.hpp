@@ -1,0 +1,54 @@
+// The two files that let a search resume: the output so far, and the state. docs/formats.md describes them.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <future>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <thread>
+#include <vector>
+
+#include "io/output_file.hpp"
+#include "scheduler/clock.hpp"
+#include "search/fingerprint.hpp"
+
+namespace swsearch {
+
+/// The search was asked to stop, and has saved its progress.
+struct interrupted : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+class checkpoint {
+public:
+    /// Makes the folder if need be. Shards may share one. Throws io::error if another search is using the files.
+    checkpoint(const std::filesystem::path& folder, share shard, double interval_seconds);
+
+    /// Where the search writes. When it is complete, the real output adopts this.
+    [[nodiscard]] io::output_file& output() { return output_; }
+    [[nodiscard]] const std::string& name() const { return state_path_; }
+
+    /// Returns what was last saved, and takes the output back to that moment. Throws io::error, changing nothing, if it
+    /// is damaged or from another search.
+    [[nodiscard]] std::optional<std::string> resume(fingerprint search, const std::vector<std::string>& database,
+                                                    observer& listener);
+    [[nodiscard]] bool is_due() const { return scheduling::seconds(scheduling::clock::now() - saved_at_) >= interval_; }
+    /// Whenever this is cut short, the earlier checkpoint remains.
+    void save(std::string_view progress);
+    void remove();
+
+private:
+    std::string state_path_;
+    std::string output_path_;
+    io::output_file output_;
+    double interval_;
+    scheduling::clock::time_point saved_at_ = scheduling::clock::now();
+    fingerprint search_{};
+    std::shared_future<std::uint64_t> database_hash_;
+    std::jthread hasher_;
+};
+
+}  // namespace swsearch

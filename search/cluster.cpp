@@ -1,0 +1,162 @@
+#include "search/cluster.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include "align_kernels/nucleotide_matrix.hpp"
+#include "scheduler/message.hpp"
+#include "scheduler/proxy.hpp"
+#include "search/gpu_worker.hpp"
+#include "search/remote_scan.hpp"
+
+namespace swsearch {
+namespace {
+
+using scheduling::channel;
+using scheduling::message_reader;
+using scheduling::message_writer;
+
+struct greeting {
+    std::string cores_key;
+    std::string gpus_key;
+    int cores;
+};
+
+std::string greet(const host_view& own) {
+    return message_writer()
+        .put_list(std::string_view(SWSEARCH_VERSION))
+        .put_list(own.host + ' ' + own.core_set)
+        .put_list(own.host + ' ' + visible_gpus())
+        .put(own.cores)
+        .take();
+}
+
+greeting read_greeting(const std::string& bytes) {
+    message_reader message(bytes);
+    if (const std::string_view version = message.get_text(); version != SWSEARCH_VERSION) {
+        throw std::runtime_error(fmt::format("one rank runs swsearch {} and another {}", SWSEARCH_VERSION, version));
+    }
+    return {std::string(message.get_text()), std::string(message.get_text()), message.get<int>()};
+}
+
+share share_of(const std::vector<greeting>& all, std::size_t own, std::string greeting::* key) {
+    const auto count_to = [&](std::size_t end) {
+        return static_cast<std::size_t>(std::ranges::count(std::span(all).first(end), all[own].*key, key));
+    };
+    return {.index = count_to(own), .count = count_to(all.size())};
+}
+
+void put_devices(message_writer& message, const device_choice& choice) {
+    message.put(choice.choose, choice.threads, choice.gpu_memory, choice.gpu_arithmetic, choice.part);
+    message.put_list(choice.list).put_list(choice.simd);
+}
+
+device_choice get_devices(message_reader& message) {
+    device_choice choice;
+    message.get_into(choice.choose, choice.threads, choice.gpu_memory, choice.gpu_arithmetic, choice.part);
+    choice.list = message.get_list<int>();
+    choice.simd = message.get_text();
+    return choice;
+}
+
+/// Keeps a helper's warnings for the master. Its notes would only repeat the master's, or the last line's.
+struct warning_list final : observer {
+    void warn(const std::string& message) override { text += (text.empty() ? "" : "; ") + message; }
+    void note(const std::string& /*message*/) override {}
+    void progress(std::optional<double> /*share*/, std::uint64_t /*cells*/, double /*seconds*/) override {}
+
+    std::string text;
+};
+
+}  // namespace
+
+cluster::cluster(std::vector<channel*> helpers, const host_view& own, bool divides_threads, search_options& options)
+    : helpers_(std::move(helpers)), shared_(shared_database::open(options.database_paths)) {
+    std::vector<greeting> all{read_greeting(greet(own))};
+    for (channel* link : helpers_) {
+        all.push_back(read_greeting(link->receive()));
+    }
+    const auto devices_of = [&, asked = options.devices](std::size_t process) {
+        device_choice choice = asked;
+        choice.part = share_of(all, process, &greeting::gpus_key);
+        if (divides_threads) {
+            const auto [index, count] = share_of(all, process, &greeting::cores_key);
+            choice.threads = std::max(1, static_cast<int>((all[process].cores + count - 1 - index) / count));
+        }
+        return choice;
+    };
+    options.devices = devices_of(0);
+    for (std::size_t process = 1; process < all.size(); ++process) {
+        message_writer message;
+        put_devices(message, devices_of(process));
+        for (std::size_t file = 0; shared_ && file < options.database_paths.size(); ++file) {
+            message.put_list(std::filesystem::absolute(options.database_paths[file]).native());
+        }
+        helpers_[process - 1]->send(message.take());
+    }
+    for (channel* link : helpers_) {
+        if (const auto seen = message_reader(link->receive()).get_list<std::uint64_t>();
+            shared_ && seen != shared_->identity()) {
+            shared_.reset();
+        }
+    }
+}
+
+void cluster::begin(const search_method& method, const scoring_choice& scoring) {
+    for (channel* link : helpers_) {
+        link->send(message_writer().put(method.mode, method.scheme, scoring.strand, scoring.database_code).take());
+    }
+}
+
+std::vector<std::unique_ptr<scheduling::device>> cluster::connect(observer& listener) {
+    std::vector<std::unique_ptr<scheduling::device>> hosts;
+    for (channel* link : helpers_) {
+        if (const std::string warning = link->receive(); !warning.empty()) {
+            listener.warn(warning);
+        }
+        hosts.push_back(std::make_unique<scheduling::proxy>(
+            *link, [&listener](const std::string& message) { listener.warn(message); }));
+    }
+    return hosts;
+}
+
+void help_search(channel& master, const host_view& own, int rank) try {
+    master.send(greet(own));
+    const std::string setup = master.receive();
+    message_reader message(setup);
+    const device_choice choice = get_devices(message);
+    std::vector<std::string> paths;
+    while (!message.at_end()) {
+        paths.emplace_back(message.get_text());
+    }
+    const std::unique_ptr<shared_database> shared = shared_database::open(paths);
+    master.send(message_writer().put_list(shared ? shared->identity() : std::vector<std::uint64_t>()).take());
+
+    io::program mode{};
+    scoring_scheme scheme{.matrix = nucleotide_matrix({}), .gaps = {}};
+    scoring_choice scoring;
+    message_reader(master.receive()).get_into(mode, scheme, scoring.strand, scoring.database_code);
+    const reading frames = target_reading(mode, scoring);
+
+    const std::string name = fmt::format("rank {} on {}", rank, own.host);
+    warning_list warnings;
+    std::vector<worker> workers;
+    try {
+        workers = open_workers(choice, scheme, warnings);
+    } catch (const std::exception& failure) {
+        master.send("");
+        scheduling::refuse_relay(master, name + ": " + failure.what());
+        return;
+    }
+    master.send(warnings.text.empty() ? "" : name + ": " + warnings.text);
+    const target_source source{.mode = mode, .frames = frames, .shared = shared.get()};
+    scheduling::relay(master, devices_of(workers),
+                      [&](std::string_view description) { return rebuild_scan(description, source, workers); },
+                      {.host = name});
+} catch (const scheduling::channel_closed&) {  // NOLINT(bugprone-empty-catch): the master has said why it went
+}
+
+}  // namespace swsearch

@@ -1,0 +1,44 @@
+// Hit lists in a checkpoint. A target that many lists share is stored once, with its first hit.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "scheduler/message.hpp"
+#include "search/hit_list.hpp"
+#include "search/method.hpp"
+
+namespace swsearch {
+
+class hit_saver {
+public:
+    explicit hit_saver(scheduling::message_writer& out) : out_(out) {}
+
+    void save(const hit_list& list);
+
+private:
+    scheduling::message_writer& out_;
+    std::unordered_map<const kept_target*, std::uint64_t> numbers_;
+};
+
+class hit_restorer {
+public:
+    hit_restorer(scheduling::message_reader& in, const search_method& method, bool has_residues)
+        : in_(in), method_(method), has_residues_(has_residues) {}
+
+    /// Throws std::out_of_range for a hit that cannot be.
+    void restore(hit_list& list, std::size_t query_length);
+
+private:
+    [[nodiscard]] std::shared_ptr<const kept_target> read_target();
+    [[nodiscard]] bool is_possible(const hit& found, std::size_t query_length) const;
+
+    scheduling::message_reader& in_;
+    const search_method& method_;
+    bool has_residues_;
+    std::vector<std::shared_ptr<const kept_target>> targets_;
+};
+
+}  // namespace swsearch

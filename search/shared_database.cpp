@@ -1,0 +1,55 @@
+#include "search/shared_database.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "io/error.hpp"
+#include "io/packed_reader.hpp"
+
+namespace swsearch {
+
+std::unique_ptr<shared_database> shared_database::open(const std::vector<std::string>& paths) {
+    auto opened = std::make_unique<shared_database>();
+    try {
+        for (const std::string& path : paths) {
+            // Opening a pipe would take it from its real reader.
+            std::error_code unknown;
+            if (path == "-" || !std::filesystem::is_regular_file(path, unknown) ||
+                !io::is_packed_database(opened->files_.emplace_back(path))) {
+                return nullptr;
+            }
+            opened->identity_.push_back(io::packed_identity(opened->files_.back()));
+        }
+    } catch (const io::error&) {
+        return nullptr;
+    }
+    return opened;
+}
+
+/// Neighbouring chunks, and the tasks of one chunk, need the same blocks.
+std::shared_future<io::sequence_chunk> shared_database::block_of(const io::stored_records& run) {
+    constexpr std::size_t kept_blocks = 24;
+    const std::scoped_lock lock(mutex_);
+    const auto found = std::ranges::find_if(latest_, [&](const loaded_block& block) {
+        return block.place.file == run.file && block.place.block == run.block;
+    });
+    if (found != latest_.end()) {
+        return found->records;
+    }
+    if (latest_.size() == kept_blocks) {
+        latest_.pop_front();
+    }
+    const auto load = [&file = files_.at(run.file), run] { return io::load_packed_block(file, run); };
+    return latest_.emplace_back(run, std::async(std::launch::deferred, load)).records;
+}
+
+io::sequence_chunk shared_database::load(std::span<const io::stored_records> runs) {
+    io::sequence_chunk chunk;
+    for (const io::stored_records& run : runs) {
+        std::size_t next = run.first;
+        chunk.take_from(block_of(run).get(), next, {.sequences = chunk.size() + run.count, .bytes = SIZE_MAX});
+    }
+    return chunk;
+}
+
+}  // namespace swsearch
