@@ -1,16 +1,21 @@
 add_library(swsearch_app STATIC
-    blast_spellings.cpp command_line.cpp console.cpp cores.cpp option_values.cpp program.cpp signals.cpp
-    summary.cpp)
+    blast_spellings.cpp command_line.cpp console.cpp option_values.cpp program.cpp signals.cpp summary.cpp)
 target_link_libraries(swsearch_app
     PUBLIC swsearch_search swsearch_fmt
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Nothing here is hot, and CLI11 takes long to optimise.
 target_compile_options(swsearch_app PRIVATE $<$<CONFIG:Release>:-O1>)
 
+add_link_options("$<$<CONFIG:Release>:-static-libstdc++;-static-libgcc>")
 add_executable(swsearch main.cpp)
 target_link_libraries(swsearch PRIVATE swsearch_app)
+install(TARGETS swsearch COMPONENT program)
 
 if(MPI_FOUND)
     add_executable(swsearch-mpi mpi_main.cpp)
     target_link_libraries(swsearch-mpi PRIVATE swsearch_app swsearch::mpi)
+    # A cluster's MPI is seldom on the default path.
+    set_target_properties(swsearch-mpi PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    install(TARGETS swsearch-mpi COMPONENT mpi)
+    install(FILES ../packaging/swsearch-mpi.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT mpi)
 endif()

@@ -8,8 +8,8 @@
 
 #include "align_kernels/protein_matrices.hpp"
 #include "app/blast_spellings.hpp"
-#include "app/cores.hpp"
 #include "app/option_values.hpp"
+#include "search/cores.hpp"
 
 namespace swsearch::app {
 namespace {
@@ -143,8 +143,10 @@ hit_filter read_filter(const search_words& words) {
 device_choice read_devices(const search_words& words) {
     device_choice choice;
     parse_devices(words.devices, choice);
-    choice.threads = words.threads.empty() ? allowed_cores()
-                                           : static_cast<int>(parse_integer("--threads", words.threads, {1, 4096}));
+    choice.threads =
+        words.threads.empty()
+            ? allowed_cores()
+            : static_cast<int>(parse_integer("--threads", words.threads, {1, device_choice::most_threads}));
     if (!words.simd.empty()) {
         pick<bool>("--simd", words.simd, {{"avx512", true}, {"avx2", true}, {"sse4", true}, {"neon", true}});
         choice.simd = words.simd;
@@ -167,7 +169,7 @@ void require_distinct(std::vector<std::string> inputs, const std::vector<std::st
             continue;
         }
         for (const std::string& other : inputs) {
-            if (output == other || std::filesystem::equivalent(output, other, ignored)) {
+            if (output == other || std::filesystem::equivalent(output, other == "-" ? "/dev/stdin" : other, ignored)) {
                 throw usage_error(
                     fmt::format("writing '{}' would replace '{}', which this run also uses", output, other));
             }

@@ -5,9 +5,9 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "app/cores.hpp"
 #include "app/program.hpp"
 #include "scheduler/mpi_network.hpp"
+#include "search/cluster.hpp"
 
 namespace {
 
@@ -53,7 +53,7 @@ int main(int count, char** words) try {
     // These go to all ranks, and rank 0 may need the others while it saves a checkpoint.
     std::signal(SIGTERM, SIG_IGN);
     std::signal(SIGUSR1, SIG_IGN);
-    swsearch::help_search(*links.front(), swsearch::app::view_of_host(), network.rank());
+    swsearch::help_search(*links.front(), swsearch::view_of_host(), network.rank());
     return 0;
 } catch (const std::exception& failure) {
     std::fprintf(stderr, "swsearch: error: %s\n", failure.what());

@@ -4,17 +4,19 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
+#include <exception>
 #include <new>
 #include <optional>
 #include <system_error>
 
 #include "app/command_line.hpp"
 #include "app/console.hpp"
-#include "app/cores.hpp"
 #include "app/guarded_output.hpp"
 #include "app/summary.hpp"
 #include "search/checkpoint.hpp"
 #include "search/cluster.hpp"
+#include "search/cores.hpp"
 #include "search/search.hpp"
 #include "search/workers.hpp"
 
@@ -91,13 +93,10 @@ void run(search_command command, const links& helpers) {
     messages.note(summary_line(summary));
 }
 
-}  // namespace
-
-int run_program(std::vector<std::string> words, const links& helpers) {
-    handle_signals();
+/// Prints the exception that is being handled, and returns the exit status.
+int report_failure() {
     try {
-        std::visit([&](const auto& chosen) { run(chosen, helpers); }, parse_command_line(std::move(words)));
-        return 0;
+        throw;
     } catch (const usage_error& refusal) {
         std::fprintf(stderr, "swsearch: error: %s\nswsearch --help lists the options.\n", refusal.what());
         return 2;
@@ -114,6 +113,18 @@ int run_program(std::vector<std::string> words, const links& helpers) {
         std::fprintf(stderr, "swsearch: error: %s\n", failure.what());
     }
     return 1;
+}
+
+}  // namespace
+
+int run_program(std::vector<std::string> words, const links& helpers) try {
+    handle_signals();
+    // Memory can run out on a thread that has nobody to throw to.
+    std::set_terminate([] { std::current_exception() ? std::quick_exit(report_failure()) : std::abort(); });
+    std::visit([&](const auto& chosen) { run(chosen, helpers); }, parse_command_line(std::move(words)));
+    return 0;
+} catch (...) {
+    return report_failure();
 }
 
 }  // namespace swsearch::app

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <cstdlib>
 #include <stdexcept>
 #include <string_view>
 #include <utility>
@@ -27,16 +28,20 @@ constexpr std::array<std::pair<int, std::string_view>, 6> endings{{
     {SIGBUS, "swsearch: error: a packed database became shorter or unreadable while it was being read\n"},
 }};
 
-extern "C" void end_process(int signal) {
-    static std::atomic<bool> ending = false;
-    while (ending.exchange(true)) {
-        ::pause();
-    }
+extern "C" void remove_temporary_files() {
     for (const auto& entry : temporary_files) {
         if (const char* path = entry.load()) {
             ::unlink(path);
         }
     }
+}
+
+extern "C" void end_process(int signal) {
+    static std::atomic<bool> ending = false;
+    while (ending.exchange(true)) {
+        ::pause();
+    }
+    remove_temporary_files();
     for (const auto& [number, message] : endings) {
         if (number == signal && ::write(STDERR_FILENO, message.data(), message.size()) < 0) {
             break;
@@ -56,6 +61,9 @@ extern "C" void want_stop(int /*signal*/) {
 }  // namespace
 
 void handle_signals() {
+    // OpenMP calls exit() if it cannot start a thread.
+    std::atexit(remove_temporary_files);
+    std::at_quick_exit(remove_temporary_files);
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
     struct sigaction action{};

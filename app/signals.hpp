@@ -9,7 +9,7 @@
 namespace swsearch::app {
 
 /// From now on a closed pipe and a limit on file size are errors of the write, and a signal that ends the process first
-/// says so and removes the temporary files.
+/// says so and removes the temporary files. exit() and quick_exit() remove them too.
 void handle_signals();
 
 /// Names a file to remove in that case. Four may exist at a time.

@@ -1,5 +1,6 @@
 """The files that the workloads search: the user's or generated ones, and what is derived from them."""
 
+import argparse
 import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,6 +10,20 @@ from pathlib import Path
 
 from sequences import CLASSIC_LENGTHS, SWISS_PROT_ENTRIES, Generator, Record, read_fasta, write_fasta
 
+FILES = {
+    "classic": "the classic 20 queries",
+    "many": "some hundreds of queries",
+    "large": "a database like Swiss-Prot",
+    "small": "a database of some 10 million residues",
+    "genes": "some thousands of 16S genes",
+}
+
+
+def existing(text: str) -> Path:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"there is no file {text}")
+    return Path(text).absolute()
+
 
 @dataclass
 class Inputs:
@@ -17,6 +32,16 @@ class Inputs:
     folder: Path
     given: dict[str, Path | None]
     scale: float
+
+    @staticmethod
+    def add_arguments(parser: argparse.ArgumentParser) -> None:
+        for name, meaning in FILES.items():
+            parser.add_argument(f"--{name}", type=existing, metavar="FASTA", help=f"{meaning}; generated if not given")
+        parser.add_argument("--scale", type=float, default=1, help="shrinks the generated files, for a quick trial")
+
+    @classmethod
+    def from_arguments(cls, folder: Path, arguments: argparse.Namespace) -> "Inputs":
+        return cls(folder, {name: getattr(arguments, name) for name in FILES}, arguments.scale)
 
     def provide(self, name: str, generated: Iterable[Record]) -> Path:
         given = self.given[name]

@@ -16,14 +16,12 @@ CHOICES = list(product(("fifo", "ascending", "descending", "mountain"), ("0", "3
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--swsearch", type=Path, default=Path(__file__).parent.parent / "build/swsearch")
-    for name in ("classic", "many", "large"):
-        parser.add_argument(f"--{name}", type=Path, metavar="FASTA", help="as for run.py")
-    parser.add_argument("--scale", type=float, default=1, help="shrinks the generated files, for a quick trial")
+    Inputs.add_arguments(parser)
     parser.add_argument("--devices", default="0")
     parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="swsearch-bench-") as scratch:
-        inputs = Inputs(Path(scratch), vars(arguments) | {"small": None}, arguments.scale)
+        inputs = Inputs.from_arguments(Path(scratch), arguments)
         ours = Swsearch(arguments.swsearch.absolute(), Path(scratch))
         searches = {
             "63 residues, all scores": (inputs.query_of(63), ("--outfmt", "scores")),

@@ -44,6 +44,7 @@ def run_timed(words: list[str | Path], log: Path, close_stdin: bool = False) -> 
 class Program:
     binary: Path
     folder: Path
+    launcher: tuple[str, ...] = ()
     made: dict[Path, Path] = field(default_factory=dict)
 
     @property
@@ -72,7 +73,7 @@ class Swsearch(Program):
     def search(self, queries: Path, database: Path, *options: str) -> Timing:
         stats = self.folder / "stats.json"
         words: list[str | Path] = [self.binary, "-q", queries, "-d", database, "-o", self.result, "--stats", stats]
-        timing = run_timed([*words, *options], self.log)
+        timing = run_timed([*self.launcher, *words, *options], self.log)
         reported = json.loads(stats.read_text())
         timing.search_seconds, timing.cells = reported["search_seconds"], reported["cells"]
         timing.device = " and ".join(device["name"] for device in reported["devices"])

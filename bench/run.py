@@ -7,35 +7,20 @@ import re
 import tempfile
 from pathlib import Path
 
-from inputs import Inputs
+from inputs import Inputs, existing
 from programs import Cudasw, Parasail, Swipe, Swsearch
 from report import table, write_report
 from workloads import WORKLOADS, Bench, Row
 
-FILES = {
-    "classic": "the classic 20 queries",
-    "many": "some hundreds of queries",
-    "large": "a database like Swiss-Prot",
-    "small": "a database of some 10 million residues",
-    "genes": "some thousands of 16S genes",
-}
-
 
 def parse_arguments() -> argparse.Namespace:
-    def existing(text: str) -> Path:
-        if not Path(text).is_file():
-            raise argparse.ArgumentTypeError(f"there is no file {text}")
-        return Path(text).absolute()
-
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--workloads", nargs="+", choices=WORKLOADS, default=list(WORKLOADS))
     parser.add_argument("--swsearch", type=existing, default=str(Path(__file__).parent.parent / "build/swsearch"))
     parser.add_argument("--cudasw", type=existing, help="CUDASW++4.0's align, with its makedb beside it")
     parser.add_argument("--parasail", type=existing, help="parasail_aligner")
     parser.add_argument("--swipe", type=existing, help="swipe, which needs makeblastdb on the PATH")
-    for name, meaning in FILES.items():
-        parser.add_argument(f"--{name}", type=existing, metavar="FASTA", help=f"{meaning}; generated if not given")
-    parser.add_argument("--scale", type=float, default=1, help="shrinks the generated files, for a quick trial")
+    Inputs.add_arguments(parser)
     parser.add_argument("--devices", default="0", help="for the GPU workloads (default 0)")
     parser.add_argument("--runs", type=int, default=3, choices=range(1, 100), metavar="N", help="default 3")
     parser.add_argument("--out", type=Path, default=Path("build/bench"), help="the folder for the results")
@@ -51,7 +36,7 @@ def main() -> None:
         folder = Path(scratch)
         cpu_peers = ((Parasail, arguments.parasail), (Swipe, arguments.swipe))
         bench = Bench(
-            inputs=Inputs(folder, {name: getattr(arguments, name) for name in FILES}, arguments.scale),
+            inputs=Inputs.from_arguments(folder, arguments),
             ours=Swsearch(arguments.swsearch, folder),
             gpu_peers=[Cudasw(arguments.cudasw, folder)] if arguments.cudasw else [],
             cpu_peers=[kind(binary, folder) for kind, binary in cpu_peers if binary],

@@ -185,6 +185,30 @@ def threads(bench: Bench) -> Iterator[Row]:
     yield row(f"classic × small, {count} threads", results["swsearch"], results["linear"])
 
 
+def ranks(bench: Bench) -> Iterator[Row]:
+    """Left out if swsearch-mpi was not built."""
+    binary = bench.ours.binary.with_name("swsearch-mpi")
+
+    def on(count: int) -> Contender:
+        launcher = ("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n", str(count))
+        ours = Swsearch(binary, bench.ours.folder, launcher)
+        return replace(bench, ours=ours).cpu(bench.inputs.classic, "-t", "1", "--chunk-size", "1024")
+
+    if binary.exists():
+        results = bench.race({"2 ranks": on(2), "1 rank": on(1)})
+        yield row(
+            "classic × small, 2 one-thread ranks, search time", results["2 ranks"], results["1 rank"], "search_seconds"
+        )
+
+
+def checkpoints(bench: Bench) -> Iterator[Row]:
+    """They are saved a hundred times as often as by default."""
+    search = partial(bench.gpu, bench.inputs.many, bench.inputs.large, "-k", "500")
+    saving = ("--checkpoint", str(bench.ours.folder / "checkpoint"), "--checkpoint-interval", "3")
+    results = bench.race({"swsearch": search(*saving), "none": search()})
+    yield row("many × large, -k 500, a checkpoint every 3 s", results["swsearch"], results["none"])
+
+
 WORKLOADS = {
     workload.__name__: workload
     for workload in (
@@ -199,5 +223,7 @@ WORKLOADS = {
         one_core_blastn,
         lengths,
         threads,
+        ranks,
+        checkpoints,
     )
 }

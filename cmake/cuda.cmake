@@ -7,9 +7,9 @@ endif()
 
 if(SWSEARCH_CUDA AND CMAKE_CUDA_COMPILER)
     set(SWSEARCH_HAS_CUDA ON)
-    # Code for sm_80 also runs on sm_86 and sm_89. The driver compiles the PTX of sm_90 for newer cards.
+    # Code runs on the later cards of its generation, such as sm_86 and sm_89. The driver compiles the PTX for the rest.
     if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-        set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+        set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 100-real 120-real)
     endif()
     set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
     enable_language(CUDA)
@@ -17,7 +17,7 @@ if(SWSEARCH_CUDA AND CMAKE_CUDA_COMPILER)
     # The CMake of Debian 12 does not know this flag yet.
     set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
     set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-    find_package(CUDAToolkit 12.0 REQUIRED)
+    find_package(CUDAToolkit 12.8 REQUIRED)
     add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-Xcompiler=-Wall,-Wextra>")
 else()
     message(STATUS "swsearch: building for the CPU alone, without CUDA")

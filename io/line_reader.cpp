@@ -5,7 +5,7 @@
 namespace swsearch::io {
 namespace {
 
-constexpr std::size_t block_bytes = std::size_t{1} << 21U;
+constexpr std::size_t largest_block = std::size_t{1} << 21U;
 
 }  // namespace
 
@@ -15,8 +15,9 @@ line_reader::line_reader(input_file& file) : file_(file), source_(file) {
 
 void line_reader::read_ahead() {
     filling_ = 1 - filling_;
+    block_bytes_ = std::min(2 * block_bytes_, largest_block);
     next_block_ = std::async(std::launch::async, [this] {
-        buffers_[filling_].resize(whole_line + block_bytes);
+        buffers_[filling_].resize(whole_line + block_bytes_);
         return read_block(std::span(buffers_[filling_]).subspan(whole_line));
     });
 }

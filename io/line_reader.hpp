@@ -61,6 +61,7 @@ private:
     /// Each starts with room for the unfinished line of the block before.
     std::array<std::vector<char>, 2> buffers_;
     std::size_t filling_ = 0;
+    std::size_t block_bytes_ = 128;  ///< it grows, so that a small file costs little
     bool after_carriage_return_ = false;
     std::future<std::span<char>> next_block_;
     std::string_view rest_ = "";  // NOLINT(readability-redundant-string-init): memchr needs a pointer

@@ -70,9 +70,11 @@ struct sequence_chunk {
     void take_from(const sequence_chunk& source, std::size_t& next, chunk_limits limits);
 };
 
+inline constexpr std::size_t longest_sequence = 2'147'483'647;
+
 struct reader_options {
     /// A longer sequence is an error.
-    std::size_t longest = 2'147'483'647;
+    std::size_t longest = longest_sequence;
     std::function<void(const std::string&)> warn;
     /// For a packed file: whether to read only the records' lengths, and the file's number for stored_records.
     bool outline = false;

@@ -2,7 +2,7 @@ add_library(swsearch_scheduler STATIC
     balance.cpp dependencies.cpp dispatcher.cpp jobs.cpp local_device.cpp proxy.cpp region_cache.cpp relay.cpp
     scheduler.cpp task_buffer.cpp timeline.cpp usage.cpp)
 add_library(swsearch::scheduler ALIAS swsearch_scheduler)
-set_target_properties(swsearch_scheduler PROPERTIES EXPORT_NAME scheduler POSITION_INDEPENDENT_CODE ON)
+set_target_properties(swsearch_scheduler PROPERTIES EXPORT_NAME scheduler)
 target_compile_features(swsearch_scheduler PUBLIC cxx_std_20)
 target_link_libraries(swsearch_scheduler
     PUBLIC Threads::Threads
@@ -26,7 +26,7 @@ install(EXPORT scheduler NAMESPACE swsearch:: DESTINATION ${package_folder} COMP
 if(MPI_FOUND)
     add_library(swsearch_mpi STATIC mpi_network.cpp)
     add_library(swsearch::mpi ALIAS swsearch_mpi)
-    set_target_properties(swsearch_mpi PROPERTIES EXPORT_NAME mpi POSITION_INDEPENDENT_CODE ON)
+    set_target_properties(swsearch_mpi PROPERTIES EXPORT_NAME mpi)
     target_sources(swsearch_mpi PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR} FILES mpi_network.hpp)
     target_link_libraries(swsearch_mpi PUBLIC swsearch_scheduler PRIVATE MPI::MPI_CXX)
     install(TARGETS swsearch_mpi EXPORT mpi

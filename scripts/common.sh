@@ -23,10 +23,15 @@ install_packages() {
     fi
 }
 
+build_packages=(g++ cmake ninja-build libhwy-dev libcli11-dev libfmt-dev nlohmann-json3-dev libxxhash-dev
+    libarchive-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev)
+# shellcheck disable=SC2034  # for the scripts that source this
+test_packages=(libgtest-dev libgmock-dev libseqan3-dev python3-matplotlib python3-biopython python3-numpy samtools
+    emboss-test ncbi-blast+ libopenmpi-dev openmpi-bin)
+
 # Builds build/swsearch. Arguments go to CMake.
 build() {
-    install_packages g++ cmake ninja-build libhwy-dev libcli11-dev libfmt-dev nlohmann-json3-dev libxxhash-dev \
-        libarchive-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev
+    install_packages "${build_packages[@]}"
     PATH=$PATH:/usr/local/cuda/bin
     if ! command -v "${CUDACXX:-nvcc}" >/dev/null; then
         echo "There is no nvcc, so swsearch is built for the CPU alone."

@@ -6,7 +6,7 @@ install_packages git clang-format-22 clang-tidy-22 libomp-22-dev shellcheck pyth
 files() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
 files '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs clang-format-22 --dry-run --Werror
-files '*.sh' .ci/run | xargs shellcheck --external-sources --shell=bash --source-path=SCRIPTDIR
+files '*.sh' '*.sbatch' '*.bash' .ci/run | xargs shellcheck --external-sources --shell=bash --source-path=SCRIPTDIR
 
 python3 -m venv build/venv
 build/venv/bin/pip install --quiet ruff==0.14.0 mypy==1.18.2 matplotlib==3.10.7
@@ -16,12 +16,13 @@ build/venv/bin/mypy --strict bench
 
 tidy=(clang-tidy-22 --quiet)
 # clang cannot parse SeqAn3, which one small file includes.
-sources=$(files '*.cpp' ':!tests/support/seqan3_oracle.cpp')
+sources=$(files '*.cpp' ':!tests/support/seqan3_oracle.cpp' ':!examples')
 if nvcc=$(grep -oP '^CMAKE_CUDA_COMPILER:\w+=\K/.*' build/CMakeCache.txt); then
     cuda=$(dirname "$(dirname "$(realpath "$nvcc")")")
     files '*.cu' | xargs -P "$(nproc)" -I{} "${tidy[@]}" {} -- -x cuda --cuda-host-only --cuda-path="$cuda" \
-        -Wno-unknown-cuda-version -std=c++20 -I. -isystem "$cuda/include/cccl"
+        -Wno-unknown-cuda-version -std=c++20 -I. -fopenmp -isystem "$cuda/include/cccl"
 else
-    sources=$(grep -vE 'cuda|/gpu_worker' <<<"$sources")
+    sources=$(grep -vE 'cuda|/gpu_worker|bench/scheduler/(product|compare)' <<<"$sources")
 fi
+"${tidy[@]}" examples/search/search.cpp -- -std=c++20 -Iapi
 xargs -P "$(nproc)" -n 1 "${tidy[@]}" -p build <<<"$sources"

@@ -5,7 +5,7 @@ add_library(swsearch_search STATIC
     frames.cpp genetic_code.cpp matrix_file.cpp method.cpp mode.cpp
     gumbel_parameters.cpp nucleotide_parameters.cpp simulation.cpp statistics.cpp
     hit_alignment.cpp hit_table.cpp hit_writer.cpp score_table.cpp
-    workers.cpp $<IF:$<BOOL:${SWSEARCH_HAS_CUDA}>,gpu_worker.cpp,no_gpu_worker.cpp>)
+    cores.cpp workers.cpp $<IF:$<BOOL:${SWSEARCH_HAS_CUDA}>,gpu_worker.cpp,no_gpu_worker.cpp>)
 target_compile_definitions(swsearch_search PUBLIC SWSEARCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(swsearch_search
     PUBLIC swsearch_align_kernels swsearch_io swsearch_scheduler

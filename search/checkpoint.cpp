@@ -12,18 +12,8 @@
 namespace swsearch {
 namespace {
 
-constexpr std::string_view magic = "\x89swckpt\x1a";
+constexpr std::array magic = std::to_array({'\x89', 's', 'w', 'c', 'k', 'p', 't', '\x1a'});
 constexpr std::uint64_t version = 1;
-
-/// After the magic bytes. The progress follows.
-struct header {
-    std::uint64_t version;
-    std::uint64_t checksum;  ///< of all that follows it
-    fingerprint search;
-    std::uint64_t output_bytes;
-};
-
-constexpr std::size_t unchecked_bytes = magic.size() + offsetof(header, search);
 
 std::string path_in(const std::filesystem::path& folder, share shard, std::string_view ending) {
     std::error_code failure;
@@ -34,22 +24,23 @@ std::string path_in(const std::filesystem::path& folder, share shard, std::strin
     return folder / fmt::format("shard-{}-of-{}.{}", shard.index + 1, shard.count, ending);
 }
 
-header read_header(std::string_view bytes, const std::string& path) {
-    if (bytes.size() >= magic.size() + sizeof(header) && bytes.starts_with(magic)) {
-        const auto found = scheduling::message_reader(bytes.substr(magic.size())).get<header>();
-        if (found.version > version) {
-            throw io::error(path, fmt::format("this checkpoint has format version {}, and this swsearch reads up to "
-                                              "version {}: it is damaged or needs a newer swsearch",
-                                              found.version, version));
-        }
-        if (found.version == version && found.checksum == io::hash(bytes.substr(unchecked_bytes))) {
-            return found;
-        }
-    }
-    throw io::error(path, "the checkpoint is damaged; remove it to start again");
-}
-
 }  // namespace
+
+checkpoint_header read_checkpoint_header(std::string_view bytes, const std::string& path) {
+    const auto found = bytes.size() < sizeof(checkpoint_header)
+                           ? checkpoint_header{}
+                           : scheduling::message_reader(bytes).get<checkpoint_header>();
+    if (found.magic == magic && found.version > version) {
+        throw io::error(path, fmt::format("this checkpoint has format version {}, and this swsearch reads up to "
+                                          "version {}: it is damaged or needs a newer swsearch",
+                                          found.version, version));
+    }
+    if (found.magic != magic || found.version != version ||
+        found.checksum != io::hash(bytes.substr(offsetof(checkpoint_header, search)))) {
+        throw io::error(path, "the checkpoint is damaged; remove it to start again");
+    }
+    return found;
+}
 
 checkpoint::checkpoint(const std::filesystem::path& folder, share shard, double interval_seconds)
     : state_path_(path_in(folder, shard, "state")),
@@ -73,7 +64,7 @@ std::optional<std::string> checkpoint::resume(fingerprint search, const std::vec
     io::input_file file(state_path_);
     std::string bytes(file.size().value_or(0), '\0');
     bytes.resize(file.read(bytes));
-    const header saved = read_header(bytes, state_path_);
+    const checkpoint_header saved = read_checkpoint_header(bytes, state_path_);
     const auto require = [&](bool same, std::string_view what) {
         if (!same) {
             throw io::error(state_path_, fmt::format("this checkpoint is of a search with {}; run that search, or "
@@ -92,7 +83,7 @@ std::optional<std::string> checkpoint::resume(fingerprint search, const std::vec
         return std::nullopt;
     }
     output_.truncate(saved.output_bytes);
-    return bytes.erase(0, magic.size() + sizeof(header));
+    return bytes.erase(0, sizeof saved);
 }
 
 void checkpoint::save(std::string_view progress) {
@@ -101,7 +92,7 @@ void checkpoint::save(std::string_view progress) {
     const std::string fresh_path = state_path_ + ".new";
     io::output_file fresh(io::output_file::lasting{fresh_path});
     fresh.truncate(0);
-    fresh.write(std::string(magic) + scheduling::message_writer().put(version, io::hash(checked)).take());
+    fresh.write(scheduling::message_writer().put(magic, version, io::hash(checked)).take());
     fresh.write(checked);
     fresh.sync();
     std::filesystem::rename(fresh_path, state_path_);

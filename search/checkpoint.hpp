@@ -1,6 +1,7 @@
 // The two files that let a search resume: the output so far, and the state. docs/formats.md describes them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <future>
@@ -21,6 +22,18 @@ namespace swsearch {
 struct interrupted : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
+
+/// The start of the state file. The search's progress follows.
+struct checkpoint_header {
+    std::array<char, 8> magic;
+    std::uint64_t version;
+    std::uint64_t checksum;  ///< of all that follows it
+    fingerprint search;
+    std::uint64_t output_bytes;
+};
+
+/// Takes the whole file. Throws io::error if it is damaged or of a later version.
+[[nodiscard]] checkpoint_header read_checkpoint_header(std::string_view bytes, const std::string& path);
 
 class checkpoint {
 public:

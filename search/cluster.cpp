@@ -62,15 +62,6 @@ device_choice get_devices(message_reader& message) {
     return choice;
 }
 
-/// Keeps a helper's warnings for the master. Its notes would only repeat the master's, or the last line's.
-struct warning_list final : observer {
-    void warn(const std::string& message) override { text += (text.empty() ? "" : "; ") + message; }
-    void note(const std::string& /*message*/) override {}
-    void progress(std::optional<double> /*share*/, std::uint64_t /*cells*/, double /*seconds*/) override {}
-
-    std::string text;
-};
-
 }  // namespace
 
 cluster::cluster(std::vector<channel*> helpers, const host_view& own, bool divides_threads, search_options& options)
@@ -142,16 +133,17 @@ void help_search(channel& master, const host_view& own, int rank) try {
     const reading frames = target_reading(mode, scoring);
 
     const std::string name = fmt::format("rank {} on {}", rank, own.host);
-    warning_list warnings;
+    std::string warning;
+    warning_observer listener([&](const std::string& text) { warning = name + ": " + text; });
     std::vector<worker> workers;
     try {
-        workers = open_workers(choice, scheme, warnings);
+        workers = open_workers(choice, scheme, listener);
     } catch (const std::exception& failure) {
         master.send("");
         scheduling::refuse_relay(master, name + ": " + failure.what());
         return;
     }
-    master.send(warnings.text.empty() ? "" : name + ": " + warnings.text);
+    master.send(warning);
     const target_source source{.mode = mode, .frames = frames, .shared = shared.get()};
     scheduling::relay(master, devices_of(workers),
                       [&](std::string_view description) { return rebuild_scan(description, source, workers); },

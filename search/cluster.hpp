@@ -9,17 +9,11 @@
 
 #include "scheduler/channel.hpp"
 #include "scheduler/device.hpp"
+#include "search/cores.hpp"
 #include "search/method.hpp"
 #include "search/shared_database.hpp"
 
 namespace swsearch {
-
-/// What a process may use. Those on one host that may use the same cores, or see the same GPUs, divide them.
-struct host_view {
-    std::string host;
-    std::string core_set;  ///< any text that is equal for equal sets
-    int cores;
-};
 
 class cluster {
 public:

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 
 namespace swsearch {
 
@@ -18,6 +20,19 @@ public:
     virtual void note(const std::string& message) = 0;
     /// `share` is unknown for a database from a pipe.
     virtual void progress(std::optional<double> share, std::uint64_t cells, double seconds) = 0;
+};
+
+/// Hears only the warnings.
+class warning_observer final : public observer {
+public:
+    explicit warning_observer(std::function<void(const std::string&)> hear) : hear_(std::move(hear)) {}
+
+    void warn(const std::string& message) override { hear_(message); }
+    void note(const std::string& /*message*/) override {}
+    void progress(std::optional<double> /*share*/, std::uint64_t /*cells*/, double /*seconds*/) override {}
+
+private:
+    std::function<void(const std::string&)> hear_;
 };
 
 }  // namespace swsearch

@@ -54,6 +54,7 @@ struct device_choice {
         listed,
     };
     static constexpr int cpu = -1;
+    static constexpr int most_threads = 4096;
 
     rule choose = rule::automatic;
     std::vector<int> list;  ///< numbers of GPUs, or `cpu`

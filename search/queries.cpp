@@ -10,9 +10,6 @@
 namespace swsearch {
 namespace {
 
-constexpr std::size_t longest_query = 10'000'000;
-constexpr std::size_t most_residues = 2'000'000'000;
-
 /// A batch is large enough to fill over a hundred GPU tiles, so that the last one's padding does not matter, and small
 /// enough that all its scores for a chunk take 16 MB.
 constexpr std::size_t batch_letters = std::size_t{1} << 18U;
@@ -28,7 +25,7 @@ io::sequence_chunk read_queries(const std::string& path, observer& listener) {
     for (io::sequence_chunk chunk; (chunk = reader->next({})).size() > 0;) {
         std::size_t next = 0;
         all.take_from(chunk, next, {.sequences = SIZE_MAX, .bytes = SIZE_MAX});
-        if (all.residue_count > most_residues) {
+        if (all.residue_count > most_query_residues) {
             throw io::error(reader->name(), "the queries together pass the limit of 2 billion residues");
         }
     }

@@ -14,6 +14,9 @@
 
 namespace swsearch {
 
+inline constexpr std::size_t longest_query = 10'000'000;
+inline constexpr std::size_t most_query_residues = 2'000'000'000;
+
 /// One frame of one query.
 struct query_frame {
     std::uint32_t query;  ///< within its batch

@@ -6,11 +6,15 @@ add_executable(swsearch_tests
     align_kernels/packing_test.cpp align_kernels/reference_test.cpp align_kernels/scanner_test.cpp
     align_kernels/traceback_test.cpp
     io/output_file_test.cpp io/packed_test.cpp io/reader_test.cpp io/tabular_test.cpp
-    search/cluster_test.cpp search/resume_test.cpp search/inputs_test.cpp search/search_test.cpp search/statistics_test.cpp
-    app/batch_test.cpp app/cores_test.cpp app/program_test.cpp)
+    api/api_test.cpp ../api/swsearch.cpp
+    search/cluster_test.cpp search/cores_test.cpp search/inputs_test.cpp search/resume_test.cpp search/search_test.cpp
+    search/statistics_test.cpp
+    app/batch_test.cpp app/faults_test.cpp app/program_test.cpp)
 target_compile_definitions(swsearch_tests PRIVATE $<$<BOOL:${SWSEARCH_HAS_CUDA}>:SWSEARCH_HAS_CUDA>)
 target_link_libraries(swsearch_tests PRIVATE
     swsearch_app swsearch_codecs seqan3_oracle nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
+# As for the program, so that both can be copied to a machine with a GPU.
+target_link_options(swsearch_tests PRIVATE $<$<CONFIG:Release>:-static-libstdc++>)
 add_dependencies(swsearch_tests swsearch)
 
 find_path(SEQAN3_INCLUDE_DIR seqan3/version.hpp REQUIRED)
@@ -25,10 +29,12 @@ endforeach()
 
 # The tests find the program, the example and the stored files beside their own binary.
 file(COPY ${PROJECT_SOURCE_DIR}/data stored DESTINATION ${PROJECT_BINARY_DIR})
-gtest_discover_tests(swsearch_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+gtest_discover_tests(swsearch_tests TEST_FILTER -Fault_on_gpu.* DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+    PROPERTIES TIMEOUT 600)
+gtest_discover_tests(swsearch_tests TEST_FILTER Fault_on_gpu.* DISCOVERY_MODE PRE_TEST PROPERTIES RUN_SERIAL ON)
 
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
-set(python_tests bench/bench app/consumers app/cookbook)
+set(python_tests bench/bench app/consumers app/cookbook install)
 if(MPI_FOUND)
     list(APPEND python_tests app/mpi)
     add_executable(network_check scheduler/network_check.cpp)
@@ -36,4 +42,5 @@ if(MPI_FOUND)
 endif()
 foreach(test IN LISTS python_tests)
     add_test(NAME ${test} COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/${test}_test.py $<TARGET_FILE:swsearch>)
+    set_tests_properties(${test} PROPERTIES LABELS script)
 endforeach()

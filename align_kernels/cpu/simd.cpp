@@ -8,6 +8,8 @@
 
 #include "align_kernels/cpu/track_feeder.hpp"
 
+// Its assertions need that library too.
+#define HWY_IS_DEBUG_BUILD 0
 #define HWY_DISABLE_PCLMUL_AES
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #undef HWY_TARGET_INCLUDE

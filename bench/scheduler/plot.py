@@ -49,7 +49,9 @@ def draw_timeline(axes: Axes, events: list[Row]) -> None:
 
 
 def print_table(rows: list[Row]) -> None:
-    print("| Kernel share | Bound (ms) | Best order | Its overhead | fifo's | Gain over fifo |\n|--:|--:|---|--:|--:|--:|")
+    print(
+        "| Kernel share | Bound (ms) | Best order | Its overhead | fifo's | Gain over fifo |\n|--:|--:|---|--:|--:|--:|"
+    )
     for share in sorted({row["kernel_share"] for row in rows}):
         same = [row for row in rows if row["kernel_share"] == share]
         best = min(same, key=overhead)
@@ -73,7 +75,7 @@ def main() -> None:
         panels[name].set_title(title)
     panels["all"].sharey(panels["none"])
     panels["none"].set_ylabel(f"overhead in percent, {rows[0]['device']}")
-    panels["all"].legend()
+    panels["all"].legend(loc="upper right", fontsize=7)
     draw_timeline(panels["trace"], next(line["traceEvents"] for line in lines if "traceEvents" in line))
     figure.savefig(arguments.picture, dpi=100)
     print_table(rows)

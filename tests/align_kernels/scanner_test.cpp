@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <memory>
 #include <numeric>
 
@@ -89,8 +90,11 @@ private:
     cpu::simd_kernels simd_{};
 };
 
+/// RANDOM_PAIRS in the environment asks for a longer run.
 TEST_P(Scanner, AgreesWithTheReferenceForAnySchemeLengthsAndFloors) {
-    for (unsigned seed = 0; seed < 60 && !HasFailure(); ++seed) {
+    const char* asked = std::getenv("RANDOM_PAIRS");
+    const std::size_t wanted = asked == nullptr ? 20'000 : std::stoul(asked);
+    for (std::size_t seed = 0, pairs = 0; pairs < wanted && !HasFailure(); ++seed) {
         SCOPED_TRACE(testing::Message() << "seed " << seed);
         generator random(seed);
         const scoring_scheme scheme = random.scheme();
@@ -99,7 +103,9 @@ TEST_P(Scanner, AgreesWithTheReferenceForAnySchemeLengthsAndFloors) {
             const auto queries = random.proteins(random.length(12), 600);
             std::vector<int> floors(with_floors ? queries.size() : 0);
             std::ranges::generate(floors, [&] { return random.between(1, 12 * scheme.matrix.highest()); });
-            expect_reference(*engine, scheme, queries, random.targets(queries, random.between(1, 200), 300), floors);
+            const auto targets = random.targets(queries, random.between(1, 200), 300);
+            expect_reference(*engine, scheme, queries, targets, floors);
+            pairs += with_floors ? 0 : queries.size() * targets.size();
         }
     }
 }

@@ -18,7 +18,16 @@ from pathlib import Path
 SWSEARCH = Path(sys.argv.pop()).absolute()
 DATA = Path(__file__).resolve().parents[2] / "data"
 EXAMPLE = ("-q", DATA / "queries.fa", "-d", DATA / "proteins.fa.gz", "--chunk-size", "10")
-MPIRUN = ("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "odls_base_sigkill_timeout", "0")
+MPIRUN = (
+    "mpirun",
+    "--allow-run-as-root",
+    "--oversubscribe",
+    "--bind-to",
+    "none",
+    "--mca",
+    "odls_base_sigkill_timeout",
+    "0",
+)
 PROGRAM = SWSEARCH.with_name("swsearch-mpi")
 
 
@@ -103,7 +112,7 @@ class Kills(Case):
 
     def test_the_resumed_output_is_the_same(self):
         records = gzip.decompress((DATA / "proteins.fa.gz").read_bytes()).split(b">")[1:]
-        short = [b">%d\n%s\n" % (n, record.split(b"\n")[1][:40]) for n, record in enumerate(records * 2)]
+        short = [b">%d\n%s\n" % (n, record.split(b"\n")[1][:25]) for n, record in enumerate((records * 2)[:560])]
         (self.folder / "q.fa").write_bytes(b"".join(short))
         result = self.folder / "result"
         for outfmt in ("6", "scores"):

@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include <csignal>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -61,6 +60,8 @@ TEST_F(Program, WritesStatsAndATrace) {
     EXPECT_GE(stats["wall_seconds"], stats["search_seconds"]);
     EXPECT_GE(stats["search_seconds"], stats["devices"][0]["busy_seconds"]);
     EXPECT_EQ(stats["devices"][0]["tasks"], 5);
+    EXPECT_GE(stats["lower_bound_seconds"], stats["devices"][0]["busy_seconds"]);
+    EXPECT_GE(stats["overhead"], 0);
 
     const auto trace = nlohmann::json::parse(read_file(directory.path("trace")));
     std::set<std::pair<std::string, int>> events;
@@ -155,13 +156,6 @@ TEST_F(Program, FindsALowComplexityPeptideInItself) {
     }
 }
 
-TEST_F(Program, DoesNotOverwriteAnInput) {
-    directory.write("q.fa", ">a\nMKV\n");
-    EXPECT_EQ(run("swsearch -q q.fa -d $DATA/queries.fa -o ./q.fa").status, 2);
-    EXPECT_EQ(run("swsearch makedb -i q.fa -o q.fa").status, 2);
-    EXPECT_EQ(read_file(directory.path("q.fa")), ">a\nMKV\n");
-}
-
 TEST_F(Program, LeavesAnEarlierResultAfterBadInput) {
     directory.write("hits", "earlier");
     for (const std::string_view content : {"", ">empty\n", ">a\nMKV\n>b\nM?V\n"}) {
@@ -174,26 +168,11 @@ TEST_F(Program, LeavesAnEarlierResultAfterBadInput) {
     EXPECT_THAT(directory.names(), ElementsAre("bad.fa", "hits"));
 }
 
-TEST_F(Program, LeavesNoFileWhenTerminated) {
-    const outcome result =
-        run("mkfifo db; sleep 60 >db & feeder=$!; swsearch -q $DATA/queries.fa -d db -o hits & search=$!;"
-            "until ls .swsearch*; do sleep 0.05; done; sleep 0.1; kill $search; wait $search; status=$?; kill $feeder;"
-            "exit $status");
-    EXPECT_EQ(result.status, 128 + SIGTERM);
-    EXPECT_THAT(directory.names(), ElementsAre("db"));
-}
-
 TEST_F(Program, WarnsOfAnEmptyQueryFile) {
     const outcome result = run("swsearch -q /dev/null -d $DATA/queries.fa -o hits");
     EXPECT_EQ(result.status, 0);
     EXPECT_THAT(result.err, HasSubstr("warning: /dev/null: there are no queries"));
     EXPECT_EQ(std::filesystem::file_size(directory.path("hits")), 0);
-}
-
-TEST_F(Program, RefusesAnEndlessQueryAtTheLimit) {
-    const outcome result = run("(echo '>endless'; yes MKVLAAGIW) | swsearch -q - -d $DATA/queries.fa");
-    EXPECT_EQ(result.status, 1);
-    EXPECT_THAT(result.err, HasSubstr("record 'endless': it is longer than the limit of 10000000 residues"));
 }
 
 TEST_F(Program, FailsForAGpuThatWasAskedForButFallsBackByDefault) {

@@ -44,14 +44,30 @@ class Bench(unittest.TestCase):
             "nucleotides",
             "lengths",
             "threads",
+            "checkpoints",
         ]
         options = ["--scale", "0.002", "--runs", "1", "--devices", "cpu", "--out", self.folder, "--swsearch", SWSEARCH]
         subprocess.run([sys.executable, BENCH / "run.py", *options, "--workloads", *workloads], check=True)
         rows = json.loads((self.folder / "results.json").read_text())["rows"]
-        self.assertEqual(len(rows), 20)
+        self.assertEqual(len(rows), 21)
         self.assertTrue(all(row["ours"]["cells"] > 0 for row in rows))
         self.assertEqual(len((self.folder / "results.md").read_text().splitlines()), 2 + len(rows))
         self.assertTrue((self.folder / "results.png").read_bytes().startswith(b"\x89PNG"))
+
+    def test_compares_orders_and_scales(self):
+        options = ["--scale", "0.002", "--devices", "cpu", "--swsearch", SWSEARCH]
+        for script, more, rows in (("orders.py", ["--runs", "1"], 3), ("scale.py", [], 5)):
+            printed = subprocess.check_output([sys.executable, BENCH / script, *options, *more], text=True)
+            self.assertEqual(sum(line.startswith("| ") for line in printed.splitlines()), 1 + rows)
+
+    def test_replays_a_trace_on_simulated_gpus(self):
+        data, trace = BENCH.parent / "data", self.folder / "trace"
+        search = ["-q", data / "queries.fa", "-d", data / "proteins.fa.gz", "--chunk-size", "100", "--trace", trace]
+        subprocess.run([SWSEARCH, *search, "--devices", "cpu"], stdout=subprocess.DEVNULL, check=True)
+        printed = subprocess.check_output([SWSEARCH.parent / "bench/simulate", trace, "100", "1"])
+        eight = json.loads(printed.splitlines()[1])
+        self.assertEqual(eight["gpus"], 8)
+        self.assertTrue(0.3 < eight["efficiency"] <= 1.01)
 
     def test_stops_at_a_different_score_unless_a_letter_is_unusual(self):
         queries = write_fasta(self.folder / "q.fa", [("q", "WWWWWWWW")])

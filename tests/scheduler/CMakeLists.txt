@@ -11,7 +11,4 @@ gtest_discover_tests(scheduler_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PR
 if(SWSEARCH_HAS_CUDA)
     target_sources(scheduler_tests PRIVATE gpu_test.cu)
     set_target_properties(scheduler_tests PROPERTIES CUDA_ARCHITECTURES 75)
-    add_test(NAME scheduler/install
-        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/examples/offload
-            -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER})
 endif()

@@ -1,4 +1,4 @@
-#include "app/cores.hpp"
+#include "search/cores.hpp"
 
 #include <omp.h>
 #include <sched.h>
@@ -9,7 +9,7 @@
 #include <fstream>
 #include <string>
 
-namespace swsearch::app {
+namespace swsearch {
 namespace {
 
 /// Without a quota, version 2 of control groups writes "max" and version 1 writes -1.
@@ -58,4 +58,4 @@ host_view view_of_host() {
             .cores = allowed_cores()};
 }
 
-}  // namespace swsearch::app
+}  // namespace swsearch

@@ -1,0 +1,12 @@
+# Without libFuzzer they are only compiled.
+foreach(name sequences matrix packed checkpoint format)
+    if(SWSEARCH_FUZZ)
+        add_executable(fuzz_${name} ${name}.cpp)
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(fuzz_${name} OBJECT ${name}.cpp)
+        target_compile_options(fuzz_${name} PRIVATE -O0)
+    endif()
+    target_link_libraries(fuzz_${name} PRIVATE swsearch_app)
+    target_compile_definitions(fuzz_${name} PRIVATE SWSEARCH_DATA="${PROJECT_SOURCE_DIR}/data")
+endforeach()

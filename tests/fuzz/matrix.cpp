@@ -1,0 +1,15 @@
+#include "align_kernels/reference.hpp"
+#include "io/error.hpp"
+#include "search/matrix_file.hpp"
+#include "tests/fuzz/input.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {
+    using namespace swsearch;
+    const scoring_scheme scheme{.matrix = read_matrix_file(fuzz::memory_file(fuzz::text_of(data, size)).path()),
+                                .gaps = {.open = 11, .extend = 1}};
+    constexpr std::string_view letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ*az";
+    fuzz::require(reference_score(scheme, letters, letters) <= scheme.matrix.score_bound(letters));
+    return 0;
+} catch (const swsearch::io::error&) {
+    return 0;
+}

@@ -1,0 +1,66 @@
+"""Installs the build that the argument's folder holds, and uses it away from the checkout."""
+
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+BUILD = Path(sys.argv.pop()).absolute().parent
+ROOT = Path(__file__).resolve().parents[1]
+NVCC = re.findall(r"^CMAKE_CUDA_COMPILER:\w+=(/.*)", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE)
+
+
+def output(*words):
+    return subprocess.check_output(words, text=True)
+
+
+class Installation(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        output("cmake", "--install", BUILD, "--prefix", cls.folder / "first")
+        cls.prefix = (cls.folder / "first").rename(cls.folder / "moved")
+        cls.program = cls.prefix / "bin/swsearch"
+        cls.docs = cls.prefix / "share/doc/swsearch"
+
+    def build_example(self, name, *options):
+        """Returns the commands."""
+        source = shutil.copytree(self.docs / "examples" / name, self.folder / name)
+        output("cmake", "-S", source, "-B", source, "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={self.prefix}", *options)
+        return output("cmake", "--build", source, "--verbose")
+
+    def test_the_program_needs_only_libc_and_searches(self):
+        needed = re.findall(r"NEEDED\s+(\S+?)[.-]", output("objdump", "-p", self.program))
+        self.assertLessEqual(set(needed), {"libc", "libm", "ld"})
+        table = output(self.program, "-q", self.docs / "data/queries.fa", "-d", self.docs / "data/proteins.fa.gz")
+        self.assertIn("sp|B3QW61|EFP_CHLT3\t47.283", table)
+
+    def test_the_search_example_builds_and_runs(self):
+        self.assertNotIn("cudart", self.build_example("search"))
+        self.assertEqual(re.findall(r"target (\d)", output(self.folder / "search/search")), ["2", "1"])
+
+    def test_the_library_exports_only_its_api(self):
+        library = next(self.prefix.glob("lib*/**/libswsearch.so"))
+        self.assertNotRegex(output("nm", "-DC", "--defined-only", library), r" T (?!swsearch::api::search)")
+
+    @unittest.skipUnless(NVCC, "the build has no CUDA")
+    def test_the_offload_example_links_the_scheduler_alone(self):
+        commands = self.build_example("offload", f"-DCMAKE_CUDA_COMPILER={NVCC[0]}")
+        self.assertEqual(set(re.findall(r"libswsearch\w*", commands)), {"libswsearch_scheduler"})
+
+    def test_the_manuals_and_the_completion_know_every_option(self):
+        options = set(re.findall(r"--[a-z][a-z-]*", output(self.program, "--help")))
+        page = (self.prefix / "share/man/man1/swsearch.1").read_text().replace("\\-", "-")
+        for text in (page, (ROOT / "docs/usage.md").read_text()):
+            self.assertLessEqual(options, set(re.findall(r"--[a-z][a-z-]*", text)))
+        script = self.prefix / "share/bash-completion/completions/swsearch"
+        complete = '. "$1"; COMP_WORDS=("${@:2}"); COMP_CWORD=$(($# - 2)); _swsearch "$2"; echo "${COMPREPLY[@]}"'
+        for typed, expected in ((["--"], options), (["--mode", "tb"], {"tblastn"}), (["makedb", "--i"], {"--in"})):
+            self.assertEqual(set(output("bash", "-c", complete, "", script, self.program, *typed).split()), expected)
+
+
+if __name__ == "__main__":
+    unittest.main()
