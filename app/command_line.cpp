@@ -4,11 +4,11 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <filesystem>
 
 #include "align_kernels/protein_matrices.hpp"
 #include "app/blast_spellings.hpp"
 #include "app/option_values.hpp"
+#include "app/path_checks.hpp"
 #include "search/cores.hpp"
 
 namespace swsearch::app {
@@ -161,47 +161,20 @@ device_choice read_devices(const search_words& words) {
     return choice;
 }
 
-/// Refuses an output that would replace an input or another output.
-void require_distinct(std::vector<std::string> inputs, const std::vector<std::string>& outputs) {
-    for (const std::string& output : outputs) {
-        std::error_code ignored;
-        if (output.empty() || output == "-" || std::filesystem::is_other(output, ignored)) {
-            continue;
-        }
-        for (const std::string& other : inputs) {
-            if (output == other || std::filesystem::equivalent(output, other == "-" ? "/dev/stdin" : other, ignored)) {
-                throw usage_error(
-                    fmt::format("writing '{}' would replace '{}', which this run also uses", output, other));
-            }
-        }
-        inputs.push_back(output);
-    }
-}
-
-void require_resumable(const search_words& words) {
-    std::vector<std::string> inputs = words.databases;
-    inputs.push_back(words.query);
-    for (const std::string& path : inputs) {
-        if (std::error_code ignored; path == "-" || std::filesystem::is_other(path, ignored)) {
-            throw usage_error(fmt::format("--checkpoint: input from a pipe cannot be resumed, and {} is not a file",
-                                          path == "-" ? "standard input" : "'" + path + "'"));
-        }
-    }
-}
-
 search_command read_search(const search_words& words) {
     if (words.query.empty() || words.databases.empty()) {
         throw usage_error("a search needs --query and --db");
     }
     std::vector<std::string> inputs = words.databases;
-    inputs.insert(inputs.end(), {words.query, words.matrix});
+    inputs.push_back(words.query);
+    if (!words.checkpoint.empty()) {
+        require_resumable(inputs);
+    }
+    inputs.push_back(words.matrix);
     if (std::ranges::count(inputs, "-") > 1) {
         throw usage_error("only one input can be standard input");
     }
     require_distinct(inputs, {words.output, words.stats, words.trace});
-    if (!words.checkpoint.empty()) {
-        require_resumable(words);
-    }
 
     search_options options;
     options.query_path = words.query;

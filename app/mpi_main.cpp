@@ -7,7 +7,7 @@
 
 #include "app/program.hpp"
 #include "scheduler/mpi_network.hpp"
-#include "search/cluster.hpp"
+#include "search/hosts/cluster.hpp"
 
 namespace {
 

@@ -14,9 +14,9 @@
 #include "app/console.hpp"
 #include "app/guarded_output.hpp"
 #include "app/summary.hpp"
-#include "search/checkpoint.hpp"
-#include "search/cluster.hpp"
 #include "search/cores.hpp"
+#include "search/hosts/cluster.hpp"
+#include "search/resume/checkpoint.hpp"
 #include "search/search.hpp"
 #include "search/workers.hpp"
 

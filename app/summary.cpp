@@ -14,6 +14,7 @@ std::string summary_line(const search_summary& summary) {
     // A job on many hosts would fill the screen with their names.
     constexpr std::size_t most_names = 8;
     std::vector<std::string> names;
+    names.reserve(summary.devices.size());
     for (const scheduling::device_usage& device : summary.devices) {
         names.push_back(device.name + (device.failed ? " (failed)" : ""));
     }

@@ -57,6 +57,11 @@ public:
         return (step == stage::kernel ? slots_[slot].stream : step == stage::download ? downloads_ : readbacks_).get();
     }
 
+protected:
+    std::optional<clock::duration> execute(const command& order) override;
+    std::shared_ptr<std::byte> allocate(std::size_t bytes, cudaStream_t stream) override;
+    void copy(std::byte* to, const std::byte* from, std::size_t bytes, cudaStream_t stream) override;
+
 private:
     struct slot_state {
         std::shared_ptr<CUstream_st> stream;
@@ -65,10 +70,7 @@ private:
         std::shared_ptr<CUevent_st> end;
     };
 
-    std::optional<clock::duration> execute(const command& order) override;
     void await(cudaEvent_t event, cudaStream_t stream) const;
-    std::shared_ptr<std::byte> allocate(std::size_t bytes, cudaStream_t stream) override;
-    void copy(std::byte* to, const std::byte* from, std::size_t bytes, cudaStream_t stream) override;
 
     int ordinal_;
     clock::duration polling_;

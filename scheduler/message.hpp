@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <ranges>
 #include <span>
 #include <stdexcept>
@@ -49,7 +48,7 @@ public:
     template <class... values>
     void get_into(values&... taken) {
         static_assert((std::is_trivially_copyable_v<values> && ...));
-        (std::memcpy(&taken, take(1, sizeof taken).data(), sizeof taken), ...);
+        (take(1, sizeof taken).copy(reinterpret_cast<char*>(&taken), sizeof taken), ...);
     }
 
     template <class value>

@@ -45,10 +45,10 @@ public:
     static_assert(std::is_trivially_copyable_v<value>);
 
     /// `owner` is kept for as long as the array is.
-    explicit array(std::span<value> values, std::shared_ptr<const void> owner = {})
-        : array_(std::make_shared<const host_array>(
-              host_array{.memory = {const_cast<std::byte*>(std::as_bytes(values).data()), values.size_bytes()},
-                         .owner = std::move(owner)})) {}
+    explicit array(std::span<value> values, const std::shared_ptr<const void>& owner = {})
+        : array_(std::make_shared<const host_array>(host_array{
+              .memory = {const_cast<std::byte*>(std::as_bytes(values).data()), values.size_bytes()}, .owner = owner})) {
+    }
 
     [[nodiscard]] region whole() const { return {array_, {0, array_->memory.size()}}; }
 

@@ -93,6 +93,7 @@ private:
     void block(std::unique_lock<std::mutex>& lock, std::condition_variable& changed, predicate ready) {
         if (options_.simulated == nullptr) {
             changed.wait(lock, ready);
+            return;
         }
         while (!ready()) {
             lock.unlock();

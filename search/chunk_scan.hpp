@@ -9,9 +9,9 @@
 #include <string_view>
 #include <vector>
 
-#include "search/collector.hpp"
 #include "search/frames.hpp"
 #include "search/queries.hpp"
+#include "search/results/collector.hpp"
 
 namespace swsearch {
 

@@ -9,8 +9,8 @@
 
 #include "scheduler/region.hpp"
 #include "scheduler/timeline.hpp"
-#include "search/collector.hpp"
 #include "search/database.hpp"
+#include "search/results/collector.hpp"
 
 namespace swsearch {
 

@@ -10,7 +10,7 @@
 #include "io/output_file.hpp"
 #include "io/sequences.hpp"
 #include "search/observer.hpp"
-#include "search/statistics.hpp"
+#include "search/statistics/statistics.hpp"
 
 namespace swsearch {
 

@@ -9,7 +9,7 @@
 #include "align_kernels/protein_matrices.hpp"
 #include "io/text.hpp"
 #include "search/matrix_file.hpp"
-#include "search/simulation.hpp"
+#include "search/statistics/simulation.hpp"
 #include "search/usage_error.hpp"
 #include "search/workers.hpp"
 

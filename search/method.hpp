@@ -6,7 +6,7 @@
 #include "search/frames.hpp"
 #include "search/observer.hpp"
 #include "search/options.hpp"
-#include "search/statistics.hpp"
+#include "search/statistics/statistics.hpp"
 
 namespace swsearch {
 

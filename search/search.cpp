@@ -8,11 +8,11 @@
 #include <utility>
 
 #include "scheduler/scheduler.hpp"
-#include "search/checkpoint.hpp"
 #include "search/chunk_stream.hpp"
-#include "search/cluster.hpp"
-#include "search/progress.hpp"
-#include "search/remote_scan.hpp"
+#include "search/hosts/cluster.hpp"
+#include "search/hosts/remote_scan.hpp"
+#include "search/resume/checkpoint.hpp"
+#include "search/resume/progress.hpp"
 
 namespace swsearch {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "search/hit_table.hpp"
 #include "search/mode.hpp"
-#include "search/score_table.hpp"
+#include "search/results/hit_table.hpp"
+#include "search/results/score_table.hpp"
 
 namespace swsearch {
 namespace {
@@ -30,10 +30,10 @@ search_method settle_method(const search_options& options, io::sequence_chunk& q
 
 search_plan::search_plan(const search_options& options, const io::reader_options& reading, io::output_file& out,
                          observer& listener)
-    : queries(options.queries ? *options.queries : read_queries(options.query_path, listener)),
+    : queries(options.queries != nullptr ? *options.queries : read_queries(options.query_path, listener)),
       queries_of_all_shards(queries.size()),
-      database(options.database ? database_reader(*options.database)
-                                : database_reader(options.database_paths, reading)),
+      database(options.database != nullptr ? database_reader(*options.database)
+                                           : database_reader(options.database_paths, reading)),
       method(settle_method(options, queries, database.sample(), listener)),
       batches(queries, method, options) {
     if (options.report) {

@@ -4,10 +4,10 @@
 #include <memory>
 #include <stop_token>
 
-#include "search/collector.hpp"
 #include "search/database.hpp"
 #include "search/method.hpp"
 #include "search/queries.hpp"
+#include "search/results/collector.hpp"
 
 namespace swsearch {
 

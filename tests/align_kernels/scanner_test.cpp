@@ -58,11 +58,14 @@ protected:
         std::vector<scored_pair> expected;
         for (std::uint32_t q = 0; q < queries.size(); ++q) {
             for (std::uint32_t t = 0; t < targets.size(); ++t) {
-                if (const int score = reference_score(scheme, queries[q], targets[t]); score >= floors[q]) {
-                    expected.push_back({.query = q, .target = t, .score = score});
-                }
+                expected.push_back({.query = q, .target = t, .score = 0});
             }
         }
+#pragma omp parallel for schedule(dynamic)
+        for (scored_pair& pair : expected) {
+            pair.score = reference_score(scheme, queries[pair.query], targets[pair.target]);
+        }
+        std::erase_if(expected, [&](const scored_pair& pair) { return pair.score < floors[pair.query]; });
         const std::vector<std::string_view> query_views(queries.begin(), queries.end());
         const std::vector<std::string_view> target_views(targets.begin(), targets.end());
         engine.download({.queries = query_views, .targets = target_views, .floors = floors});

@@ -1,9 +1,9 @@
 // The state of a search of data/queries.fa with -k 2, as in tests/stored.
-#include "search/checkpoint.hpp"
+#include "search/resume/checkpoint.hpp"
 
 #include "app/option_values.hpp"
 #include "io/error.hpp"
-#include "search/progress.hpp"
+#include "search/resume/progress.hpp"
 #include "tests/fuzz/input.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {

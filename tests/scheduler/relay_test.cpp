@@ -35,7 +35,7 @@ struct remote_host {
     proxy device{wires.near};
 };
 
-task portable_task(std::string description) {
+task portable_task(const std::string& description) {
     task work = idle_task();
     work.describe = [description] { return description; };
     return work;

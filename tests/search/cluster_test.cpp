@@ -1,5 +1,5 @@
 // Helpers on threads of this process. app/mpi_test.py has them on ranks.
-#include "search/cluster.hpp"
+#include "search/hosts/cluster.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "app/option_values.hpp"
-#include "search/checkpoint.hpp"
+#include "search/resume/checkpoint.hpp"
 #include "search/search.hpp"
 #include "tests/support/generator.hpp"
 #include "tests/support/program.hpp"

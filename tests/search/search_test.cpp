@@ -6,7 +6,7 @@
 
 #include "align_kernels/reference.hpp"
 #include "io/nucleotides.hpp"
-#include "search/statistics.hpp"
+#include "search/statistics/statistics.hpp"
 #include "tests/support/generator.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/recorder.hpp"

@@ -1,9 +1,9 @@
-#include "search/statistics.hpp"
+#include "search/statistics/statistics.hpp"
 
 #include <gtest/gtest.h>
 
 #include "align_kernels/protein_matrices.hpp"
-#include "search/simulation.hpp"
+#include "search/statistics/simulation.hpp"
 #include "tests/support/generator.hpp"
 
 namespace swsearch::test {

@@ -12,11 +12,9 @@ namespace swsearch::test {
 /// Both ends of a channel, in one process.
 struct pipe_pair {
     struct end final : scheduling::channel {
-        explicit end(end& opposite) : other(opposite) {}
-
         void send(std::string message) override {
             bytes_sent += message.size();
-            other.inbox.put(std::move(message));
+            other->inbox.put(std::move(message));
         }
 
         std::string receive() override {
@@ -27,13 +25,18 @@ struct pipe_pair {
             return std::move(*message);
         }
 
-        end& other;
+        end* other = nullptr;
         scheduling::mailbox<std::string> inbox;
         std::atomic<std::size_t> bytes_sent = 0;
     };
 
-    end near{far};
-    end far{near};
+    pipe_pair() {
+        near.other = &far;
+        far.other = &near;
+    }
+
+    end near;
+    end far;
 };
 
 }  // namespace swsearch::test

@@ -1,4 +1,4 @@
-#include "search/cluster.hpp"
+#include "search/hosts/cluster.hpp"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,7 @@
 #include "scheduler/message.hpp"
 #include "scheduler/proxy.hpp"
 #include "search/gpu_worker.hpp"
-#include "search/remote_scan.hpp"
+#include "search/hosts/remote_scan.hpp"
 
 namespace swsearch {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "align_kernels/cpu/simd.hpp"
-#include "search/gumbel_parameters.hpp"
+#include "search/statistics/gumbel_parameters.hpp"
 
 namespace swsearch {
 

@@ -1,4 +1,4 @@
-#include "search/saved_hits.hpp"
+#include "search/results/saved_hits.hpp"
 
 #include <algorithm>
 #include <stdexcept>

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "scheduler/relay.hpp"
+#include "search/hosts/shared_database.hpp"
 #include "search/scan_task.hpp"
-#include "search/shared_database.hpp"
 
 namespace swsearch {
 

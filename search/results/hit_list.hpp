@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "search/collector.hpp"
+#include "search/results/collector.hpp"
 
 namespace swsearch {
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "search/resume/tally.hpp"
 #include "search/search_plan.hpp"
-#include "search/tally.hpp"
 
 namespace swsearch {
 

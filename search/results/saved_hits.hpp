@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "scheduler/message.hpp"
-#include "search/hit_list.hpp"
 #include "search/method.hpp"
+#include "search/results/hit_list.hpp"
 
 namespace swsearch {
 

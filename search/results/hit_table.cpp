@@ -1,4 +1,4 @@
-#include "search/hit_table.hpp"
+#include "search/results/hit_table.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <map>
 
 #include "io/error.hpp"
-#include "search/saved_hits.hpp"
+#include "search/results/saved_hits.hpp"
 
 namespace swsearch {
 

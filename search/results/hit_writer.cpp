@@ -1,4 +1,4 @@
-#include "search/hit_writer.hpp"
+#include "search/results/hit_writer.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "search/progress.hpp"
+#include "search/resume/progress.hpp"
 
 #include <stdexcept>
 

@@ -14,7 +14,7 @@
 
 #include "io/output_file.hpp"
 #include "scheduler/clock.hpp"
-#include "search/fingerprint.hpp"
+#include "search/resume/fingerprint.hpp"
 
 namespace swsearch {
 

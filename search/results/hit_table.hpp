@@ -4,12 +4,12 @@
 #include <mutex>
 #include <vector>
 
-#include "search/collector.hpp"
-#include "search/hit_list.hpp"
-#include "search/hit_writer.hpp"
 #include "search/method.hpp"
 #include "search/observer.hpp"
 #include "search/options.hpp"
+#include "search/results/collector.hpp"
+#include "search/results/hit_list.hpp"
+#include "search/results/hit_writer.hpp"
 
 namespace swsearch {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "io/hit_row.hpp"
-#include "search/gumbel_parameters.hpp"
+#include "search/statistics/gumbel_parameters.hpp"
 
 namespace swsearch {
 

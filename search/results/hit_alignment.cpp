@@ -1,4 +1,4 @@
-#include "search/hit_alignment.hpp"
+#include "search/results/hit_alignment.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -5,8 +5,8 @@
 
 #include "align_kernels/cpu/pair_aligner.hpp"
 #include "io/hit_row.hpp"
-#include "search/hit_list.hpp"
 #include "search/method.hpp"
+#include "search/results/hit_list.hpp"
 
 namespace swsearch {
 

@@ -1,4 +1,4 @@
-#include "search/fingerprint.hpp"
+#include "search/resume/fingerprint.hpp"
 
 #include "io/hash.hpp"
 #include "io/input_file.hpp"

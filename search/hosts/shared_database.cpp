@@ -1,4 +1,4 @@
-#include "search/shared_database.hpp"
+#include "search/hosts/shared_database.hpp"
 
 #include <algorithm>
 #include <filesystem>

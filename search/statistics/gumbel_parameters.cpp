@@ -1,5 +1,5 @@
 // The values are NCBI's, as BLAST+ 2.12 uses them, and in the public domain.
-#include "search/gumbel_parameters.hpp"
+#include "search/statistics/gumbel_parameters.hpp"
 
 #include <algorithm>
 #include <array>

@@ -3,7 +3,7 @@
 #include <array>
 #include <numeric>
 
-#include "search/gumbel_parameters.hpp"
+#include "search/statistics/gumbel_parameters.hpp"
 
 namespace swsearch {
 namespace {

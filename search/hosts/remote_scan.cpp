@@ -1,4 +1,4 @@
-#include "search/remote_scan.hpp"
+#include "search/hosts/remote_scan.hpp"
 
 #include <memory>
 

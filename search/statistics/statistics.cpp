@@ -1,4 +1,4 @@
-#include "search/statistics.hpp"
+#include "search/statistics/statistics.hpp"
 
 #include <algorithm>
 #include <cmath>

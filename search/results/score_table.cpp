@@ -1,4 +1,4 @@
-#include "search/score_table.hpp"
+#include "search/results/score_table.hpp"
 
 #include <algorithm>
 

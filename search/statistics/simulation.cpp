@@ -1,4 +1,4 @@
-#include "search/simulation.hpp"
+#include "search/statistics/simulation.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +10,7 @@
 
 #include "align_kernels/cpu/cpu_scanner.hpp"
 #include "align_kernels/cpu/pair_aligner.hpp"
-#include "search/statistics.hpp"
+#include "search/statistics/statistics.hpp"
 
 namespace swsearch {
 namespace {

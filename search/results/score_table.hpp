@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "io/score_writer.hpp"
-#include "search/collector.hpp"
+#include "search/results/collector.hpp"
 
 namespace swsearch {
 

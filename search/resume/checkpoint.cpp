@@ -1,4 +1,4 @@
-#include "search/checkpoint.hpp"
+#include "search/resume/checkpoint.hpp"
 
 #include <fmt/format.h>
 

@@ -11,9 +11,9 @@
 
 #include "align_kernels/cpu/pair_aligner.hpp"
 #include "io/output_file.hpp"
-#include "search/hit_alignment.hpp"
 #include "search/options.hpp"
-#include "search/thread_pool.hpp"
+#include "search/results/hit_alignment.hpp"
+#include "search/results/thread_pool.hpp"
 
 namespace swsearch {
 

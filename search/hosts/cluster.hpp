@@ -10,8 +10,8 @@
 #include "scheduler/channel.hpp"
 #include "scheduler/device.hpp"
 #include "search/cores.hpp"
+#include "search/hosts/shared_database.hpp"
 #include "search/method.hpp"
-#include "search/shared_database.hpp"
 
 namespace swsearch {
 

@@ -1,0 +1,36 @@
+#include "app/path_checks.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "search/usage_error.hpp"
+
+namespace swsearch::app {
+
+void require_distinct(std::vector<std::string> inputs, const std::vector<std::string>& outputs) {
+    for (const std::string& output : outputs) {
+        std::error_code ignored;
+        if (output.empty() || output == "-" || std::filesystem::is_other(output, ignored)) {
+            continue;
+        }
+        for (const std::string& other : inputs) {
+            if (output == other || std::filesystem::equivalent(output, other == "-" ? "/dev/stdin" : other, ignored)) {
+                throw usage_error(
+                    fmt::format("writing '{}' would replace '{}', which this run also uses", output, other));
+            }
+        }
+        inputs.push_back(output);
+    }
+}
+
+void require_resumable(const std::vector<std::string>& inputs) {
+    for (const std::string& path : inputs) {
+        if (std::error_code ignored; path == "-" || std::filesystem::is_other(path, ignored)) {
+            throw usage_error(fmt::format("--checkpoint: input from a pipe cannot be resumed, and {} is not a file",
+                                          path == "-" ? "standard input" : "'" + path + "'"));
+        }
+    }
+}
+
+}  // namespace swsearch::app
