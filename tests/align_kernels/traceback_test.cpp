@@ -41,6 +41,9 @@ TEST(Traceback, RefusesAScoreThatThePairDoesNotHave) {
 }
 
 TEST(Traceback, DoesNotKeepTheWholeMatrix) {
+#ifdef __SANITIZE_ADDRESS__
+    GTEST_SKIP() << "the sanitizer keeps freed memory";
+#endif
     const auto peak_kilobytes = [] {
         rusage usage{};
         getrusage(RUSAGE_SELF, &usage);
