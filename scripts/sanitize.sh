@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the scheduler's tests under ThreadSanitizer, and all C++ tests under AddressSanitizer and UBSan, without CUDA.
+# Runs the scheduler's tests under ThreadSanitizer, and the C++ tests under AddressSanitizer and UBSan, without CUDA.
 source "$(dirname "$0")/common.sh"
 
 install_packages "${build_packages[@]}" "${test_packages[@]}"
