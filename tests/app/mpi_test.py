@@ -114,9 +114,10 @@ class Kills(Case):
         records = gzip.decompress((DATA / "proteins.fa.gz").read_bytes()).split(b">")[1:]
         short = [b">%d\n%s\n" % (n, record.split(b"\n")[1][:25]) for n, record in enumerate((records * 2)[:560])]
         (self.folder / "q.fa").write_bytes(b"".join(short))
+        (self.folder / "d.fa").write_bytes(b"".join(short) * 2)
         result = self.folder / "result"
         for outfmt in ("6", "scores"):
-            search = ("-q", "q.fa", "-d", DATA / "proteins.fa.gz", "-k", "20", "--chunk-size", "16", "--outfmt", outfmt)
+            search = ("-q", "q.fa", "-d", "d.fa", "-k", "5", "-t", "1", "--chunk-size", "32", "--outfmt", outfmt)
             began = time.perf_counter()
             expected = self.output(SWSEARCH, *search)
             duration = time.perf_counter() - began
