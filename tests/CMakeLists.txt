@@ -9,7 +9,7 @@ add_executable(swsearch_tests
     api/api_test.cpp ../api/swsearch.cpp
     search/cluster_test.cpp search/cores_test.cpp search/inputs_test.cpp search/resume_test.cpp search/search_test.cpp
     search/statistics_test.cpp
-    app/batch_test.cpp app/faults_test.cpp app/program_test.cpp)
+    app/batch_test.cpp app/faults_test.cpp app/program_test.cpp app/release_test.cpp)
 target_compile_definitions(swsearch_tests PRIVATE $<$<BOOL:${SWSEARCH_HAS_CUDA}>:SWSEARCH_HAS_CUDA>)
 target_link_libraries(swsearch_tests PRIVATE
     swsearch_app swsearch_codecs seqan3_oracle nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)

@@ -1,0 +1,75 @@
+// What the first release wrote, in tests/stored, against what this build does.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "tests/support/program.hpp"
+
+namespace swsearch::test {
+namespace {
+
+/// The parameter is a list of devices.
+class Release : public testing::TestWithParam<std::string> {
+protected:
+    void SetUp() override {
+        if (const std::string reason = GetParam() == "cpu" ? "" : why_no_gpu(); !reason.empty()) {
+            GTEST_SKIP() << reason;
+        }
+    }
+
+    outcome run(const std::string& command) { return shell(directory, "cd $DATA/../stored/0.1.0 && " + command); }
+
+    /// Names, and the commands that go with them.
+    std::vector<std::pair<std::string, std::string>> searches_in(const std::string& list) {
+        std::vector<std::pair<std::string, std::string>> searches;
+        for (const std::string& line : split(run("cat " + list).out, '\n')) {
+            const std::size_t space = line.find(' ');
+            searches.emplace_back(line.substr(0, space), "swsearch --devices " + GetParam() + line.substr(space));
+        }
+        EXPECT_GT(searches.size(), 5);
+        return searches;
+    }
+
+    /// Some formats name the version.
+    static void expect_same(const outcome& result, std::string stored) {
+        std::string found = result.out;
+        for (const std::string before : {"swsearch-", "swsearch\tVN:"}) {
+            const auto strike_out = [&](std::string& text, const std::string& version) {
+                for (std::size_t at = 0; (at = text.find(before + version, at)) != std::string::npos;) {
+                    text.erase(at, before.size() + version.size());
+                }
+            };
+            for (std::string* text : {&found, &stored}) {
+                strike_out(*text, "0.1.0");
+                strike_out(*text, SWSEARCH_VERSION);
+            }
+        }
+        EXPECT_EQ(result.status, 0) << result.err;
+        EXPECT_NE(stored, "");
+        EXPECT_TRUE(found == stored);
+    }
+
+    scratch directory;
+};
+
+TEST_P(Release, OutputsOfEveryModeAndFormatStayTheSame) {
+    for (const auto& [name, command] : searches_in("outputs.txt")) {
+        SCOPED_TRACE(name);
+        expect_same(run(command), run("cat outputs/" + name).out);
+    }
+}
+
+TEST_P(Release, CheckpointsWithSeveralBatchesResume) {
+    for (const auto& [name, command] : searches_in("checkpoints.txt")) {
+        SCOPED_TRACE(name);
+        const outcome result =
+            run(fmt::format("cp -r checkpoints/{0} {1} && {2} --checkpoint {1}", name, directory.path(name), command));
+        EXPECT_THAT(result.err, testing::HasSubstr("resuming from"));
+        expect_same(result, run(fmt::format("zcat checkpoints/{}.gz", name)).out);
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(, Release, testing::Values("cpu", "0"),
+                         [](const auto& instance) { return instance.param == "cpu" ? "cpu" : "gpu"; });
+
+}  // namespace
+}  // namespace swsearch::test
