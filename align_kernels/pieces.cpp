@@ -1,9 +1,7 @@
 #include "align_kernels/pieces.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <numeric>
-#include <tuple>
 
 namespace swsearch {
 
@@ -22,10 +20,10 @@ std::size_t piece_length(std::span<const std::string_view> targets, piece_shape 
 
 }  // namespace
 
-target_pieces::target_pieces(const scoring_scheme& scheme, const scan_request& request, piece_shape shape) {
+target_pieces::target_pieces(const scan_request& request, piece_shape shape) {
     std::size_t overlap = 0;
-    for (const std::string_view query : request.queries) {
-        overlap = std::max(overlap, scheme.longest_span(query));
+    for (const profile& query : request.queries) {
+        overlap = std::max(overlap, query.longest_span());
     }
     const std::size_t length = piece_length(request.targets, shape, overlap);
     letters_.reserve(request.targets.size());
@@ -40,27 +38,19 @@ target_pieces::target_pieces(const scoring_scheme& scheme, const scan_request& r
     }
 }
 
-std::vector<found_pair> target_pieces::join(const std::vector<scored_pair>& pairs) const {
-    std::vector<found_pair> joined;
-    std::vector<found_pair> parts;
-    joined.reserve(pairs.size());
+std::vector<found_pair> target_pieces::locate(const std::vector<scored_pair>& pairs) const {
+    std::vector<found_pair> located;
+    located.reserve(pairs.size());
     for (const auto [query, piece, score] : pairs) {
         const std::uint32_t begin = begins_[piece];
-        const bool is_cut = begin != 0 || (piece + 1 < begins_.size() && begins_[piece + 1] != 0);
-        (is_cut ? parts : joined)
-            .push_back({{.query = query, .target = targets_[piece], .score = score},
-                        {.begin = begin, .end = static_cast<std::uint32_t>(begin + letters_[piece].size())}});
+        located.push_back({{.query = query, .target = targets_[piece], .score = score},
+                           {.begin = begin, .end = static_cast<std::uint32_t>(begin + letters_[piece].size())}});
     }
-    std::ranges::sort(parts, {}, [](const found_pair& part) {
-        return std::tuple(part.query, part.target, -part.score, part.window.begin);
-    });
-    std::ranges::unique_copy(parts, std::back_inserter(joined), {},
-                             [](const found_pair& part) { return std::pair(part.query, part.target); });
-    return joined;
+    return located;
 }
 
-scan_block scan_block::whole(std::size_t queries, std::size_t pieces) {
-    scan_block block{.queries = std::vector<std::uint32_t>(queries), .pieces = std::vector<std::uint32_t>(pieces)};
+pair_grid pair_grid::whole(std::size_t queries, std::size_t pieces) {
+    pair_grid block{.queries = std::vector<std::uint32_t>(queries), .pieces = std::vector<std::uint32_t>(pieces)};
     std::iota(block.queries.begin(), block.queries.end(), 0U);
     std::iota(block.pieces.begin(), block.pieces.end(), 0U);
     return block;

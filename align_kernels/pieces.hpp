@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "align_kernels/scanner.hpp"
-#include "align_kernels/scoring.hpp"
 
 namespace swsearch {
 
@@ -22,13 +21,12 @@ struct piece_shape {
 class target_pieces {
 public:
     target_pieces() = default;
-    target_pieces(const scoring_scheme& scheme, const scan_request& request, piece_shape shape);
+    target_pieces(const scan_request& request, piece_shape shape);
 
     [[nodiscard]] const std::vector<std::string_view>& letters() const { return letters_; }
 
-    /// Turns scores of pieces into scores of targets. The first piece with the best score holds the alignment that
-    /// ends first, whole, and so is the window.
-    [[nodiscard]] std::vector<found_pair> join(const std::vector<scored_pair>& pairs) const;
+    /// Turns pairs of a query and a piece into pairs of a query and a window of a target.
+    [[nodiscard]] std::vector<found_pair> locate(const std::vector<scored_pair>& pairs) const;
 
 private:
     std::vector<std::string_view> letters_;
@@ -37,11 +35,11 @@ private:
 };
 
 /// Some of a request's queries against some of its pieces, by index.
-struct scan_block {
+struct pair_grid {
     std::vector<std::uint32_t> queries;
     std::vector<std::uint32_t> pieces;
 
-    [[nodiscard]] static scan_block whole(std::size_t queries, std::size_t pieces);
+    [[nodiscard]] static pair_grid whole(std::size_t queries, std::size_t pieces);
 };
 
 }  // namespace swsearch

@@ -8,14 +8,18 @@
 #include <string_view>
 #include <vector>
 
+#include "align_kernels/profile.hpp"
+
 namespace swsearch {
 
-/// Sequences are non-empty and hold letters and '*'. No query's score_bound may pass 2^31 - 1.
-/// What the spans refer to must stay as it is until readback has returned.
+/// Sequences are non-empty and hold letters and '*'. Queries share one scheme, and no perfect score may
+/// pass 2^31 - 1. What the spans refer to must stay as it is until readback has returned.
 struct scan_request {
-    std::span<const std::string_view> queries;
+    std::span<const profile> queries;
     std::span<const std::string_view> targets;
     std::span<const int> floors;  ///< for each query, the least score worth reporting; at least 1
+
+    [[nodiscard]] const scoring_scheme& scheme() const { return queries.front().scheme(); }
 };
 
 struct scored_pair {
@@ -35,7 +39,7 @@ struct letter_range {
 };
 
 struct found_pair : scored_pair {
-    /// A part of the target that holds the pair's alignment. Traceback need not look outside it.
+    /// The letters of the target that were scored.
     letter_range window;
 };
 
@@ -44,7 +48,7 @@ struct scanner_failure : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// Serves one request at a time, through its three stages in order.
+/// Knows no scoring of its own. Serves one request at a time, through its three stages in order.
 class scanner {
 public:
     scanner() = default;
@@ -55,7 +59,8 @@ public:
     virtual void download(const scan_request& request) = 0;
     /// May end early, leaving the result incomplete, once `stop` is requested.
     virtual void compute(const std::stop_token& stop) = 0;
-    /// Each pair whose exact score reaches its query's floor, once, in any order.
+    /// Each pair whose exact score reaches its query's floor, in any order. A long target is scored in overlapping
+    /// windows, each of which counts as a pair. The first with the best score holds the target's alignment, whole.
     virtual std::vector<found_pair> readback() = 0;
 };
 

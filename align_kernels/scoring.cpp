@@ -43,17 +43,4 @@ std::vector<std::uint8_t> substitution_matrix::encode(std::string_view sequence)
     return codes;
 }
 
-std::int64_t substitution_matrix::score_bound(std::string_view query) const {
-    std::int64_t bound = 0;
-    for (const char letter : query) {
-        bound += row_gain_[code(letter)];
-    }
-    return bound;
-}
-
-std::size_t scoring_scheme::longest_span(std::string_view query) const {
-    // Every target letter is either paired with a query letter or paid for out of what the pairs gain.
-    return query.size() + static_cast<std::size_t>(matrix.score_bound(query) / gaps.extend);
-}
-
 }  // namespace swsearch

@@ -21,11 +21,14 @@ struct gap_costs {
     bool operator==(const gap_costs&) const = default;
 };
 
+/// What one query position scores against each target code.
+using score_row = std::array<int, 30>;
+
 /// Scores of letter pairs. Rows are the query's letters and columns the target's. Case matters only if masked.
 class substitution_matrix {
 public:
     /// The kernels need two more codes, for padding, within five bits.
-    static constexpr int max_letters = 30;
+    static constexpr int max_letters = std::tuple_size_v<score_row>;
 
     /// `scores` holds labels × labels values, row by row, each within ±gap_costs::largest.
     /// Letters that are not among the labels score as `unknown`, which must be.
@@ -48,8 +51,9 @@ public:
     [[nodiscard]] int by_code(int query, int target) const { return scores_[query][target]; }
     [[nodiscard]] int by_letter(char query, char target) const { return by_code(code(query), code(target)); }
 
-    /// No alignment of `query` scores more than this, whatever the target.
-    [[nodiscard]] std::int64_t score_bound(std::string_view query) const;
+    [[nodiscard]] const score_row& row(int query) const { return scores_[query]; }
+    /// The most that a query's letter can add to a score.
+    [[nodiscard]] int gain(char query) const { return row_gain_[code(query)]; }
 
 private:
     void assign(char letter, std::uint8_t code);
@@ -59,16 +63,13 @@ private:
     int lowest_;
     bool masks_lower_case_ = false;
     std::array<std::uint8_t, 256> codes_{};
-    std::array<std::array<int, max_letters>, max_letters> scores_{};
+    std::array<score_row, max_letters> scores_{};
     std::array<int, max_letters> row_gain_{};
 };
 
 struct scoring_scheme {
     substitution_matrix matrix;
     gap_costs gaps;
-
-    /// No alignment of `query` with a positive score covers more target letters than this.
-    [[nodiscard]] std::size_t longest_span(std::string_view query) const;
 };
 
 }  // namespace swsearch

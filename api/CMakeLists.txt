@@ -1,10 +1,13 @@
+add_library(swsearch_api_records STATIC records.cpp)
+target_link_libraries(swsearch_api_records PRIVATE swsearch_fmt)
+
 add_library(swsearch_api SHARED swsearch.cpp)
 add_library(swsearch::search ALIAS swsearch_api)
 set_target_properties(swsearch_api PROPERTIES
     EXPORT_NAME search OUTPUT_NAME swsearch VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_compile_features(swsearch_api PUBLIC cxx_std_20)
 target_sources(swsearch_api PUBLIC FILE_SET HEADERS FILES swsearch.hpp)
-target_link_libraries(swsearch_api PRIVATE swsearch_search swsearch_fmt)
+target_link_libraries(swsearch_api PRIVATE swsearch_api_records swsearch_search swsearch_fmt)
 # Everything else is private.
 target_link_options(swsearch_api PRIVATE LINKER:--exclude-libs,ALL)
 

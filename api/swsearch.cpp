@@ -3,127 +3,196 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <deque>
-#include <mutex>
 #include <stdexcept>
-#include <tuple>
 
-#include "io/residues.hpp"
-#include "search/cores.hpp"
-#include "search/queries.hpp"
+#include "api/records.hpp"
+#include "io/error.hpp"
+#include "search/database/file_database.hpp"
+#include "search/database/loaded_database.hpp"
+#include "search/engine/cores.hpp"
 #include "search/search.hpp"
+#include "search/sinks/hit_rows.hpp"
 #include "search/usage_error.hpp"
 
 namespace swsearch::api {
 namespace {
 
-/// Each record's header is its index.
-io::sequence_chunk chunk_of(std::span<const std::string_view> sequences, std::string_view kind, std::size_t longest) {
-    const auto headers = std::make_shared<std::deque<std::string>>();
-    io::sequence_chunk chunk;
-    chunk.storage.push_back(headers);
-    for (std::size_t index = 0; index < sequences.size(); ++index) {
-        const std::string_view letters = sequences[index];
-        if (letters.size() > longest) {
-            throw std::invalid_argument(
-                fmt::format("{} {} is longer than the limit of {} residues", kind, index, longest));
-        }
-        if (!io::all_residues(letters)) {
-            throw std::invalid_argument(
-                fmt::format("{} {}: byte {} is neither a letter nor '*'", kind, index,
-                            std::ranges::find_if_not(letters, io::is_residue) - letters.begin()));
-        }
-        if (chunk.first_non_nucleotide.empty() && !io::all_nucleotides(letters)) {
-            chunk.first_non_nucleotide =
-                fmt::format("{} {}: '{}'", kind, index, *std::ranges::find_if_not(letters, io::is_nucleotide));
-        }
-        if (!letters.empty()) {
-            chunk.add(headers->emplace_back(std::to_string(index)), letters);
-        }
+/// Gives the exception that is being handled the type that the header promises.
+[[noreturn]] void rethrow_as_promised() {
+    try {
+        throw;
+    } catch (const std::invalid_argument&) {
+        throw;
+    } catch (const usage_error& refusal) {
+        throw std::invalid_argument(refusal.what());
+    } catch (const std::runtime_error&) {
+        throw;
+    } catch (const std::bad_alloc&) {
+        throw std::runtime_error("out of memory");
+    } catch (const std::exception& failure) {
+        throw std::runtime_error(failure.what());
     }
-    return chunk;
 }
 
-/// Keeps the hits, and has nothing to write.
-class hit_keeper final : public io::report_format {
-public:
-    explicit hit_keeper(std::vector<hit>& hits) : hits_(hits) {}
-
-    [[nodiscard]] demands needs() const override { return {}; }
-
-    void append(std::string& /*out*/, const io::hit_row& row) const override {
-        const auto segment_of = [](const io::hit_side& side) {
-            return segment{std::stoul(std::string(side.header)), side.start, side.end, side.frame, side.aligned};
-        };
-        hit found{segment_of(row.query), segment_of(row.target), row.score, row.bits, row.evalue};
-        const std::scoped_lock lock(mutex_);
-        hits_.push_back(std::move(found));
-    }
-
-private:
-    std::vector<hit>& hits_;
-    mutable std::mutex mutex_;
-};
-
-std::optional<int> within(std::string_view name, std::optional<int> value, int least, int most) {
-    if (value && (value < least || value > most)) {
-        throw std::invalid_argument(fmt::format("{} must be from {} to {}", name, least, most));
+std::optional<int> within(std::string_view name, std::optional<int> value, integer_range range) {
+    if (value && (value < range.least || value > range.most)) {
+        throw std::invalid_argument(fmt::format("{} must be from {} to {}", name, range.least, range.most));
     }
     return value;
 }
 
-search_options translate(const options& chosen) {
+search_settings settings_of(const options& chosen) {
     if (chosen.max_hits == 0 || std::isnan(chosen.max_evalue) || chosen.max_evalue < 0) {
         throw std::invalid_argument("max_hits must be at least 1, and max_evalue at least 0");
     }
-    constexpr int largest = gap_costs::largest;
-    search_options full;
-    full.query_path = "the queries";
+    search_settings settings;
     if (chosen.mode) {
-        using enum io::program;
-        full.scoring.mode = std::array{blastp, blastn, blastx, tblastn}.at(static_cast<std::size_t>(*chosen.mode));
+        // The two enumerations have one order.
+        settings.scoring.mode = static_cast<io::search_mode>(*within("mode", static_cast<int>(*chosen.mode), {0, 3}));
     }
-    full.scoring.matrix = chosen.matrix;
-    full.scoring.gap_open = within("gap_open", chosen.gap_open, 0, largest);
-    full.scoring.gap_extend = within("gap_extend", chosen.gap_extend, 1, largest);
-    full.scoring.reward = within("reward", chosen.reward, 1, largest);
-    full.scoring.penalty = within("penalty", chosen.penalty, -largest, -1);
-    full.filter = {
+    settings.scoring.matrix = chosen.matrix;
+    settings.scoring.gap_open = within("gap_open", chosen.gap_open, allowed::gap_open);
+    settings.scoring.gap_extend = within("gap_extend", chosen.gap_extend, allowed::gap_extend);
+    settings.scoring.reward = within("reward", chosen.reward, allowed::reward);
+    settings.scoring.penalty = within("penalty", chosen.penalty, allowed::penalty);
+    settings.limits = {
         .max_hits = chosen.max_hits, .max_evalue = chosen.max_evalue, .min_score = std::max(1, chosen.min_score)};
-    using enum device_choice::rule;
-    full.devices.choose = std::array{automatic, all_gpus, listed}.at(static_cast<std::size_t>(chosen.devices));
-    full.devices.list = {device_choice::cpu};
-    full.devices.threads = within("threads", chosen.threads, 1, device_choice::most_threads).value_or(allowed_cores());
-    return full;
+    return settings;
 }
+
+device_choice choice_of(hardware devices, std::optional<int> threads) {
+    using enum device_choice::rule;
+    within("devices", static_cast<int>(devices), {0, 2});
+    return {.choose = devices == hardware::cpu   ? listed
+                      : devices == hardware::gpu ? all_gpus
+                                                 : automatic,
+            .list = {device_choice::cpu},
+            .threads = within("threads", threads, allowed::threads).value_or(allowed_cores())};
+}
+
+warning_observer listener_for(const warning_handler& warn) {
+    return warning_observer(warn ? warn : [](const std::string&) {});
+}
+
+class hit_sink final : public sink {
+public:
+    hit_sink(const record_numbers& queries, const record_numbers& targets) : queries_(queries), targets_(targets) {}
+
+    [[nodiscard]] io::report_needs needs() const override { return {}; }
+    void begin(std::shared_ptr<const search_plan> plan, bool /*resumes*/) override { plan_ = std::move(plan); }
+
+    void take(std::vector<query_result> results) override {
+        const auto segment_of = [](std::size_t index, io::hit_side& side) {
+            return segment{index, side.start, side.end, side.frame, std::move(side.aligned)};
+        };
+        for (const query_result& result : results) {
+            for (const swsearch::hit& found : result.hits) {
+                for (const hsp& aligned : found.alignments) {
+                    io::hit_row row = full_row(*plan_, result, found, aligned);
+                    hits.push_back({segment_of(queries_.index_of(result.query), row.query),
+                                    segment_of(targets_.index_of(found.number), row.target), row.score, row.bits,
+                                    row.evalue});
+                }
+            }
+        }
+    }
+
+    std::vector<hit> hits;
+
+private:
+    const record_numbers& queries_;
+    const record_numbers& targets_;
+    std::shared_ptr<const search_plan> plan_;
+};
 
 }  // namespace
 
-std::vector<hit> search(std::span<const std::string_view> queries, std::span<const std::string_view> targets,
-                        const options& chosen) try {
-    std::vector<hit> hits;
-    search_options full = translate(chosen);
-    const io::sequence_chunk query_chunk = chunk_of(queries, "query", longest_query);
-    const io::sequence_chunk target_chunk = chunk_of(targets, "target", io::longest_sequence);
-    if (query_chunk.residue_count > most_query_residues) {
+struct database::contents {
+    template <class... arguments>
+    explicit contents(record_numbers skipped, arguments&&... given)
+        : numbers(std::move(skipped)), targets(std::forward<arguments>(given)...) {}
+
+    record_numbers numbers;
+    loaded_database targets;
+    bool has_headers = false;
+};
+
+database database::view(std::span<const std::string_view> sequences) try {
+    auto [records, numbers] = view_records(sequences, "target", io::longest_sequence);
+    return database(std::make_shared<const contents>(std::move(numbers), std::move(records)));
+} catch (...) {
+    rethrow_as_promised();
+}
+
+database database::own(std::vector<std::string> sequences) try {
+    const auto owned = std::make_shared<const std::vector<std::string>>(std::move(sequences));
+    const std::vector<std::string_view> views(owned->begin(), owned->end());
+    auto [records, numbers] = view_records(views, "target", io::longest_sequence);
+    records.storage.push_back(owned);
+    return database(std::make_shared<const contents>(std::move(numbers), std::move(records)));
+} catch (...) {
+    rethrow_as_promised();
+}
+
+database database::load(const std::vector<std::string>& paths, const warning_handler& warn) try {
+    if (paths.empty()) {
+        throw std::invalid_argument("a database needs a file");
+    }
+    warning_observer listener = listener_for(warn);
+    const auto loaded = std::make_shared<contents>(record_numbers(), file_database(paths), listener);
+    loaded->has_headers = true;
+    return database(loaded);
+} catch (...) {
+    rethrow_as_promised();
+}
+
+std::size_t database::size() const {
+    return contents_->numbers.skipped() + contents_->targets.records().size();
+}
+
+std::string_view database::header(std::size_t index) const {
+    if (index >= size()) {
+        throw std::invalid_argument(fmt::format("there is no target {} among {}", index, size()));
+    }
+    return contents_->has_headers ? contents_->targets.records().headers[index] : "";
+}
+
+struct engine::hardware_state : swsearch::engine {
+    using swsearch::engine::engine;
+};
+
+engine::engine(hardware devices, std::optional<int> threads) try
+    : state_(std::make_shared<hardware_state>(choice_of(devices, threads))) {
+} catch (...) {
+    rethrow_as_promised();
+}
+
+std::vector<hit> engine::search(std::span<const std::string_view> queries, const database& targets,
+                                const options& chosen) const try {
+    const search_settings settings = settings_of(chosen);
+    auto [records, numbers] = view_records(queries, "query", longest_query);
+    if (records.residue_count > most_query_residues) {
         throw std::invalid_argument("the queries together pass the limit of 2 billion residues");
     }
-    if (query_chunk.size() == 0 || target_chunk.size() == 0) {
-        return hits;
+    const database::contents& contents = *targets.contents_;
+    if (records.size() == 0 || contents.targets.records().size() == 0) {
+        return {};
     }
-    full.queries = &query_chunk;
-    full.database = &target_chunk;
-    full.report = std::make_shared<hit_keeper>(hits);
-    io::output_file nowhere("/dev/null");
-    warning_observer listener(chosen.warn ? chosen.warn : [](const std::string&) {});
-    (void)swsearch::search(full, nowhere, listener);
-    std::ranges::sort(hits, {},
-                      [](const hit& found) { return std::tuple(found.query.index, -found.score, found.target.index); });
-    return hits;
-} catch (const usage_error& refusal) {
+    warning_observer listener = listener_for(chosen.warn);
+    hit_sink out(numbers, contents.numbers);
+    swsearch::search(*state_, contents.targets, {"the queries", std::move(records)}, settings, out, {listener});
+    return std::move(out.hits);
+} catch (const io::error& refusal) {
+    // All is in memory by now, so the cause is a sequence or the matrix.
     throw std::invalid_argument(refusal.what());
+} catch (...) {
+    rethrow_as_promised();
+}
+
+std::vector<hit> search(std::span<const std::string_view> queries, std::span<const std::string_view> targets,
+                        const options& chosen) {
+    return engine(chosen.devices, chosen.threads).search(queries, database::view(targets), chosen);
 }
 
 }  // namespace swsearch::api

@@ -1,8 +1,8 @@
 add_library(swsearch_app STATIC
-    blast_spellings.cpp command_line.cpp console.cpp option_values.cpp path_checks.cpp program.cpp signals.cpp
-    summary.cpp)
+    blast_spellings.cpp command_line.cpp console.cpp option_values.cpp path_checks.cpp program.cpp
+    run_search.cpp signals.cpp summary.cpp)
 target_link_libraries(swsearch_app
-    PUBLIC swsearch_search swsearch_fmt
+    PUBLIC swsearch_hosts swsearch_search swsearch_fmt
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Nothing here is hot, and CLI11 takes long to optimise.
 target_compile_options(swsearch_app PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -9,7 +9,7 @@
 #include "app/blast_spellings.hpp"
 #include "app/option_values.hpp"
 #include "app/path_checks.hpp"
-#include "search/cores.hpp"
+#include "search/engine/cores.hpp"
 
 namespace swsearch::app {
 namespace {
@@ -103,20 +103,19 @@ std::optional<int> given_integer(std::string_view option, const std::string& tex
 }
 
 scoring_choice read_scoring(const search_words& words) {
-    constexpr int largest = gap_costs::largest;
     scoring_choice choice;
     if (!words.mode.empty()) {
-        using enum io::program;
-        choice.mode = pick<io::program>(
+        using enum io::search_mode;
+        choice.mode = pick<io::search_mode>(
             "--mode", words.mode, {{"blastp", blastp}, {"blastn", blastn}, {"blastx", blastx}, {"tblastn", tblastn}});
     }
     if (!words.matrix.empty()) {
         choice.matrix = words.matrix;
     }
-    choice.gap_open = given_integer("--gapopen", words.gap_open, {0, largest});
-    choice.gap_extend = given_integer("--gapextend", words.gap_extend, {1, largest});
-    choice.reward = given_integer("--reward", words.reward, {1, largest});
-    choice.penalty = given_integer("--penalty", words.penalty, {-largest, -1});
+    choice.gap_open = given_integer("--gapopen", words.gap_open, allowed::gap_open);
+    choice.gap_extend = given_integer("--gapextend", words.gap_extend, allowed::gap_extend);
+    choice.reward = given_integer("--reward", words.reward, allowed::reward);
+    choice.penalty = given_integer("--penalty", words.penalty, allowed::penalty);
     choice.strand = pick<strands>("--strand", words.strand,
                                   {{"both", strands::both}, {"plus", strands::plus}, {"minus", strands::minus}});
     choice.query_code = parse_genetic_code("--query-gencode", words.query_code);
@@ -125,28 +124,27 @@ scoring_choice read_scoring(const search_words& words) {
     return choice;
 }
 
-hit_filter read_filter(const search_words& words) {
-    hit_filter filter;
-    filter.max_hits =
-        words.max_hits == "all" ? hit_filter::unlimited : parse_integer("--max-target-seqs", words.max_hits, {1});
+hit_limits read_limits(const search_words& words) {
+    hit_limits limits;
+    limits.max_hits =
+        words.max_hits == "all" ? hit_limits::unlimited : parse_integer("--max-target-seqs", words.max_hits, {1});
     if (!words.evalue.empty()) {
-        filter.max_evalue = parse_number("--evalue", words.evalue);
+        limits.max_evalue = parse_number("--evalue", words.evalue);
     }
-    filter.min_score = std::max(1, given_integer("--min-score", words.min_score, {0, INT32_MAX}).value_or(1));
+    limits.min_score = std::max(1, given_integer("--min-score", words.min_score, {0, INT32_MAX}).value_or(1));
     // BLAST+ takes 0 for the actual size.
     if (!words.database_size.empty() && words.database_size != "0") {
-        filter.database_residues = parse_integer("--dbsize", words.database_size, {1});
+        limits.database_residues = parse_integer("--dbsize", words.database_size, {1});
     }
-    return filter;
+    return limits;
 }
 
 device_choice read_devices(const search_words& words) {
     device_choice choice;
     parse_devices(words.devices, choice);
-    choice.threads =
-        words.threads.empty()
-            ? allowed_cores()
-            : static_cast<int>(parse_integer("--threads", words.threads, {1, device_choice::most_threads}));
+    choice.threads = words.threads.empty()
+                         ? allowed_cores()
+                         : static_cast<int>(parse_integer("--threads", words.threads, allowed::threads));
     if (!words.simd.empty()) {
         pick<bool>("--simd", words.simd, {{"avx512", true}, {"avx2", true}, {"sse4", true}, {"neon", true}});
         choice.simd = words.simd;
@@ -176,23 +174,21 @@ search_command read_search(const search_words& words) {
     }
     require_distinct(inputs, {words.output, words.stats, words.trace});
 
-    search_options options;
-    options.query_path = words.query;
-    options.database_paths = words.databases;
-    if (!words.shard.empty()) {
-        options.shard = parse_shard(words.shard);
-    }
-    options.scoring = read_scoring(words);
-    parse_format(words.format, options);
-    options.filter = read_filter(words);
-    options.devices = read_devices(words);
-    options.chunk_size = parse_integer("--chunk-size", words.chunk_size, {1});
     using enum scheduling::task_order;
-    options.order = pick<scheduling::task_order>(
-        "--order", words.order,
-        {{"fifo", fifo}, {"ascending", ascending}, {"descending", descending}, {"mountain", mountain}});
-    options.wait_tasks = parse_integer("--wait-tasks", words.wait_tasks, {0});
-    return {.options = std::move(options),
+    return {.query_path = words.query,
+            .database_paths = words.databases,
+            .settings =
+                {.scoring = read_scoring(words),
+                 .limits = read_limits(words),
+                 .shard = words.shard.empty() ? portion() : parse_shard(words.shard),
+                 .chunk_size = static_cast<std::size_t>(parse_integer("--chunk-size", words.chunk_size, {1})),
+                 .order = pick<scheduling::task_order>(
+                     "--order", words.order,
+                     {{"fifo", fifo}, {"ascending", ascending}, {"descending", descending}, {"mountain", mountain}}),
+                 .wait_tasks = static_cast<std::size_t>(parse_integer("--wait-tasks", words.wait_tasks, {0}))},
+            .format_name = words.format,
+            .report = parse_format(words.format),
+            .devices = read_devices(words),
             .output_path = words.output,
             .stats_path = words.stats,
             .trace_path = words.trace,

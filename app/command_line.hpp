@@ -1,17 +1,25 @@
 // Parses and checks all options.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <variant>
 #include <vector>
 
-#include "search/options.hpp"
+#include "io/report_format.hpp"
+#include "search/engine/device_choice.hpp"
+#include "search/settings.hpp"
 #include "search/usage_error.hpp"
 
 namespace swsearch::app {
 
 struct search_command {
-    search_options options;
+    std::string query_path;
+    std::vector<std::string> database_paths;
+    search_settings settings;
+    std::string format_name;
+    std::shared_ptr<const io::report_format> report;  ///< null if the format holds every score
+    device_choice devices;
     std::string output_path;
     std::string stats_path;         ///< empty for none
     std::string trace_path;         ///< empty for none

@@ -34,7 +34,7 @@ double parse_number(std::string_view option, const std::string& text) {
     return value;
 }
 
-share parse_shard(std::string_view text) {
+portion parse_shard(std::string_view text) {
     const std::size_t slash = text.find('/');
     if (slash == std::string_view::npos) {
         throw usage_error(fmt::format("--shard: '{}' is not of the form I/N, such as 3/10", text));
@@ -80,19 +80,17 @@ void parse_devices(const std::string& text, device_choice& choice) {
     }
 }
 
-void parse_format(const std::string& text, search_options& options) {
-    options.format_name = text;
+std::shared_ptr<const io::report_format> parse_format(const std::string& text) {
     std::istringstream words(text);
     std::string kind;
     std::string columns;
     std::getline(words >> kind >> std::ws, columns, '\0');
     if (kind == "6" || kind == "7") {
         try {
-            options.report = io::tabular_format(columns, kind == "7");
+            return io::tabular_format(columns, kind == "7");
         } catch (const std::invalid_argument& unknown) {
             throw usage_error(fmt::format("--outfmt: {}", unknown.what()));
         }
-        return;
     }
     const std::map<std::string, std::unique_ptr<io::report_format> (*)()> others{
         {"0", io::pairwise_format},  {"sam", io::sam_format}, {"paf", io::paf_format},
@@ -102,8 +100,7 @@ void parse_format(const std::string& text, search_options& options) {
         throw usage_error(fmt::format(
             "--outfmt: '{}' is not 6 or 7, with or without columns, or 0, sam, paf, jsonl, scores or npy", text));
     }
-    options.report = found->second != nullptr ? found->second() : nullptr;
-    options.score_matrix = kind == "npy";
+    return found->second != nullptr ? found->second() : nullptr;
 }
 
 int parse_genetic_code(std::string_view option, const std::string& text) {

@@ -61,7 +61,7 @@ extern "C" void want_stop(int /*signal*/) {
 }  // namespace
 
 void handle_signals() {
-    // OpenMP calls exit() if it cannot start a thread.
+    // MPI and CUDA may call exit().
     std::atexit(remove_temporary_files);
     std::at_quick_exit(remove_temporary_files);
     std::signal(SIGPIPE, SIG_IGN);

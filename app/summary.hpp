@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "search/search.hpp"
+#include "search/scan/summary.hpp"
 
 namespace swsearch::app {
 

@@ -10,12 +10,6 @@ find_path(FMT_INCLUDE_DIR fmt/format.h REQUIRED)
 add_library(swsearch_fmt STATIC cmake/fmt_library.cpp)
 target_include_directories(swsearch_fmt SYSTEM PUBLIC ${FMT_INCLUDE_DIR})
 
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-add_library(swsearch_openmp INTERFACE)
-target_compile_options(swsearch_openmp INTERFACE $<$<COMPILE_LANGUAGE:CXX>:${OpenMP_CXX_FLAGS}>)
-target_link_libraries(swsearch_openmp INTERFACE
-    $<IF:$<AND:${is_program},$<CXX_COMPILER_ID:GNU>>,-l:libgomp.a,OpenMP::OpenMP_CXX> Threads::Threads ${CMAKE_DL_LIBS})
-
 add_library(swsearch_codecs INTERFACE)
 foreach(name archive bz2 lzma zstd z)
     find_library(STATIC_${name} lib${name}.a REQUIRED)

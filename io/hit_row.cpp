@@ -1,15 +1,9 @@
 #include "io/hit_row.hpp"
 
-#include <array>
-
 namespace swsearch::io {
 
-std::string_view name_of(program mode) {
-    return std::array{"blastp", "blastn", "blastx", "tblastn"}[static_cast<std::size_t>(mode)];
-}
-
 bool hit_row::identical(std::size_t column) const {
-    const auto plain = [this](char letter) { return mode == program::blastn && letter == 'U' ? 'T' : letter; };
+    const auto plain = [this](char letter) { return mode == search_mode::blastn && letter == 'U' ? 'T' : letter; };
     return plain(query.aligned[column]) == plain(target.aligned[column]);
 }
 

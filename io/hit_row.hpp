@@ -2,15 +2,12 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <string_view>
 
+#include "io/search_mode.hpp"
+
 namespace swsearch::io {
-
-enum class program : std::uint8_t { blastp, blastn, blastx, tblastn };
-
-[[nodiscard]] std::string_view name_of(program mode);
 
 /// One sequence's part in a hit. The last three members are set only if the format needs the alignment.
 struct hit_side {
@@ -27,7 +24,7 @@ struct hit_side {
 
 /// In blastn the query is always on its plus strand.
 struct hit_row {
-    program mode = program::blastp;
+    search_mode mode = search_mode::blastp;
     hit_side query;
     hit_side target;
     std::string_view query_letters{};  ///< all of them

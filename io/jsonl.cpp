@@ -9,7 +9,7 @@ namespace {
 
 class jsonl final : public report_format {
 public:
-    [[nodiscard]] demands needs() const override { return {}; }
+    [[nodiscard]] report_needs needs() const override { return {}; }
 
     void append(std::string& out, const hit_row& hit) const override {
         nlohmann::ordered_json object;

@@ -40,7 +40,7 @@ std::string soft_clip(std::size_t length) {
 
 class sam final : public report_format {
 public:
-    [[nodiscard]] demands needs() const override {
+    [[nodiscard]] report_needs needs() const override {
         return {.statistics = false, .targets_first = true, .nucleotides = true};
     }
 
@@ -92,7 +92,7 @@ public:
 
 class paf final : public report_format {
 public:
-    [[nodiscard]] demands needs() const override { return {.statistics = false, .nucleotides = true}; }
+    [[nodiscard]] report_needs needs() const override { return {.statistics = false, .nucleotides = true}; }
 
     void append(std::string& out, const hit_row& hit) const override {
         const std::size_t distance = edit_distance(hit);

@@ -77,18 +77,18 @@ std::string counts_and_frame(const hit_row& hit) {
     const hit_counts counts(hit);
     const std::string identities = share("Identities", counts.identities, hit.length());
     const std::string gaps = share("Gaps", counts.gaps, hit.length());
-    if (hit.mode == program::blastn) {
+    if (hit.mode == search_mode::blastn) {
         return fmt::format(" {}, {}\n Strand=Plus/{}\n", identities, gaps, hit.target.frame < 0 ? "Minus" : "Plus");
     }
     const std::string text =
         fmt::format(" {}, {}, {}\n", identities, share("Positives", counts.positives, hit.length()), gaps);
-    return hit.mode == program::blastp ? text
-                                       : fmt::format("{} Frame = {:+}\n", text, hit.query.frame + hit.target.frame);
+    return hit.mode == search_mode::blastp ? text
+                                           : fmt::format("{} Frame = {:+}\n", text, hit.query.frame + hit.target.frame);
 }
 
 class pairwise final : public report_format {
 public:
-    [[nodiscard]] demands needs() const override { return {}; }
+    [[nodiscard]] report_needs needs() const override { return {}; }
 
     [[nodiscard]] std::string opening(const report_context& context, std::span<const hit_side>) const override {
         const std::string program = upper_case(name_of(context.mode));
@@ -115,12 +115,12 @@ public:
                            counts_and_frame(hit));
         const std::size_t width =
             std::to_string(std::max({hit.query.start, hit.query.end, hit.target.start, hit.target.end})).size();
-        ruler query("Query", hit.query, hit.mode == program::blastx, width);
-        ruler target("Sbjct", hit.target, hit.mode == program::tblastn, width);
+        ruler query("Query", hit.query, hit.mode == search_mode::blastx, width);
+        ruler target("Sbjct", hit.target, hit.mode == search_mode::tblastn, width);
         for (std::size_t first = 0; first < hit.length(); first += line_columns) {
             out.append(query.line(first)).append(width + 9, ' ');
             for (std::size_t i = first; i < std::min(first + line_columns, hit.length()); ++i) {
-                if (hit.mode == program::blastn) {
+                if (hit.mode == search_mode::blastn) {
                     out += hit.identical(i) ? '|' : ' ';
                 } else {
                     out += hit.identical(i) ? hit.query.aligned[i] : hit.positive[i];

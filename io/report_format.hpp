@@ -12,7 +12,7 @@
 namespace swsearch::io {
 
 struct report_context {
-    program mode;
+    search_mode mode;
     std::string version;   ///< swsearch's
     std::string database;  ///< as the user named it
     std::size_t queries;
@@ -24,21 +24,21 @@ struct query_report {
     std::span<const hit_row> hits;  ///< without alignments
 };
 
+struct report_needs {
+    bool alignments = true;
+    bool statistics = true;
+    bool targets_first = false;  ///< whether opening() lists the targets
+    bool nucleotides = false;    ///< whether it is for blastn only
+};
+
 class report_format {
 public:
-    struct demands {
-        bool alignments = true;
-        bool statistics = true;
-        bool targets_first = false;  ///< whether opening() lists the targets
-        bool nucleotides = false;    ///< whether it is for blastn only
-    };
-
     report_format() = default;
     report_format(const report_format&) = delete;
     report_format& operator=(const report_format&) = delete;
     virtual ~report_format() = default;
 
-    [[nodiscard]] virtual demands needs() const = 0;
+    [[nodiscard]] virtual report_needs needs() const = 0;
     /// Why the format cannot hold this query; empty if it can.
     [[nodiscard]] virtual std::string objection(std::string_view /*query_header*/) const { return ""; }
 

@@ -17,8 +17,10 @@ constexpr std::size_t write_bytes = std::size_t{1} << 18U;
 
 class line_writer final : public score_writer {
 public:
-    line_writer(output_file& out, std::span<const std::string_view> query_headers)
-        : out_(out), query_ids_(query_headers.size()) {
+    explicit line_writer(output_file& out) : out_(out) {}
+
+    void begin(std::span<const std::string_view> query_headers, bool /*resumes*/) override {
+        query_ids_.resize(query_headers.size());
         std::ranges::transform(query_headers, query_ids_.begin(), id_of);
     }
 
@@ -48,9 +50,13 @@ private:
 /// scores wait in a temporary file.
 class npy_writer final : public score_writer {
 public:
-    npy_writer(output_file& out, std::size_t queries) : out_(out), queries_(queries) {}
+    explicit npy_writer(output_file& out) : out_(out) {}
 
-    void begin() override {
+    void begin(std::span<const std::string_view> query_headers, bool resumes) override {
+        queries_ = query_headers.size();
+        if (resumes) {
+            return;
+        }
         if (out_.can_rewrite()) {
             out_.write(header(0));
         } else {
@@ -100,18 +106,18 @@ private:
     }
 
     output_file& out_;
-    std::size_t queries_;
+    std::size_t queries_ = 0;
     std::unique_ptr<std::FILE, closer> spool_;
 };
 
 }  // namespace
 
-std::unique_ptr<score_writer> score_lines(output_file& out, std::span<const std::string_view> query_headers) {
-    return std::make_unique<line_writer>(out, query_headers);
+std::unique_ptr<score_writer> score_lines(output_file& out) {
+    return std::make_unique<line_writer>(out);
 }
 
-std::unique_ptr<score_writer> score_matrix(output_file& out, std::size_t queries) {
-    return std::make_unique<npy_writer>(out, queries);
+std::unique_ptr<score_writer> score_matrix(output_file& out) {
+    return std::make_unique<npy_writer>(out);
 }
 
 }  // namespace swsearch::io

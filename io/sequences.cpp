@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "io/hash.hpp"
 #include "io/input_file.hpp"
 #include "io/packed_reader.hpp"
 #include "io/text_reader.hpp"
@@ -26,6 +27,19 @@ void sequence_chunk::take_from(const sequence_chunk& source, std::size_t& next, 
             unchecked.push_back(run);
         }
     }
+}
+
+void sequence_chunk::append(const sequence_chunk& source) {
+    std::size_t next = 0;
+    take_from(source, next, {.sequences = SIZE_MAX, .bytes = SIZE_MAX});
+}
+
+std::uint64_t sequence_chunk::hash() const {
+    std::uint64_t so_far = 0;
+    for (std::size_t record = 0; record < size(); ++record) {
+        so_far = io::hash(residues[record], io::hash(headers[record], so_far));
+    }
+    return so_far;
 }
 
 std::unique_ptr<sequence_reader> open_sequences(const std::string& path, reader_options options) {

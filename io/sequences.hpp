@@ -68,6 +68,10 @@ struct sequence_chunk {
 
     /// Adds records of `source`, from `next` on, to the end of this chunk until it reaches a limit.
     void take_from(const sequence_chunk& source, std::size_t& next, chunk_limits limits);
+    /// Adds all of them.
+    void append(const sequence_chunk& source);
+    /// Of the headers and residues.
+    [[nodiscard]] std::uint64_t hash() const;
 };
 
 inline constexpr std::size_t longest_sequence = 2'147'483'647;

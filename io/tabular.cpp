@@ -45,7 +45,7 @@ struct line {
         number(static_cast<int>(share < 99 ? share + 0.5 : share));
     }
 
-    void strand() const { text(hit.mode != program::blastn ? "N/A" : hit.target.frame < 0 ? "minus" : "plus"); }
+    void strand() const { text(hit.mode != search_mode::blastn ? "N/A" : hit.target.frame < 0 ? "minus" : "plus"); }
 
     void btop() const {
         for (std::size_t i = 0; i < hit.length();) {
@@ -132,7 +132,7 @@ public:
         }
     }
 
-    [[nodiscard]] demands needs() const override {
+    [[nodiscard]] report_needs needs() const override {
         const auto any_from = [this](source input) { return std::ranges::count(columns_, input, &column::input) > 0; };
         return {.alignments = any_from(alignment), .statistics = any_from(statistics)};
     }

@@ -1,13 +1,22 @@
 add_library(swsearch_search STATIC
-    chunk_scan.cpp chunk_stream.cpp database.cpp queries.cpp scan_task.cpp search.cpp search_plan.cpp
-    frames.cpp genetic_code.cpp matrix_file.cpp method.cpp mode.cpp
-    hosts/cluster.cpp hosts/remote_scan.cpp hosts/shared_database.cpp
-    results/hit_alignment.cpp results/hit_table.cpp results/hit_writer.cpp results/saved_hits.cpp results/score_table.cpp
-    resume/checkpoint.cpp resume/fingerprint.cpp resume/progress.cpp
+    search.cpp search_plan.cpp
+    database/chunk_stream.cpp database/file_database.cpp database/loaded_database.cpp
+    engine/cores.cpp engine/engine.cpp engine/workers.cpp
+    $<IF:$<BOOL:${SWSEARCH_HAS_CUDA}>,engine/gpu_worker.cpp,engine/no_gpu_worker.cpp>
+    query/batches.cpp query/frames.cpp query/genetic_code.cpp query/matrix_file.cpp query/method.cpp query/mode.cpp
+    query/queries.cpp
+    refine/refine_batch.cpp refine/refiner.cpp
+    resume/checkpoint.cpp resume/fingerprint.cpp resume/progress.cpp resume/progress_keeper.cpp
+    resume/saved_candidates.cpp
+    scan/candidate_table.cpp scan/chunk_scan.cpp scan/scan.cpp scan/scan_task.cpp scan/score_table.cpp
+    sinks/hit_rows.cpp sinks/report_sink.cpp
     statistics/gumbel_parameters.cpp statistics/nucleotide_parameters.cpp statistics/simulation.cpp
-    statistics/statistics.cpp
-    cores.cpp workers.cpp $<IF:$<BOOL:${SWSEARCH_HAS_CUDA}>,gpu_worker.cpp,no_gpu_worker.cpp>)
+    statistics/statistics.cpp)
 target_compile_definitions(swsearch_search PUBLIC SWSEARCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(swsearch_search
     PUBLIC swsearch_align_kernels swsearch_io swsearch_scheduler
     PRIVATE swsearch_fmt)
+
+# A library of its own, so that the linker keeps the search from calling it.
+add_library(swsearch_hosts STATIC hosts/cluster.cpp hosts/remote_scan.cpp hosts/shared_database.cpp)
+target_link_libraries(swsearch_hosts PUBLIC swsearch_search PRIVATE swsearch_fmt)

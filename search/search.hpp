@@ -1,44 +1,23 @@
-// The whole search.
+// The whole search. Both functions throw usage_error for settings that do not suit the inputs, io::error for bad
+// input, and others for a failed device. The engine and the database remain usable.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <stop_token>
-#include <vector>
-
-#include "io/output_file.hpp"
-#include "scheduler/timeline.hpp"
-#include "scheduler/usage.hpp"
-#include "search/database.hpp"
-#include "search/observer.hpp"
-#include "search/options.hpp"
+#include "search/aids.hpp"
+#include "search/database/database.hpp"
+#include "search/engine/engine.hpp"
+#include "search/query/queries.hpp"
+#include "search/scan/summary.hpp"
+#include "search/settings.hpp"
+#include "search/sinks/sink.hpp"
 
 namespace swsearch {
 
-class checkpoint;
-class cluster;
+/// Gives each query's best hits to `out`.
+search_summary search(engine& machine, const database& targets, const query_set& queries,
+                      const search_settings& settings, sink& out, const search_aids& aids);
 
-/// All are optional.
-struct search_aids {
-    scheduling::timeline* trace = nullptr;
-    cluster* hosts = nullptr;
-    checkpoint* saved = nullptr;  ///< its output must be the search's
-    std::stop_token interrupt{};  ///< with a checkpoint: save it and throw `interrupted`
-};
-
-struct search_summary {
-    io::program mode;
-    std::size_t queries = 0;
-    database_size database;
-    std::uint64_t cells = 0;  ///< query letters × database letters, over all frames; since resuming
-    double seconds = 0;       ///< from when the devices were ready to the last byte written
-    std::vector<scheduling::device_usage> devices;
-
-    [[nodiscard]] double gcups() const { return cells == 0 ? 0 : static_cast<double>(cells) / seconds / 1e9; }
-};
-
-/// Writes the result to `out` and leaves committing it to the caller. Throws for bad input and for a failed device.
-[[nodiscard]] search_summary search(const search_options& options, io::output_file& out, observer& listener,
-                                    const search_aids& aids = {});
+/// Gives every pair's score to `out`. No limit on hits applies.
+search_summary score_all(engine& machine, const database& targets, const query_set& queries,
+                         const search_settings& settings, score_sink& out, const search_aids& aids);
 
 }  // namespace swsearch

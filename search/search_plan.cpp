@@ -2,47 +2,40 @@
 
 #include <fmt/format.h>
 
-#include "search/mode.hpp"
-#include "search/results/hit_table.hpp"
-#include "search/results/score_table.hpp"
+#include "search/query/mode.hpp"
 
 namespace swsearch {
 namespace {
 
-/// The mode is inferred from all queries, so that shards agree on it. Then only the shard's are kept.
-search_method settle_method(const search_options& options, io::sequence_chunk& queries,
-                            const io::sequence_chunk& targets, observer& listener) {
-    const io::program mode = options.scoring.mode ? *options.scoring.mode : infer_mode(queries, targets);
-    if (!options.scoring.mode) {
-        listener.note(fmt::format("the inputs look like a {} search; --mode chooses another", io::name_of(mode)));
+/// It takes the queries of all shards, so that they agree.
+io::search_mode settle_mode(const scoring_choice& choice, const io::sequence_chunk& queries,
+                            const io::sequence_chunk& sample, observer& listener) {
+    if (choice.mode) {
+        return *choice.mode;
     }
-    search_method method = choose_method(options, mode, listener);
+    const io::search_mode mode = infer_mode(queries, sample);
+    listener.note(fmt::format("the inputs look like a {} search; --mode chooses another", io::name_of(mode)));
+    return mode;
+}
+
+io::sequence_chunk queries_to_search(const io::sequence_chunk& all, io::search_mode mode, portion shard) {
     if (has_nucleotide_queries(mode)) {
-        require_nucleotides(queries, mode);
+        require_nucleotides(all, mode);
     }
-    if (options.shard.count > 1) {
-        queries = shard_of(queries, options.shard);
-    }
-    return method;
+    return shard.count > 1 ? shard_of(all, shard) : all;
 }
 
 }  // namespace
 
-search_plan::search_plan(const search_options& options, const io::reader_options& reading, io::output_file& out,
-                         observer& listener)
-    : queries(options.queries != nullptr ? *options.queries : read_queries(options.query_path, listener)),
-      queries_of_all_shards(queries.size()),
-      database(options.database != nullptr ? database_reader(*options.database)
-                                           : database_reader(options.database_paths, reading)),
-      method(settle_method(options, queries, database.sample(), listener)),
-      batches(queries, method, options) {
-    if (options.report) {
-        results = std::make_unique<hit_table>(options, method, queries, queries_of_all_shards, out, listener);
-    } else {
-        results =
-            std::make_unique<score_table>(queries.size(), options.score_matrix ? io::score_matrix(out, queries.size())
-                                                                               : io::score_lines(out, queries.headers));
-    }
-}
+search_plan::search_plan(const query_set& all, const io::sequence_chunk& sample, const search_settings& chosen,
+                         std::optional<io::report_needs> asked, engine& machine, observer& listener)
+    : settings(chosen),
+      needs(asked),
+      method(
+          choose_method(settle_mode(chosen.scoring, all.records, sample, listener), chosen, asked, machine, listener)),
+      query_name(all.name),
+      queries_of_all_shards(all.records.size()),
+      queries(queries_to_search(all.records, method.mode, chosen.shard)),
+      batches(queries, query_name, method, asked && asked->alignments && chosen.limits.max_hits >= 100) {}
 
 }  // namespace swsearch

@@ -1,28 +1,28 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
-#include <stop_token>
+#include <optional>
+#include <string>
 
-#include "search/database.hpp"
-#include "search/method.hpp"
-#include "search/queries.hpp"
-#include "search/results/collector.hpp"
+#include "search/query/batches.hpp"
+#include "search/query/method.hpp"
+#include "search/query/queries.hpp"
 
 namespace swsearch {
 
-/// All that is settled before the first task: the inputs, the method, and where scores go.
+/// All that is settled before the first task. It shares the queries' storage.
 struct search_plan {
-    /// Reads the queries and the start of the database.
-    search_plan(const search_options& options, const io::reader_options& reading, io::output_file& out,
-                observer& listener);
+    /// `sample` is the start of the database. Without `asked`, every score is wanted and no hits.
+    search_plan(const query_set& all, const io::sequence_chunk& sample, const search_settings& chosen,
+                std::optional<io::report_needs> asked, engine& machine, observer& listener);
 
-    io::sequence_chunk queries;  ///< of this shard
-    std::size_t queries_of_all_shards;
-    database_reader database;
+    search_settings settings;
+    std::optional<io::report_needs> needs;
     search_method method;
+    std::string query_name;
+    std::size_t queries_of_all_shards;
+    io::sequence_chunk queries;  ///< of this shard
     query_batches batches;
-    std::unique_ptr<collector> results;
 };
 
 }  // namespace swsearch

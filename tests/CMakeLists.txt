@@ -2,17 +2,17 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_executable(swsearch_tests
-    support/files.cpp support/generator.cpp support/program.cpp
-    align_kernels/packing_test.cpp align_kernels/reference_test.cpp align_kernels/scanner_test.cpp
+    support/files.cpp support/generator.cpp support/program.cpp support/search_rig.cpp
+    align_kernels/tracks_test.cpp align_kernels/reference_test.cpp align_kernels/scanner_test.cpp
     align_kernels/traceback_test.cpp
     io/output_file_test.cpp io/packed_test.cpp io/reader_test.cpp io/tabular_test.cpp
     api/api_test.cpp ../api/swsearch.cpp
-    search/cluster_test.cpp search/cores_test.cpp search/inputs_test.cpp search/resume_test.cpp search/search_test.cpp
-    search/statistics_test.cpp
+    search/cluster_test.cpp search/cores_test.cpp search/engine_test.cpp search/inputs_test.cpp search/resume_test.cpp
+    search/search_test.cpp search/statistics_test.cpp
     app/batch_test.cpp app/faults_test.cpp app/program_test.cpp app/release_test.cpp)
 target_compile_definitions(swsearch_tests PRIVATE $<$<BOOL:${SWSEARCH_HAS_CUDA}>:SWSEARCH_HAS_CUDA>)
 target_link_libraries(swsearch_tests PRIVATE
-    swsearch_app swsearch_codecs seqan3_oracle nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
+    swsearch_api_records swsearch_app swsearch_codecs seqan3_oracle nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
 # As for the program, so that both can be copied to a machine with a GPU.
 target_link_options(swsearch_tests PRIVATE $<$<CONFIG:Release>:-static-libstdc++>)
 add_dependencies(swsearch_tests swsearch)

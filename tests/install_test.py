@@ -44,7 +44,7 @@ class Installation(unittest.TestCase):
 
     def test_the_library_exports_only_its_api(self):
         library = next(self.prefix.glob("lib*/**/libswsearch.so"))
-        self.assertNotRegex(output("nm", "-DC", "--defined-only", library), r" T (?!swsearch::api::search)")
+        self.assertNotRegex(output("nm", "-DC", "--defined-only", library), r" T (?!swsearch::api::)")
 
     @unittest.skipUnless(NVCC, "the build has no CUDA")
     def test_the_offload_example_links_the_scheduler_alone(self):

@@ -7,45 +7,44 @@
 namespace swsearch::cpu {
 
 template <class cell>
-pair_aligner::workspace<cell>& pair_aligner::prepare(std::string_view query) {
+pair_aligner::workspace<cell>& pair_aligner::prepare() {
     auto& space = std::get<workspace<cell>>(workspaces_);
-    if (!space.query || space.query->letters().data() != query.data() ||
-        space.query->letters().size() != query.size()) {
-        space.query.emplace(scheme_, simd_, query);
+    if (!space.query) {
+        space.query.emplace(query_, simd_);
     }
     return space;
 }
 
 template <class cell>
-int pair_aligner::score_in(std::string_view query, std::string_view target, int stop_at) {
-    auto& [striped, cells] = prepare<cell>(query);
+int pair_aligner::score_in(std::string_view target, int stop_at) {
+    auto& [striped, cells] = prepare<cell>();
     cells.assign(2 * striped->column_cells(), 0);
     return striped->run(target, cells.data(), 0, cells.data() + striped->column_cells(), stop_at).best;
 }
 
 template <class cell>
-alignment pair_aligner::align_in(std::string_view query, std::string_view target, int score) {
-    auto& [striped, cells] = prepare<cell>(query);
+alignment pair_aligner::align_in(std::string_view target, int score) {
+    auto& [striped, cells] = prepare<cell>();
     return traceback<cell>(*striped, target, score, cells, memory_).run();
 }
 
-int pair_aligner::score(std::string_view query, std::string_view target) {
-    if (const int limit = exact_below<std::int16_t>(scheme_.matrix); limit > 0) {
-        if (const int found = score_in<std::int16_t>(query, target, limit); found < limit) {
+int pair_aligner::score(std::string_view target) {
+    if (const int limit = exact_below<std::int16_t>(query_.scheme().matrix); limit > 0) {
+        if (const int found = score_in<std::int16_t>(target, limit); found < limit) {
             return found;
         }
     }
-    return score_in<std::int32_t>(query, target, std::numeric_limits<int>::max());
+    return score_in<std::int32_t>(target, std::numeric_limits<int>::max());
 }
 
-alignment pair_aligner::align(std::string_view query, std::string_view target, int score) {
-    if (score < exact_below<std::int8_t>(scheme_.matrix)) {
-        return align_in<std::int8_t>(query, target, score);
+alignment pair_aligner::align(std::string_view target, int score) {
+    if (score < exact_below<std::int8_t>(query_.scheme().matrix)) {
+        return align_in<std::int8_t>(target, score);
     }
-    if (score < exact_below<std::int16_t>(scheme_.matrix)) {
-        return align_in<std::int16_t>(query, target, score);
+    if (score < exact_below<std::int16_t>(query_.scheme().matrix)) {
+        return align_in<std::int16_t>(target, score);
     }
-    return align_in<std::int32_t>(query, target, score);
+    return align_in<std::int32_t>(target, score);
 }
 
 }  // namespace swsearch::cpu

@@ -19,17 +19,17 @@ struct traceback_memory {
     std::size_t checkpoint_bytes = std::size_t{32} << 20U;  ///< for each level of blocks
 };
 
-/// For one thread. It keeps the profile of the latest query, known by its address, so pairs should come grouped by
-/// query, and a query's letters must not change while this lives.
+/// One query against single targets, on one thread. It lays the query out once, for all of them.
 class pair_aligner {
 public:
-    pair_aligner(const scoring_scheme& scheme, const simd_kernels& simd, traceback_memory memory = {})
-        : scheme_(scheme), simd_(simd), memory_(memory) {}
+    /// What the profile views must outlive this.
+    pair_aligner(const profile& query, const simd_kernels& simd, traceback_memory memory = {})
+        : query_(query), simd_(simd), memory_(memory) {}
 
-    [[nodiscard]] int score(std::string_view query, std::string_view target);
+    [[nodiscard]] int score(std::string_view target);
 
     /// `score` is the pair's, and positive.
-    [[nodiscard]] alignment align(std::string_view query, std::string_view target, int score);
+    [[nodiscard]] alignment align(std::string_view target, int score);
 
 private:
     template <class cell>
@@ -39,13 +39,13 @@ private:
     };
 
     template <class cell>
-    workspace<cell>& prepare(std::string_view query);
+    workspace<cell>& prepare();
     template <class cell>
-    int score_in(std::string_view query, std::string_view target, int stop_at);
+    int score_in(std::string_view target, int stop_at);
     template <class cell>
-    alignment align_in(std::string_view query, std::string_view target, int score);
+    alignment align_in(std::string_view target, int score);
 
-    const scoring_scheme& scheme_;
+    profile query_;
     simd_kernels simd_;
     traceback_memory memory_;
     std::tuple<workspace<std::int8_t>, workspace<std::int16_t>, workspace<std::int32_t>> workspaces_;

@@ -33,7 +33,7 @@ std::vector<query_group> group(std::span<const encoded_query> queries) {
     return groups;
 }
 
-double count_cells(const scan_block& block, std::span<const encoded_query> queries,
+double count_cells(const pair_grid& block, std::span<const encoded_query> queries,
                    std::span<const std::string_view> pieces) {
     std::size_t rows = 0;
     std::size_t columns = 0;
@@ -48,20 +48,20 @@ double count_cells(const scan_block& block, std::span<const encoded_query> queri
 
 }  // namespace
 
-round_plan::round_plan(std::span<const scan_block> blocks, std::span<const encoded_query> queries,
+round_plan::round_plan(std::span<const pair_grid> blocks, std::span<const encoded_query> queries,
                        std::span<const std::string_view> pieces, machine shape)
     : shape_(shape) {
-    for (const scan_block& block : blocks) {
+    for (const pair_grid& block : blocks) {
         thread_share_ += count_cells(block, queries, pieces) / shape.threads;
     }
-    for (const scan_block& block : blocks) {
+    for (const pair_grid& block : blocks) {
         add(block, queries, pieces);
     }
     // Costs within a factor of two keep their order, which leaves the pairs of a query together.
     std::ranges::stable_sort(jobs_, std::greater{}, [](const job& next) { return std::ilogb(next.cost); });
 }
 
-void round_plan::add(const scan_block& block, std::span<const encoded_query> queries,
+void round_plan::add(const pair_grid& block, std::span<const encoded_query> queries,
                      std::span<const std::string_view> pieces) {
     auto& chosen = query_lists_.emplace_back();
     for (const std::uint32_t query : block.queries) {
@@ -73,7 +73,7 @@ void round_plan::add(const scan_block& block, std::span<const encoded_query> que
     const double step_cells =
         static_cast<double>(std::ranges::max(groups, {}, &query_group::rows).rows * shape_.step_columns) * lanes;
 
-    std::vector<packing_item> items;
+    std::vector<track_item> items;
     double steps = 0;
     for (const std::uint32_t piece : block.pieces) {
         const auto length = static_cast<std::uint32_t>(divide_up(pieces[piece].size(), shape_.step_columns));
@@ -83,7 +83,7 @@ void round_plan::add(const scan_block& block, std::span<const encoded_query> que
 
     // A piece goes alone if a bundle as long as it would be mostly idle, or would outlast the other threads.
     std::vector<std::uint32_t> alone;
-    std::ranges::make_heap(items, {}, &packing_item::length);
+    std::ranges::make_heap(items, {}, &track_item::length);
     while (!items.empty()) {
         const double longest = items.front().length;
         if (shape_.lanes != 0 && longest * lanes <= striped_slowdown * steps &&
@@ -92,7 +92,7 @@ void round_plan::add(const scan_block& block, std::span<const encoded_query> que
         }
         alone.push_back(items.front().index);
         steps -= longest;
-        std::ranges::pop_heap(items, {}, &packing_item::length);
+        std::ranges::pop_heap(items, {}, &track_item::length);
         items.pop_back();
     }
     for (const encoded_query& query : chosen) {
@@ -109,7 +109,7 @@ void round_plan::add(const scan_block& block, std::span<const encoded_query> que
     const double job_cells =
         shape_.threads == 1 ? longest_job_cells : std::min(longest_job_cells, thread_share_ / jobs_per_thread);
     const auto count = static_cast<std::size_t>(std::ceil(steps / lanes * step_cells / job_cells));
-    for (bundle& packed : pack(std::move(items), {.tracks = shape_.lanes, .bundles = count})) {
+    for (bundle& packed : lay_in_tracks(std::move(items), {.tracks = shape_.lanes, .bundles = count})) {
         const bundle& targets = bundles_.emplace_back(std::move(packed));
         for (const auto [members, rows] : groups) {
             const double cells = static_cast<double>(rows * targets.length * shape_.step_columns) * lanes;

@@ -27,14 +27,14 @@ public:
         int threads;
     };
 
-    round_plan(std::span<const scan_block> blocks, std::span<const encoded_query> queries,
+    round_plan(std::span<const pair_grid> blocks, std::span<const encoded_query> queries,
                std::span<const std::string_view> pieces, machine shape);
 
     /// The costliest first.
     [[nodiscard]] const std::vector<job>& jobs() const { return jobs_; }
 
 private:
-    void add(const scan_block& block, std::span<const encoded_query> queries, std::span<const std::string_view> pieces);
+    void add(const pair_grid& block, std::span<const encoded_query> queries, std::span<const std::string_view> pieces);
 
     machine shape_;
     double thread_share_ = 0;  ///< the cells of the round, divided by the threads

@@ -10,9 +10,9 @@
 #include <tuple>
 #include <vector>
 
-#include "align_kernels/packing.hpp"
 #include "align_kernels/scanner.hpp"
 #include "align_kernels/scoring.hpp"
+#include "align_kernels/tracks.hpp"
 
 namespace swsearch::cpu {
 

@@ -12,26 +12,25 @@ namespace swsearch::cpu {
 template <class cell>
 class striped_query {
 public:
-    /// The scheme and the query must outlive this.
-    striped_query(const scoring_scheme& scheme, const simd_kernels& simd, std::string_view query)
-        : scheme_(scheme),
+    /// What the profile views must outlive this.
+    striped_query(const profile& query, const simd_kernels& simd)
+        : query_(query),
           kernel_(std::get<striped_kernel<cell>>(simd.striped)),
-          letters_(query),
           lanes_(simd.vector_bytes / sizeof(cell)),
           segments_(divide_up(query.size(), lanes_)),
-          profile_(scheme.matrix.letters() * column_cells()) {
+          scores_(scheme().matrix.letters() * column_cells()) {
         // Rows past the query's end score 0, which cannot raise a maximum.
         for (std::size_t row = 0; row < query.size(); ++row) {
-            cell* scores = &profile_[place(row)];
-            const int code = scheme.matrix.code(query[row]);
-            for (int target = 0; target < scheme.matrix.letters(); ++target, scores += column_cells()) {
-                *scores = narrow<cell>(scheme.matrix.by_code(code, target));
+            cell* scores = &scores_[place(row)];
+            const score_row& wide = query.row(row);
+            for (int target = 0; target < scheme().matrix.letters(); ++target, scores += column_cells()) {
+                *scores = narrow<cell>(wide[target]);
             }
         }
     }
 
-    [[nodiscard]] const scoring_scheme& scheme() const { return scheme_; }
-    [[nodiscard]] std::string_view letters() const { return letters_; }
+    [[nodiscard]] const scoring_scheme& scheme() const { return query_.scheme(); }
+    [[nodiscard]] const profile& source() const { return query_; }
     [[nodiscard]] std::size_t column_cells() const { return segments_ * lanes_; }
     /// Where a column keeps `row`, counted from 0.
     [[nodiscard]] std::size_t place(std::size_t row) const {
@@ -41,9 +40,9 @@ public:
 
     /// See striped_work.
     striped_result run(std::string_view target, cell* h, std::size_t stride, cell* e, int stop_at) const {
-        return kernel_({.scheme = scheme_,
+        return kernel_({.scheme = scheme(),
                         .segments = segments_,
-                        .profile = profile_.data(),
+                        .profile = scores_.data(),
                         .target = target,
                         .h = h,
                         .stride = stride,
@@ -52,12 +51,11 @@ public:
     }
 
 private:
-    const scoring_scheme& scheme_;
+    profile query_;
     striped_kernel<cell> kernel_;
-    std::string_view letters_;
     std::size_t lanes_;
     std::size_t segments_;
-    aligned_vector<cell> profile_;
+    aligned_vector<cell> scores_;
 };
 
 }  // namespace swsearch::cpu

@@ -106,7 +106,7 @@ private:
         }
         gap_origin_ = 0;
         const int diagonal = h(row_ - 1, column_ - 1);
-        if (here == diagonal + query_.scheme().matrix.by_letter(query_.letters()[row_ - 1], target_[column_ - 1])) {
+        if (here == diagonal + query_.source().score(row_ - 1, target_[column_ - 1])) {
             result_.columns += alignment::pair;
             --row_;
             --column_;

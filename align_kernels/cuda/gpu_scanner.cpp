@@ -42,19 +42,19 @@ void sort_and_deduplicate(std::vector<std::uint32_t>& indices) {
 
 class gpu_scanner final : public scanner {
 public:
-    gpu_scanner(const scoring_scheme& scheme, cudaStream_t stream, const gpu_options& options)
-        : scheme_(scheme),
-          stream_(stream),
+    gpu_scanner(cudaStream_t stream, const gpu_options& options)
+        : stream_(stream),
           memory_limit_(options.memory_bytes),
           card_(inspect_card(options)),
-          narrow_(choose_precision(scheme, card_, options.cells)),
-          wide_(choose_precision(scheme, card_, arithmetic::int32)) {}
+          arithmetic_(choose_arithmetic(card_, options.cells)) {}
 
     void download(const scan_request& request) override {
         request_ = request;
-        pieces_ = target_pieces(scheme_, request, {.length = piece_length, .group = block_warps});
+        narrow_ = choose_precision(request.scheme(), card_, arithmetic_);
+        wide_ = choose_precision(request.scheme(), card_, arithmetic::int32);
+        pieces_ = target_pieces(request, {.length = piece_length, .group = block_warps});
         found_.clear();
-        waiting_ = {{.block = scan_block::whole(request.queries.size(), pieces_.letters().size()), .cells = &narrow_}};
+        waiting_ = {{.block = pair_grid::whole(request.queries.size(), pieces_.letters().size()), .cells = &narrow_}};
         download_next_pass();
     }
 
@@ -69,18 +69,17 @@ public:
 
     std::vector<found_pair> readback() override {
         read_pass();
-        return pieces_.join(std::exchange(found_, {}));
+        return pieces_.locate(std::exchange(found_, {}));
     }
 
 private:
     struct pass {
-        scan_block block;
+        pair_grid block;
         const precision* cells;
     };
 
     [[nodiscard]] pass_input input() const {
-        return {
-            .scheme = scheme_, .request = request_, .pieces = pieces_.letters(), .exact_below = cells_->exact_below};
+        return {.request = request_, .pieces = pieces_.letters(), .exact_below = cells_->exact_below};
     }
 
     template <class value>
@@ -108,7 +107,7 @@ private:
         copy(device_.data(), staging_.data(), map.scores, cudaMemcpyHostToDevice);
     }
 
-    void split(scan_block block) {
+    void split(pair_grid block) {
         if (block.pieces.size() == 1 && block.queries.size() == 1) {
             throw std::runtime_error(fmt::format(
                 "a query of {} letters against a target of {} needs {} MB of GPU memory, and a task may use {} MB: "
@@ -116,8 +115,8 @@ private:
                 request_.queries[block.queries[0]].size(), pieces_.letters()[block.pieces[0]].size(),
                 divide_up(plan_->map().end, 1U << 20U), memory_limit_ >> 20U));
         }
-        scan_block other = block;
-        const auto side = block.pieces.size() > 1 ? &scan_block::pieces : &scan_block::queries;
+        pair_grid other = block;
+        const auto side = block.pieces.size() > 1 ? &pair_grid::pieces : &pair_grid::queries;
         const std::size_t half = (block.*side).size() / 2;
         (block.*side).resize(half);
         (other.*side).erase((other.*side).begin(), (other.*side).begin() + static_cast<std::ptrdiff_t>(half));
@@ -173,7 +172,7 @@ private:
         cudaLaunchAttribute lowest_priority{.id = cudaLaunchAttributePriority, .pad = {}, .val = {.priority = 0}};
         cudaLaunchConfig_t shape{.gridDim = {1, static_cast<unsigned>(plan_->track_groups())},
                                  .blockDim = {block_warps * warp_lanes},
-                                 .dynamicSmemBytes = variant.shared_bytes(scheme_.matrix),
+                                 .dynamicSmemBytes = variant.shared_bytes(request_.scheme().matrix),
                                  .stream = stream_,
                                  .attrs = &lowest_priority,
                                  .numAttrs = 1};
@@ -186,7 +185,7 @@ private:
                               .scores = on_device<std::int32_t>(map.scores),
                               .steps = static_cast<std::uint32_t>(plan_->steps()),
                               .queries = static_cast<std::uint32_t>(plan_->block().queries.size()),
-                              .end_code = static_cast<std::uint32_t>(scheme_.matrix.letters() + 1),
+                              .end_code = static_cast<std::uint32_t>(request_.scheme().matrix.letters() + 1),
                               .open = variant.open,
                               .extend = variant.extend};
         for (const std::uint32_t tiles : plan_->levels()) {
@@ -199,9 +198,9 @@ private:
 
     /// Adds the pass's scores to found_. Where some overflowed, their queries and pieces all meet again in 32 bits.
     void read_pass() {
-        const scan_block& block = plan_->block();
+        const pair_grid& block = plan_->block();
         const std::size_t before = found_.size();
-        scan_block again;
+        pair_grid again;
         const auto accept = [&](std::size_t query_place, std::size_t piece_place, int score) {
             const scored_pair pair{
                 .query = block.queries[query_place], .target = block.pieces[piece_place], .score = score};
@@ -256,16 +255,16 @@ private:
         check(cudaStreamSynchronize(stream_), "copying");
     }
 
-    scoring_scheme scheme_;
     cudaStream_t stream_;
     std::size_t memory_limit_;
     card_traits card_;
-    precision narrow_;
-    precision wide_;
+    arithmetic arithmetic_;
     device_buffer device_;
     pinned_buffer staging_;
 
     scan_request request_;
+    precision narrow_{};
+    precision wide_{};
     target_pieces pieces_;
     std::vector<pass> waiting_;
     std::vector<scored_pair> found_;
@@ -277,8 +276,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<scanner> make_scanner(const scoring_scheme& scheme, CUstream_st* stream, const gpu_options& options) {
-    return std::make_unique<gpu_scanner>(scheme, stream, options);
+std::unique_ptr<scanner> make_scanner(CUstream_st* stream, const gpu_options& options) {
+    return std::make_unique<gpu_scanner>(stream, options);
 }
 
 }  // namespace swsearch::cuda

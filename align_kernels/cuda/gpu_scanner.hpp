@@ -4,7 +4,6 @@
 
 #include "align_kernels/cuda/gpu_options.hpp"
 #include "align_kernels/scanner.hpp"
-#include "align_kernels/scoring.hpp"
 
 struct CUstream_st;
 
@@ -14,7 +13,6 @@ namespace swsearch::cuda {
 /// `stream`, and should give it a high priority: sweeps run at the lowest, so that the small kernels around them do
 /// not queue behind another scanner's. Each stage has finished on the device when it returns.
 /// Throws if the program has no code for the card.
-[[nodiscard]] std::unique_ptr<scanner> make_scanner(const scoring_scheme& scheme, CUstream_st* stream,
-                                                    const gpu_options& options);
+[[nodiscard]] std::unique_ptr<scanner> make_scanner(CUstream_st* stream, const gpu_options& options);
 
 }  // namespace swsearch::cuda

@@ -37,7 +37,7 @@ value* at(std::byte* memory, std::size_t offset) {
 
 }  // namespace
 
-pass_plan::pass_plan(const pass_input& input, scan_block block, std::span<const sweep_variant> variants,
+pass_plan::pass_plan(const pass_input& input, pair_grid block, std::span<const sweep_variant> variants,
                      pass_limits limits)
     : block_(std::move(block)) {
     // Few targets make few blocks, and more bands make up for that.
@@ -56,14 +56,14 @@ pass_plan::pass_plan(const pass_input& input, scan_block block, std::span<const 
 void pass_plan::plan_bands(const pass_input& input, std::span<const sweep_variant> variants, std::size_t most) {
     double least_cost = std::numeric_limits<double>::infinity();
     for (const sweep_variant& variant : variants) {
-        std::vector<packing_item> items;
+        std::vector<track_item> items;
         for (std::uint32_t i = 0; i < block_.queries.size(); ++i) {
             const std::size_t lanes = divide_up(input.request.queries[block_.queries[i]].size(), variant.rows);
             items.push_back({.length = static_cast<std::uint32_t>(lanes), .index = i});
         }
-        std::vector<bundle> bands =
-            pack(std::move(items),
-                 {.tracks = static_cast<std::size_t>(variant.queries), .bundles = most, .granule = warp_lanes});
+        std::vector<bundle> bands = lay_in_tracks(
+            std::move(items),
+            {.tracks = static_cast<std::size_t>(variant.queries), .bundles = most, .granule = warp_lanes});
         double cost = 0;
         for (const bundle& band : bands) {
             cost += static_cast<double>(band.length) * tile_cost(variant);
@@ -82,7 +82,7 @@ void pass_plan::plan_bands(const pass_input& input, std::span<const sweep_varian
 }
 
 void pass_plan::plan_tracks(const pass_input& input, int multiprocessors) {
-    std::vector<packing_item> items;
+    std::vector<track_item> items;
     items.reserve(block_.pieces.size());
     std::size_t steps = 0;
     for (const std::uint32_t piece : block_.pieces) {
@@ -92,7 +92,8 @@ void pass_plan::plan_tracks(const pass_input& input, int multiprocessors) {
     const auto strings = static_cast<std::size_t>(variant_.targets);
     const std::size_t group_steps = divide_up(steps, strings * block_warps);
     const std::size_t length = std::clamp(group_steps * bands_.size() / multiprocessors, shortest_track, longest_track);
-    tracks_ = pack(std::move(items), {.tracks = strings, .bundles = divide_up(group_steps, length) * block_warps});
+    tracks_ =
+        lay_in_tracks(std::move(items), {.tracks = strings, .bundles = divide_up(group_steps, length) * block_warps});
 
     block_.pieces.clear();
     steps_ = track_margin;
@@ -129,7 +130,7 @@ void pass_plan::plan_memory() {
 void pass_plan::stage(const pass_input& input, std::byte* host) const {
     static_assert(padding_byte == 0);
     std::memset(host, 0, map_.words);
-    const substitution_matrix& matrix = input.scheme.matrix;
+    const substitution_matrix& matrix = input.request.scheme().matrix;
 
     auto* codes = at<std::uint8_t>(host, map_.codes);
     for (int byte = 0; byte < 256; ++byte) {
@@ -141,7 +142,7 @@ void pass_plan::stage(const pass_input& input, std::byte* host) const {
     auto* table = at<std::int32_t>(host, map_.table);
     for (int target = 0; target < matrix.letters(); ++target) {
         for (int query = 0; query < matrix.letters(); ++query) {
-            table[target * table_pitch + query] = matrix.by_code(query, target) + input.scheme.gaps.first();
+            table[target * table_pitch + query] = matrix.by_code(query, target) + input.request.scheme().gaps.first();
         }
     }
     std::ranges::transform(block_.queries, at<std::int32_t>(host, map_.floors), [&](std::uint32_t query) {
@@ -166,7 +167,7 @@ void pass_plan::stage_tiles(const pass_input& input, std::byte* host) const {
         for (std::size_t half = 0; half < 2; ++half) {
             std::size_t position = 0;
             for (const std::uint32_t query : bands_[band].tracks[half % variant_.queries]) {
-                const std::string_view letters = input.request.queries[block_.queries[query]];
+                const std::string_view letters = input.request.queries[block_.queries[query]].letters();
                 for (std::size_t row = 0; row < letters.size(); row += lane_rows, ++position) {
                     const std::size_t index = level_start[position / warp_lanes] + band;
                     const std::size_t lane = position % warp_lanes;

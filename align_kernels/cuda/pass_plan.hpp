@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "align_kernels/cuda/kernels.hpp"
-#include "align_kernels/packing.hpp"
 #include "align_kernels/pieces.hpp"
+#include "align_kernels/tracks.hpp"
 
 namespace swsearch::cuda {
 
@@ -23,7 +23,6 @@ struct memory_map {
 };
 
 struct pass_input {
-    const scoring_scheme& scheme;
     const scan_request& request;
     std::span<const std::string_view> pieces;
     std::int64_t exact_below;
@@ -38,7 +37,7 @@ class pass_plan {
 public:
     /// Takes the variant that will be fastest, and as many bands as the memory allows. If one band is too many,
     /// map().end passes the limit.
-    pass_plan(const pass_input& input, scan_block block, std::span<const sweep_variant> variants, pass_limits limits);
+    pass_plan(const pass_input& input, pair_grid block, std::span<const sweep_variant> variants, pass_limits limits);
 
     /// Writes the first map().scores bytes of the device's memory.
     void stage(const pass_input& input, std::byte* host) const;
@@ -46,7 +45,7 @@ public:
     [[nodiscard]] const sweep_variant& variant() const { return variant_; }
     [[nodiscard]] const memory_map& map() const { return map_; }
     /// Its pieces are in the order of the score matrix.
-    [[nodiscard]] const scan_block& block() const { return block_; }
+    [[nodiscard]] const pair_grid& block() const { return block_; }
     /// The number of tiles in each level.
     [[nodiscard]] const std::vector<std::uint32_t>& levels() const { return levels_; }
     [[nodiscard]] std::size_t track_groups() const { return divide_up(tracks_.size(), block_warps); }
@@ -62,7 +61,7 @@ private:
     void stage_tiles(const pass_input& input, std::byte* host) const;
     void stage_tracks(const pass_input& input, std::byte* host) const;
 
-    scan_block block_;
+    pair_grid block_;
     sweep_variant variant_{};
     std::vector<bundle> bands_;  ///< the longest first; lengths count lanes, and items index block_.queries
     std::vector<std::uint32_t> levels_;

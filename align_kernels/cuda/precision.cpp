@@ -6,13 +6,14 @@
 
 namespace swsearch::cuda {
 
-precision choose_precision(const scoring_scheme& scheme, const card_traits& card, arithmetic cells) {
-    if (cells == arithmetic::automatic) {
-        cells = card.dpx ? arithmetic::int16 : arithmetic::half;
-    }
-    if (cells == arithmetic::int16 && !card.dpx) {
+arithmetic choose_arithmetic(const card_traits& card, arithmetic asked) {
+    if (asked == arithmetic::int16 && !card.dpx) {
         throw std::runtime_error("int16 arithmetic needs a card with DPX instructions (sm_90 or later)");
     }
+    return asked != arithmetic::automatic ? asked : card.dpx ? arithmetic::int16 : arithmetic::half;
+}
+
+precision choose_precision(const scoring_scheme& scheme, const card_traits& card, arithmetic cells) {
     const int largest = cells == arithmetic::int16 ? std::numeric_limits<std::int16_t>::max() : 2048;
     const int extreme = std::max(scheme.matrix.highest(), -scheme.matrix.lowest());
 

@@ -21,6 +21,9 @@ struct card_traits {
     bool dpx;                  ///< whether the code that the card will run uses DPX instructions
 };
 
+/// Settles `automatic`. Throws if the card lacks what is asked for.
+[[nodiscard]] arithmetic choose_arithmetic(const card_traits& card, arithmetic asked);
+
 /// Gives int32 where the scheme's numbers leave too little room in the narrower cells.
 [[nodiscard]] precision choose_precision(const scoring_scheme& scheme, const card_traits& card, arithmetic cells);
 

@@ -6,10 +6,9 @@
 #include <filesystem>
 #include <utility>
 
-#include "align_kernels/nucleotide_matrix.hpp"
 #include "scheduler/message.hpp"
 #include "scheduler/proxy.hpp"
-#include "search/gpu_worker.hpp"
+#include "search/engine/gpu_worker.hpp"
 #include "search/hosts/remote_scan.hpp"
 
 namespace swsearch {
@@ -42,7 +41,7 @@ greeting read_greeting(const std::string& bytes) {
     return {std::string(message.get_text()), std::string(message.get_text()), message.get<int>()};
 }
 
-share share_of(const std::vector<greeting>& all, std::size_t own, std::string greeting::* key) {
+portion portion_of(const std::vector<greeting>& all, std::size_t own, std::string greeting::* key) {
     const auto count_to = [&](std::size_t end) {
         return static_cast<std::size_t>(std::ranges::count(std::span(all).first(end), all[own].*key, key));
     };
@@ -50,13 +49,13 @@ share share_of(const std::vector<greeting>& all, std::size_t own, std::string gr
 }
 
 void put_devices(message_writer& message, const device_choice& choice) {
-    message.put(choice.choose, choice.threads, choice.gpu_memory, choice.gpu_arithmetic, choice.part);
+    message.put(choice.choose, choice.threads, choice.gpu_memory, choice.gpu_arithmetic, choice.process);
     message.put_list(choice.list).put_list(choice.simd);
 }
 
 device_choice get_devices(message_reader& message) {
     device_choice choice;
-    message.get_into(choice.choose, choice.threads, choice.gpu_memory, choice.gpu_arithmetic, choice.part);
+    message.get_into(choice.choose, choice.threads, choice.gpu_memory, choice.gpu_arithmetic, choice.process);
     choice.list = message.get_list<int>();
     choice.simd = message.get_text();
     return choice;
@@ -64,27 +63,28 @@ device_choice get_devices(message_reader& message) {
 
 }  // namespace
 
-cluster::cluster(std::vector<channel*> helpers, const host_view& own, bool divides_threads, search_options& options)
-    : helpers_(std::move(helpers)), shared_(shared_database::open(options.database_paths)) {
+cluster::cluster(std::vector<channel*> helpers, const host_view& own, const cluster_request& request,
+                 observer& listener)
+    : helpers_(std::move(helpers)), listener_(listener), shared_(shared_database::find(request.database_paths)) {
     std::vector<greeting> all{read_greeting(greet(own))};
     for (channel* link : helpers_) {
         all.push_back(read_greeting(link->receive()));
     }
-    const auto devices_of = [&, asked = options.devices](std::size_t process) {
-        device_choice choice = asked;
-        choice.part = share_of(all, process, &greeting::gpus_key);
-        if (divides_threads) {
-            const auto [index, count] = share_of(all, process, &greeting::cores_key);
+    const auto devices_of = [&](std::size_t process) {
+        device_choice choice = request.devices;
+        choice.process = portion_of(all, process, &greeting::gpus_key);
+        if (request.divides_threads) {
+            const auto [index, count] = portion_of(all, process, &greeting::cores_key);
             choice.threads = std::max(1, static_cast<int>((all[process].cores + count - 1 - index) / count));
         }
         return choice;
     };
-    options.devices = devices_of(0);
+    own_devices_ = devices_of(0);
     for (std::size_t process = 1; process < all.size(); ++process) {
         message_writer message;
         put_devices(message, devices_of(process));
-        for (std::size_t file = 0; shared_ && file < options.database_paths.size(); ++file) {
-            message.put_list(std::filesystem::absolute(options.database_paths[file]).native());
+        for (std::size_t file = 0; shared_ && file < request.database_paths.size(); ++file) {
+            message.put_list(std::filesystem::absolute(request.database_paths[file]).native());
         }
         helpers_[process - 1]->send(message.take());
     }
@@ -96,20 +96,18 @@ cluster::cluster(std::vector<channel*> helpers, const host_view& own, bool divid
     }
 }
 
-void cluster::begin(const search_method& method, const scoring_choice& scoring) {
-    for (channel* link : helpers_) {
-        link->send(message_writer().put(method.mode, method.scheme, scoring.strand, scoring.database_code).take());
-    }
+remote_devices::outfitter cluster::outfitter_for(const search_plan& plan) const {
+    return describe_scans(plan);
 }
 
-std::vector<std::unique_ptr<scheduling::device>> cluster::connect(observer& listener) {
+std::vector<std::unique_ptr<scheduling::device>> cluster::connect() {
     std::vector<std::unique_ptr<scheduling::device>> hosts;
     for (channel* link : helpers_) {
         if (const std::string warning = link->receive(); !warning.empty()) {
-            listener.warn(warning);
+            listener_.warn(warning);
         }
         hosts.push_back(std::make_unique<scheduling::proxy>(
-            *link, [&listener](const std::string& message) { listener.warn(message); }));
+            *link, [this](const std::string& message) { listener_.warn(message); }));
     }
     return hosts;
 }
@@ -123,30 +121,23 @@ void help_search(channel& master, const host_view& own, int rank) try {
     while (!message.at_end()) {
         paths.emplace_back(message.get_text());
     }
-    const std::unique_ptr<shared_database> shared = shared_database::open(paths);
+    const std::unique_ptr<shared_database> shared = shared_database::find(paths);
     master.send(message_writer().put_list(shared ? shared->identity() : std::vector<std::uint64_t>()).take());
 
-    io::program mode{};
-    scoring_scheme scheme{.matrix = nucleotide_matrix({}), .gaps = {}};
-    scoring_choice scoring;
-    message_reader(master.receive()).get_into(mode, scheme, scoring.strand, scoring.database_code);
-    const reading frames = target_reading(mode, scoring);
-
     const std::string name = fmt::format("rank {} on {}", rank, own.host);
-    std::string warning;
-    warning_observer listener([&](const std::string& text) { warning = name + ": " + text; });
-    std::vector<worker> workers;
+    cpu::thread_pool threads(choice.threads);
+    opened_workers opened;
     try {
-        workers = open_workers(choice, scheme, listener);
+        opened = open_workers(choice, threads);
     } catch (const std::exception& failure) {
         master.send("");
         scheduling::refuse_relay(master, name + ": " + failure.what());
         return;
     }
-    master.send(warning);
-    const target_source source{.mode = mode, .frames = frames, .shared = shared.get()};
+    master.send(opened.warning.empty() ? "" : name + ": " + opened.warning);
+    const std::vector<worker>& workers = opened.workers;
     scheduling::relay(master, devices_of(workers),
-                      [&](std::string_view description) { return rebuild_scan(description, source, workers); },
+                      [&](std::string_view description) { return rebuild_scan(description, shared.get(), workers); },
                       {.host = name});
 } catch (const scheduling::channel_closed&) {  // NOLINT(bugprone-empty-catch): the master has said why it went
 }

@@ -1,6 +1,6 @@
 // A search on several hosts. The master reads, schedules and writes; helpers only score, and need no file.
 //
-//     helper ─ greeting ─▶   ◀─ devices, database ─   ─ "I have it too" ─▶   ◀─ scoring ─   and then it is a relay
+//     helper ─ greeting ─▶   ◀─ devices, database ─   ─ "I have it too" ─▶   and then it is a relay
 #pragma once
 
 #include <memory>
@@ -8,34 +8,42 @@
 #include <vector>
 
 #include "scheduler/channel.hpp"
-#include "scheduler/device.hpp"
-#include "search/cores.hpp"
+#include "search/engine/cores.hpp"
+#include "search/engine/device_choice.hpp"
+#include "search/engine/remote_devices.hpp"
 #include "search/hosts/shared_database.hpp"
-#include "search/method.hpp"
 
 namespace swsearch {
 
-class cluster {
+struct cluster_request {
+    device_choice devices;  ///< on each host
+    bool divides_threads;   ///< whether processes that share cores divide them, in place of taking devices.threads each
+    std::vector<std::string> database_paths;
+};
+
+class cluster final : public remote_devices {
 public:
-    /// Tells each helper its devices, and narrows the master's own in `options`. Threads are divided only if
-    /// `divides_threads`. Links must outlive this.
-    cluster(std::vector<scheduling::channel*> helpers, const host_view& own, bool divides_threads,
-            search_options& options);
+    /// Tells each helper its devices. The links and the listener must outlive this.
+    cluster(std::vector<scheduling::channel*> helpers, const host_view& own, const cluster_request& request,
+            observer& listener);
 
+    /// What is left for the master.
+    [[nodiscard]] const device_choice& own_devices() const { return own_devices_; }
     /// Null unless all hosts have the same packed files.
-    [[nodiscard]] shared_database* shared() const { return shared_.get(); }
+    [[nodiscard]] const database* shared() const { return shared_.get(); }
 
-    /// Has the helpers open their devices.
-    void begin(const search_method& method, const scoring_choice& scoring);
-    /// Waits for that, and returns a device for each helper.
-    [[nodiscard]] std::vector<std::unique_ptr<scheduling::device>> connect(observer& listener);
+    /// A device for each helper.
+    [[nodiscard]] std::vector<std::unique_ptr<scheduling::device>> connect() override;
+    [[nodiscard]] outfitter outfitter_for(const search_plan& plan) const override;
 
 private:
     std::vector<scheduling::channel*> helpers_;
+    observer& listener_;
+    device_choice own_devices_;
     std::unique_ptr<shared_database> shared_;
 };
 
-/// A helper's whole part. Returns when the master has finished or gone, which is where all errors are reported.
+/// All that a helper does. Returns when the master has finished or gone, which is where all errors are reported.
 void help_search(scheduling::channel& master, const host_view& own, int rank);
 
 }  // namespace swsearch

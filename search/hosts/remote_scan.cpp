@@ -1,9 +1,13 @@
 #include "search/hosts/remote_scan.hpp"
 
 #include <memory>
+#include <utility>
 
+#include "align_kernels/nucleotide_matrix.hpp"
 #include "scheduler/message.hpp"
-#include "search/mode.hpp"
+#include "search/query/mode.hpp"
+#include "search/scan/scan_task.hpp"
+#include "search/search_plan.hpp"
 
 namespace swsearch {
 namespace {
@@ -11,64 +15,105 @@ namespace {
 using scheduling::message_reader;
 using scheduling::message_writer;
 
-std::vector<std::string_view> unpack_sequences(std::span<const std::byte> packed) {
-    std::vector<std::string_view> sequences;
-    for (message_reader bytes({reinterpret_cast<const char*>(packed.data()), packed.size()}); !bytes.at_end();) {
-        sequences.push_back(bytes.get_text());
+scheduling::region as_region(message_writer& message) {
+    const auto bytes = std::make_shared<const std::string>(message.take());
+    return scheduling::array<const char>(*bytes, bytes).whole();
+}
+
+message_reader read_region(std::span<const std::byte> bytes) {
+    return message_reader({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+scheduling::region batch_region(const search_plan& plan, const query_batch& batch) {
+    message_writer message;
+    const scoring_choice& choice = plan.settings.scoring;
+    message.put(plan.method.mode, plan.method.scheme, choice.strand, choice.database_code);
+    for (const profile& query : batch.profiles) {
+        message.put_list(query.letters());
     }
-    return sequences;
+    return as_region(message);
+}
+
+/// It views the region.
+struct received_batch {
+    explicit received_batch(message_reader message) {
+        message.get_into(mode, scheme, choice.strand, choice.database_code);
+        while (!message.at_end()) {
+            profiles.emplace_back(scheme, message.get_text());
+        }
+    }
+
+    io::search_mode mode{};
+    scoring_scheme scheme{.matrix = nucleotide_matrix({}), .gaps = {}};
+    scoring_choice choice;
+    std::vector<profile> profiles;
+};
+
+scheduling::region chunk_region(const io::sequence_chunk& chunk) {
+    message_writer message;
+    message.reserve(chunk.size() * sizeof(std::uint64_t) + chunk.residue_count);
+    for (const std::string_view letters : chunk.residues) {
+        message.put_list(letters);
+    }
+    return as_region(message);
+}
+
+io::sequence_chunk received_chunk(message_reader message) {
+    io::sequence_chunk chunk;
+    while (!message.at_end()) {
+        chunk.add("", message.get_text());
+    }
+    return chunk;
 }
 
 }  // namespace
 
-scheduling::region pack_sequences(std::span<const std::string_view> sequences) {
-    std::size_t size = 0;
-    for (const std::string_view letters : sequences) {
-        size += sizeof(std::uint64_t) + letters.size();
-    }
-    message_writer bytes;
-    bytes.reserve(size);
-    for (const std::string_view letters : sequences) {
-        bytes.put_list(letters);
-    }
-    const auto packed = std::make_shared<const std::string>(bytes.take());
-    return scheduling::array<const char>(*packed, packed).whole();
-}
-
-void target_source::read(std::span<const std::string_view> residues, std::span<const io::stored_records> stored,
-                         const part_plan& part, scan_input& input) const {
-    if (!stored.empty()) {
-        input.loaded = shared->load(stored);
-        if (has_nucleotide_targets(mode)) {
-            require_nucleotides(input.loaded, mode);
+remote_devices::outfitter describe_scans(const search_plan& plan) {
+    return [&plan, batches = std::vector<scheduling::region>()](scheduling::task& task, const scan_job& job) mutable {
+        while (batches.size() <= job.batch.number) {
+            batches.push_back(batch_region(plan, plan.batches[batches.size()]));
         }
-        residues = input.loaded.residues;
-    }
-    part.read(residues, frames, input);
-}
-
-std::string describe_scan(std::span<const int> floors, std::span<const io::stored_records> stored,
-                          const part_plan& part) {
-    return message_writer().put_list(floors).put_list(stored).put(part.is_whole).put_list(part.segments).take();
-}
-
-scheduling::relayed_task rebuild_scan(std::string_view description, const target_source& source,
-                                      const std::vector<worker>& workers) {
-    const auto prepare = [text = std::string(description), source](const scheduling::context& here) {
-        message_reader message(text);
-        scan_input input{.queries = unpack_sequences(here.regions[0]), .floors = message.get_list<int>()};
-        const auto stored = message.get_list<io::stored_records>();
-        const part_plan part{.is_whole = message.get<bool>(), .segments = message.get_list<part_plan::segment>()};
-        source.read(unpack_sequences(stored.empty() ? here.regions[1] : std::span<std::byte>()), stored, part, input);
-        return input;
+        task.regions = {scheduling::reads_on_host(batches[job.batch.number])};
+        if (database_chunk& chunk = *job.chunk; chunk.sequences.unchecked.empty()) {
+            if (!chunk.region) {
+                chunk.region = chunk_region(chunk.sequences);
+            }
+            task.regions.push_back(scheduling::reads_on_host(*chunk.region));
+        }
+        task.describe = [job] {
+            message_writer message;
+            message.put_list(job.floors()).put_list(job.chunk->sequences.unchecked);
+            return message.put(job.part.is_whole).put_list(job.part.segments).take();
+        };
+        task.take_answer = [take = job.take](std::string_view answer) {
+            take(message_reader(answer).get_list<found_pair>());
+        };
     };
-    const auto scan = std::make_shared<scan_state>(scan_state{.prepare = prepare});
-    return {.stages = scan_stages(scan, workers),
-            .answer = [scan] { return message_writer().put_list(scan->pairs).take(); }};
 }
 
-std::vector<found_pair> read_answer(std::string_view answer) {
-    return message_reader(answer).get_list<found_pair>();
+scheduling::relayed_task rebuild_scan(std::string_view description, const shared_database* shared,
+                                      const std::vector<worker>& workers) {
+    const auto prepare = [text = std::string(description), shared](const scheduling::context& here) {
+        message_reader message(text);
+        std::vector<int> floors = message.get_list<int>();
+        const auto stored = message.get_list<io::stored_records>();
+        const chunk_part part{.is_whole = message.get<bool>(), .segments = message.get_list<chunk_part::segment>()};
+        const auto batch = std::make_shared<const received_batch>(read_region(here.regions[0]));
+        const auto chunk = std::make_shared<const io::sequence_chunk>(
+            stored.empty() ? received_chunk(read_region(here.regions[1])) : shared->load(stored));
+        require_targets(*chunk, batch->mode);
+        return scan_input{.queries = batch->profiles,
+                          .floors = std::move(floors),
+                          .targets = part.read(chunk->residues, target_frames(batch->mode, batch->choice)),
+                          .storage = {batch, chunk}};
+    };
+    const auto found = std::make_shared<std::vector<found_pair>>();
+    const auto take = [found](std::span<const found_pair> pairs) { found->assign(pairs.begin(), pairs.end()); };
+    const auto scanner_at = [&workers](scheduling::placement where) -> scanner& {
+        return *workers[where.device].scanners[where.slot];
+    };
+    return {.stages = scan_stages({.prepare = prepare, .take = take, .scanner_at = scanner_at}),
+            .answer = [found] { return message_writer().put_list(*found).take(); }};
 }
 
 }  // namespace swsearch

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "io/error.hpp"
 #include "io/packed_reader.hpp"
 
 namespace swsearch {
 
-std::unique_ptr<shared_database> shared_database::open(const std::vector<std::string>& paths) {
-    auto opened = std::make_unique<shared_database>();
+std::unique_ptr<shared_database> shared_database::find(const std::vector<std::string>& paths) {
+    auto opened = std::make_unique<shared_database>(paths);
     try {
         for (const std::string& path : paths) {
             // Opening a pipe would take it from its real reader.
@@ -26,8 +27,18 @@ std::unique_ptr<shared_database> shared_database::open(const std::vector<std::st
     return opened;
 }
 
+std::unique_ptr<io::sequence_reader> shared_database::open(io::reader_options options) const {
+    options.outline = true;
+    return stream_.open(std::move(options));
+}
+
+std::shared_ptr<const io::sequence_chunk> shared_database::checked(
+    std::shared_ptr<const io::sequence_chunk> chunk) const {
+    return std::make_shared<const io::sequence_chunk>(load(chunk->unchecked));
+}
+
 /// Neighbouring chunks, and the tasks of one chunk, need the same blocks.
-std::shared_future<io::sequence_chunk> shared_database::block_of(const io::stored_records& run) {
+std::shared_future<io::sequence_chunk> shared_database::block_of(const io::stored_records& run) const {
     constexpr std::size_t kept_blocks = 24;
     const std::scoped_lock lock(mutex_);
     const auto found = std::ranges::find_if(latest_, [&](const loaded_block& block) {
@@ -43,7 +54,7 @@ std::shared_future<io::sequence_chunk> shared_database::block_of(const io::store
     return latest_.emplace_back(run, std::async(std::launch::deferred, load)).records;
 }
 
-io::sequence_chunk shared_database::load(std::span<const io::stored_records> runs) {
+io::sequence_chunk shared_database::load(std::span<const io::stored_records> runs) const {
     io::sequence_chunk chunk;
     for (const io::stored_records& run : runs) {
         std::size_t next = run.first;

@@ -15,7 +15,7 @@ namespace {
 constexpr std::array magic = std::to_array({'\x89', 's', 'w', 'c', 'k', 'p', 't', '\x1a'});
 constexpr std::uint64_t version = 1;
 
-std::string path_in(const std::filesystem::path& folder, share shard, std::string_view ending) {
+std::string path_in(const std::filesystem::path& folder, portion shard, std::string_view ending) {
     std::error_code failure;
     std::filesystem::create_directories(folder, failure);
     if (failure) {
@@ -42,18 +42,19 @@ checkpoint_header read_checkpoint_header(std::string_view bytes, const std::stri
     return found;
 }
 
-checkpoint::checkpoint(const std::filesystem::path& folder, share shard, double interval_seconds)
+checkpoint::checkpoint(const std::filesystem::path& folder, portion shard, double interval_seconds,
+                       std::string format_name)
     : state_path_(path_in(folder, shard, "state")),
       output_path_(path_in(folder, shard, "output")),
       output_(io::output_file::lasting{output_path_}),
-      interval_(interval_seconds) {}
+      interval_(interval_seconds),
+      format_name_(std::move(format_name)) {}
 
-std::optional<std::string> checkpoint::resume(fingerprint search, const std::vector<std::string>& database,
-                                              observer& listener) {
-    search_ = search;
+std::optional<std::string> checkpoint::resume(const search_plan& plan, const database& targets, observer& listener) {
+    search_ = fingerprint_of(plan, format_name_);
     // A fresh search need not wait for this.
     std::packaged_task<std::uint64_t(std::stop_token)> hashing(
-        [database](const std::stop_token& stop) { return hash_files(database, stop); });
+        [&targets](const std::stop_token& stop) { return targets.fingerprint(stop); });
     database_hash_ = hashing.get_future();
     hasher_ = std::jthread(std::move(hashing));
     if (!std::filesystem::exists(state_path_)) {
@@ -72,9 +73,9 @@ std::optional<std::string> checkpoint::resume(fingerprint search, const std::vec
                                                      what));
         }
     };
-    require(saved.search.queries == search.queries, "other queries");
-    require(saved.search.scoring == search.scoring, "another mode or scoring");
-    require(saved.search.output == search.output, "another --outfmt or other limits on hits");
+    require(saved.search.queries == search_.queries, "other queries");
+    require(saved.search.scoring == search_.scoring, "another mode or scoring");
+    require(saved.search.output == search_.output, "another --outfmt or other limits on hits");
     require(saved.search.database == database_hash_.get(), "another database");
     if (std::filesystem::file_size(output_path_) < saved.output_bytes) {
         listener.warn(output_path_ + " has lost what was saved in it, so the search starts again");

@@ -6,22 +6,16 @@
 #include <filesystem>
 #include <future>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <thread>
-#include <vector>
 
 #include "io/output_file.hpp"
 #include "scheduler/clock.hpp"
+#include "search/database/database.hpp"
 #include "search/resume/fingerprint.hpp"
 
 namespace swsearch {
-
-/// The search was asked to stop, and has saved its progress.
-struct interrupted : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
 
 /// The start of the state file. The search's progress follows.
 struct checkpoint_header {
@@ -38,15 +32,16 @@ struct checkpoint_header {
 class checkpoint {
 public:
     /// Makes the folder if need be. Shards may share one. Throws io::error if another search is using the files.
-    checkpoint(const std::filesystem::path& folder, share shard, double interval_seconds);
+    /// A search in a format of another name does not resume it.
+    checkpoint(const std::filesystem::path& folder, portion shard, double interval_seconds, std::string format_name);
 
     /// Where the search writes. When it is complete, the real output adopts this.
     [[nodiscard]] io::output_file& output() { return output_; }
     [[nodiscard]] const std::string& name() const { return state_path_; }
 
     /// Returns what was last saved, and takes the output back to that moment. Throws io::error, changing nothing, if it
-    /// is damaged or from another search.
-    [[nodiscard]] std::optional<std::string> resume(fingerprint search, const std::vector<std::string>& database,
+    /// is damaged or from another search. The database must outlive this.
+    [[nodiscard]] std::optional<std::string> resume(const search_plan& plan, const database& targets,
                                                     observer& listener);
     [[nodiscard]] bool is_due() const { return scheduling::seconds(scheduling::clock::now() - saved_at_) >= interval_; }
     /// Whenever this is cut short, the earlier checkpoint remains.
@@ -58,6 +53,7 @@ private:
     std::string output_path_;
     io::output_file output_;
     double interval_;
+    std::string format_name_;
     scheduling::clock::time_point saved_at_ = scheduling::clock::now();
     fingerprint search_{};
     std::shared_future<std::uint64_t> database_hash_;

@@ -2,12 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <stop_token>
-#include <string>
-#include <vector>
+#include <string_view>
 
-#include "io/sequences.hpp"
-#include "search/method.hpp"
+#include "search/search_plan.hpp"
 
 namespace swsearch {
 
@@ -20,9 +17,6 @@ struct fingerprint {
 };
 
 /// Leaves the database's hash 0.
-[[nodiscard]] fingerprint fingerprint_of(const search_options& options, const search_method& method,
-                                         const io::sequence_chunk& queries);
-/// Reads the files to their ends, unless stopped.
-[[nodiscard]] std::uint64_t hash_files(const std::vector<std::string>& paths, const std::stop_token& stop = {});
+[[nodiscard]] fingerprint fingerprint_of(const search_plan& plan, std::string_view format_name);
 
 }  // namespace swsearch

@@ -6,26 +6,27 @@
 
 namespace swsearch {
 
-std::string progress::save(search_plan& plan) const {
+std::string progress::save(const query_batches& batches, collector& results) const {
     scheduling::message_writer out;
-    out.put(limits.sequences, limits.bytes, completed);
+    out.put(limits.sequences, limits.bytes, written);
     for (std::size_t batch = 0; batch < met.size(); ++batch) {
-        met[batch].save(out.put(plan.batches[batch].size));
+        met[batch].save(out.put(batches[batch].size));
     }
-    plan.results->save(out);
+    results.save(out);
     return out.take();
 }
 
-progress progress::restore(std::string_view bytes, search_plan& plan, const std::string& name) try {
+progress progress::restore(std::string_view bytes, const query_batches& batches, collector& results,
+                           const std::string& name) try {
     scheduling::message_reader in(bytes);
-    progress found{.limits = {}, .met = std::vector<tally>(plan.batches.size())};
-    in.get_into(found.limits.sequences, found.limits.bytes, found.completed);
-    bool fits = found.limits.sequences > 0 && found.limits.bytes > 0 && found.completed <= found.met.size();
+    progress found{.limits = {}, .met = std::vector<tally>(batches.size())};
+    in.get_into(found.limits.sequences, found.limits.bytes, found.written);
+    bool fits = found.limits.sequences > 0 && found.limits.bytes > 0 && found.written <= found.met.size();
     for (std::size_t batch = 0; batch < found.met.size(); ++batch) {
-        fits = in.get<std::size_t>() == plan.batches[batch].size && fits;
+        fits = in.get<std::size_t>() == batches[batch].size && fits;
         found.met[batch].restore(in);
     }
-    plan.results->restore(in);
+    results.restore(in);
     if (!fits || !in.at_end()) {
         throw std::out_of_range("it does not fit the queries");
     }

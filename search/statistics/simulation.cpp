@@ -29,28 +29,32 @@ constexpr double most_growth = 1.24;
 /// All pairs between two sets of random sequences.
 class trial {
 public:
-    trial(std::string_view letters, std::size_t count, std::size_t length) : sequences_(2 * count) {
+    trial(const scoring_scheme& scheme, std::string_view letters, std::size_t count, std::size_t length)
+        : sequences_(2 * count) {
         std::mt19937 random(length);
         for (std::string& sequence : sequences_) {
             std::generate_n(std::back_inserter(sequence), length, [&] { return letters[random() % letters.size()]; });
         }
-        queries.assign(sequences_.begin(), sequences_.begin() + static_cast<std::ptrdiff_t>(count));
+        for (std::size_t query = 0; query < count; ++query) {
+            queries.emplace_back(scheme, sequences_[query]);
+        }
         targets.assign(sequences_.begin() + static_cast<std::ptrdiff_t>(count), sequences_.end());
     }
 
     /// [query][target]
-    [[nodiscard]] std::vector<int> scores(scanner& engine) const {
+    [[nodiscard]] std::vector<int> scores(scanner& kernels) const {
         const std::vector floors(queries.size(), 1);
-        engine.download({.queries = queries, .targets = targets, .floors = floors});
-        engine.compute({});
+        kernels.download({.queries = queries, .targets = targets, .floors = floors});
+        kernels.compute({});
         std::vector<int> all(queries.size() * targets.size());
-        for (const found_pair& pair : engine.readback()) {
-            all[pair.query * targets.size() + pair.target] = pair.score;
+        for (const found_pair& pair : kernels.readback()) {
+            int& best = all[pair.query * targets.size() + pair.target];
+            best = std::max(best, pair.score);
         }
         return all;
     }
 
-    std::vector<std::string_view> queries;
+    std::vector<profile> queries;
     std::vector<std::string_view> targets;
 
 private:
@@ -62,14 +66,16 @@ double mean(const std::vector<int>& values) {
 }
 
 /// Fits how the lengths of alignments depend on their scores.
-gumbel_parameters fit_lengths(const trial& pairs, const std::vector<int>& scores, cpu::pair_aligner aligner) {
+gumbel_parameters fit_lengths(const trial& pairs, const std::vector<int>& scores, const cpu::simd_kernels& simd) {
     std::vector<int> score;
     std::vector<int> rows;
     std::vector<int> columns;
     for (std::size_t i = 0; i < scores.size(); i += scores.size() / aligned_pairs + 1) {
         const std::size_t count = pairs.targets.size();
         const alignment path =
-            scores[i] == 0 ? alignment{} : aligner.align(pairs.queries[i / count], pairs.targets[i % count], scores[i]);
+            scores[i] == 0
+                ? alignment{}
+                : cpu::pair_aligner(pairs.queries[i / count], simd).align(pairs.targets[i % count], scores[i]);
         score.push_back(scores[i]);
         rows.push_back(static_cast<int>(path.query_end - path.query_begin));
         columns.push_back(static_cast<int>(path.target_end - path.target_begin));
@@ -155,19 +161,19 @@ bool fit_tail(gumbel_parameters& fitted, std::vector<int> scores) {
 }  // namespace
 
 std::optional<gumbel_parameters> simulate_parameters(const scoring_scheme& scheme, bool nucleotides,
-                                                     const cpu::simd_kernels& simd, int threads) {
+                                                     const cpu::simd_kernels& simd, cpu::thread_pool& threads) {
     std::string letters = nucleotides ? "ACGT" : "";
     for (std::size_t i = 0; i < amino_acids.size() && !nucleotides; ++i) {
         letters.append(per_thousand[i], amino_acids[i]);
     }
-    const auto engine = cpu::make_scanner(scheme, simd, threads);
-    const double shorter = mean(trial(letters, 16, 1000).scores(*engine));
-    if (shorter == 0 || mean(trial(letters, 16, 2000).scores(*engine)) > most_growth * shorter) {
+    const auto kernels = cpu::make_scanner(simd, threads);
+    const double shorter = mean(trial(scheme, letters, 16, 1000).scores(*kernels));
+    if (shorter == 0 || mean(trial(scheme, letters, 16, 2000).scores(*kernels)) > most_growth * shorter) {
         return std::nullopt;
     }
-    const trial pairs(letters, sample_sequences, sample_length);
-    const std::vector<int> scores = pairs.scores(*engine);
-    gumbel_parameters fitted = fit_lengths(pairs, scores, cpu::pair_aligner(scheme, simd));
+    const trial pairs(scheme, letters, sample_sequences, sample_length);
+    const std::vector<int> scores = pairs.scores(*kernels);
+    gumbel_parameters fitted = fit_lengths(pairs, scores, simd);
     // Runs of matches make multiples of the reward more common than the scores between them.
     fitted.score_step = nucleotides ? scheme.matrix.highest() : 1;
     return fit_tail(fitted, scores) ? std::optional(fitted) : std::nullopt;

@@ -7,7 +7,7 @@
 namespace swsearch {
 namespace {
 
-using io::program;
+using io::search_mode;
 
 /// Scores beyond the table get a bound of 0. They are far past any usual E-value limit.
 constexpr int bounded_scores = 256;
@@ -52,8 +52,8 @@ double alignment_area(const gumbel_parameters& parameters, int score, pair_lengt
            spread(parameters, parameters.covariance, score) * query.chance_of_any * target.chance_of_any;
 }
 
-statistics::statistics(const gumbel_parameters& parameters, program mode) : parameters_(parameters), mode_(mode) {
-    for (int score = 0; score < bounded_scores && mode != program::blastn; ++score) {
+statistics::statistics(const gumbel_parameters& parameters, search_mode mode) : parameters_(parameters), mode_(mode) {
+    for (int score = 0; score < bounded_scores && mode != search_mode::blastn; ++score) {
         least_room_.push_back(least_room_per_residue(parameters, score));
     }
 }
@@ -62,7 +62,7 @@ double statistics::bits(int score) const {
     return (parameters_.lambda * score - std::log(parameters_.k)) / std::numbers::ln2;
 }
 
-std::size_t statistics::aligned_length(std::size_t length, program translated_in) const {
+std::size_t statistics::aligned_length(std::size_t length, search_mode translated_in) const {
     return mode_ == translated_in ? std::max<std::size_t>(1, length / 3) : length;
 }
 
@@ -91,23 +91,23 @@ double statistics::adjusted_search_space(double query_length, database_size data
 }
 
 double statistics::evalue(int score, pair_lengths lengths, database_size database) const {
-    if (mode_ == program::blastn) {
+    if (mode_ == search_mode::blastn) {
         return adjusted_search_space(static_cast<double>(lengths.query), database) * chance_per_cell(score);
     }
     // BLAST+ divides a translated target's length by three twice, and a translated hit's E-value by 0.9.
-    lengths.query = aligned_length(lengths.query, program::blastx);
-    lengths.target = aligned_length(aligned_length(lengths.target, program::tblastn), program::tblastn);
-    const double weight = mode_ == program::blastp ? 1 : 0.9;
-    const auto residues = static_cast<double>(aligned_length(database.residues, program::tblastn));
+    lengths.query = aligned_length(lengths.query, search_mode::blastx);
+    lengths.target = aligned_length(aligned_length(lengths.target, search_mode::tblastn), search_mode::tblastn);
+    const double weight = mode_ == search_mode::blastp ? 1 : 0.9;
+    const auto residues = static_cast<double>(aligned_length(database.residues, search_mode::tblastn));
     return alignment_area(parameters_, score, lengths) * chance_per_cell(score) *
            (residues / static_cast<double>(lengths.target)) / weight;
 }
 
 double statistics::least_evalue(int score, std::size_t query_length, std::uint64_t database_residues) const {
     constexpr double rounding_margin = 0.999;
-    const auto query = static_cast<double>(aligned_length(query_length, program::blastx));
-    const auto residues = static_cast<double>(aligned_length(database_residues, program::tblastn));
-    if (mode_ == program::blastn) {
+    const auto query = static_cast<double>(aligned_length(query_length, search_mode::blastx));
+    const auto residues = static_cast<double>(aligned_length(database_residues, search_mode::tblastn));
+    if (mode_ == search_mode::blastn) {
         return rounding_margin * std::min(query, 1 / parameters_.k) * residues * chance_per_cell(score);
     }
     if (score >= bounded_scores) {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "io/hit_row.hpp"
+#include "io/search_mode.hpp"
 #include "search/statistics/gumbel_parameters.hpp"
 
 namespace swsearch {
@@ -26,7 +26,7 @@ struct database_size {
 /// Lengths count the inputs' own letters, also where those are translated.
 class statistics {
 public:
-    statistics(const gumbel_parameters& parameters, io::program mode);
+    statistics(const gumbel_parameters& parameters, io::search_mode mode);
 
     [[nodiscard]] double bits(int score) const;
     [[nodiscard]] double evalue(int score, pair_lengths lengths, database_size database) const;
@@ -34,12 +34,12 @@ public:
     [[nodiscard]] double least_evalue(int score, std::size_t query_length, std::uint64_t database_residues) const;
 
 private:
-    [[nodiscard]] std::size_t aligned_length(std::size_t length, io::program translated_in) const;
+    [[nodiscard]] std::size_t aligned_length(std::size_t length, io::search_mode translated_in) const;
     [[nodiscard]] double adjusted_search_space(double query_length, database_size database) const;
     [[nodiscard]] double chance_per_cell(int score) const;
 
     gumbel_parameters parameters_;
-    io::program mode_;
+    io::search_mode mode_;
     std::vector<double> least_room_;  ///< per target residue, by score
 };
 

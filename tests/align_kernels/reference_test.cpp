@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "align_kernels/profile.hpp"
 #include "tests/support/generator.hpp"
 #include "tests/support/seqan3_oracle.hpp"
 
@@ -63,7 +64,7 @@ TEST(Reference, AlignmentsRescoreToTheScoreWithinTheLongestSpan) {
         }
         ASSERT_EQ(score, reference_score(scheme, query, target)) << "seed " << seed;
         ASSERT_EQ(std::pair(i, j), std::pair(path.query_end, path.target_end));
-        ASSERT_LE(j - path.target_begin, scheme.longest_span(query));
+        ASSERT_LE(j - path.target_begin, profile(scheme, query).longest_span());
     }
 }
 

@@ -10,6 +10,7 @@
 #include "align_kernels/cuda/gpu_options.hpp"
 #include "align_kernels/nucleotide_matrix.hpp"
 #include "align_kernels/reference.hpp"
+#include "search/engine/cores.hpp"
 #include "tests/support/generator.hpp"
 #include "tests/support/program.hpp"
 
@@ -23,6 +24,7 @@ namespace {
 struct back_end {
     std::string name;  ///< an instruction set, or something that starts with "gpu"
     cuda::gpu_options gpu{};
+    int threads = 2;
 };
 
 class Scanner : public testing::TestWithParam<back_end> {
@@ -32,6 +34,9 @@ protected:
             if (const std::string reason = why_no_gpu(); !reason.empty()) {
                 GTEST_SKIP() << reason;
             }
+#ifdef SWSEARCH_HAS_CUDA
+            scanner_ = cuda::make_scanner(nullptr, GetParam().gpu);
+#endif
             return;
         }
         const auto supported = cpu::supported_kernels();
@@ -39,21 +44,12 @@ protected:
         if (found == supported.end()) {
             GTEST_SKIP() << "this processor lacks " << GetParam().name;
         }
-        simd_ = *found;
+        scanner_ = cpu::make_scanner(*found, threads_);
     }
 
-    [[nodiscard]] std::unique_ptr<scanner> make(const scoring_scheme& scheme, int threads = 2) const {
-#ifdef SWSEARCH_HAS_CUDA
-        if (simd_.name.empty()) {
-            return cuda::make_scanner(scheme, nullptr, GetParam().gpu);
-        }
-#endif
-        return cpu::make_scanner(scheme, simd_, threads);
-    }
-
-    /// Without floors, every positive score is asked for.
-    static void expect_reference(scanner& engine, const scoring_scheme& scheme, const std::vector<std::string>& queries,
-                                 const std::vector<std::string>& targets, std::vector<int> floors = {}) {
+    /// Without floors, every positive score is asked for. One scanner takes all of a test's requests and schemes.
+    void expect_reference(const scoring_scheme& scheme, const std::vector<std::string>& queries,
+                          const std::vector<std::string>& targets, std::vector<int> floors = {}) {
         floors.resize(queries.size(), 1);
         std::vector<scored_pair> expected;
         for (std::uint32_t q = 0; q < queries.size(); ++q) {
@@ -61,17 +57,12 @@ protected:
                 expected.push_back({.query = q, .target = t, .score = 0});
             }
         }
-#pragma omp parallel for schedule(dynamic)
-        for (scored_pair& pair : expected) {
-            pair.score = reference_score(scheme, queries[pair.query], targets[pair.target]);
-        }
+        cpu::thread_pool(allowed_cores()).for_each<int>(expected.size(), [&](int, std::size_t i) {
+            expected[i].score = reference_score(scheme, queries[expected[i].query], targets[expected[i].target]);
+        });
         std::erase_if(expected, [&](const scored_pair& pair) { return pair.score < floors[pair.query]; });
-        const std::vector<std::string_view> query_views(queries.begin(), queries.end());
-        const std::vector<std::string_view> target_views(targets.begin(), targets.end());
-        engine.download({.queries = query_views, .targets = target_views, .floors = floors});
-        engine.compute({});
         std::vector<scored_pair> found;
-        for (const found_pair& pair : engine.readback()) {
+        for (const found_pair& pair : best_windows(scheme, queries, targets, floors)) {
             found.push_back(static_cast<const scored_pair&>(pair));
             if (const std::string_view window = pair.window.of(targets[pair.target]);
                 window.size() < targets[pair.target].size()) {
@@ -90,7 +81,30 @@ protected:
     }
 
 private:
-    cpu::simd_kernels simd_{};
+    /// The first window with the best score, for each pair.
+    std::vector<found_pair> best_windows(const scoring_scheme& scheme, const std::vector<std::string>& queries,
+                                         const std::vector<std::string>& targets, const std::vector<int>& floors) {
+        std::vector<profile> profiles;
+        profiles.reserve(queries.size());
+        for (const std::string& query : queries) {
+            profiles.emplace_back(scheme, query);
+        }
+        const std::vector<std::string_view> views(targets.begin(), targets.end());
+        scanner_->download({.queries = profiles, .targets = views, .floors = floors});
+        scanner_->compute({});
+        std::vector<found_pair> pairs = scanner_->readback();
+        std::ranges::sort(pairs, {}, [](const found_pair& pair) {
+            return std::tuple(pair.query, pair.target, -pair.score, pair.window.begin);
+        });
+        const auto same = [](const found_pair& a, const found_pair& b) {
+            return a.query == b.query && a.target == b.target;
+        };
+        pairs.erase(std::unique(pairs.begin(), pairs.end(), same), pairs.end());
+        return pairs;
+    }
+
+    cpu::thread_pool threads_{GetParam().threads};
+    std::unique_ptr<scanner> scanner_;
 };
 
 /// RANDOM_PAIRS in the environment asks for a longer run.
@@ -101,13 +115,12 @@ TEST_P(Scanner, AgreesWithTheReferenceForAnySchemeLengthsAndFloors) {
         SCOPED_TRACE(testing::Message() << "seed " << seed);
         generator random(seed);
         const scoring_scheme scheme = random.scheme();
-        const auto engine = make(scheme, random.between(1, 3));
         for (const bool with_floors : {false, true}) {
             const auto queries = random.proteins(random.length(12), 600);
             std::vector<int> floors(with_floors ? queries.size() : 0);
             std::ranges::generate(floors, [&] { return random.between(1, 12 * scheme.matrix.highest()); });
             const auto targets = random.targets(queries, random.between(1, 200), 300);
-            expect_reference(*engine, scheme, queries, targets, floors);
+            expect_reference(scheme, queries, targets, floors);
             pairs += with_floors ? 0 : queries.size() * targets.size();
         }
     }
@@ -119,14 +132,13 @@ TEST_P(Scanner, HandlesQueriesAroundTheSizesOfTiles) {
     scoring_scheme scheme = blosum62();
     for (const int open : {11, 9}) {
         scheme.gaps.open = open;
-        const auto engine = make(scheme);
         for (const std::size_t length : {1, 255, 256, 257, 512, 768, 1023, 1024, 1025, 2049}) {
             SCOPED_TRACE(testing::Message() << "length " << length);
             std::vector queries{random.protein(length)};
             const auto targets = random.targets(queries, 9, 200);
-            expect_reference(*engine, scheme, queries, targets);
+            expect_reference(scheme, queries, targets);
             queries.push_back(random.relative(queries[0]).substr(0, length));
-            expect_reference(*engine, scheme, queries, targets);
+            expect_reference(scheme, queries, targets);
         }
     }
 }
@@ -137,23 +149,23 @@ TEST_P(Scanner, ScoresNucleotidesWithBlastnsCosts) {
     for (const std::size_t length : {500, 1500}) {
         std::vector queries{random.dna(length)};
         const std::vector targets{random.dna(300), queries[0].substr(9, 200) + queries[0].substr(214)};
-        expect_reference(*make(scheme), scheme, queries, targets);
+        expect_reference(scheme, queries, targets);
         queries.push_back(random.dna(length));
-        expect_reference(*make(scheme), scheme, queries, targets);
+        expect_reference(scheme, queries, targets);
     }
 }
 
 TEST_P(Scanner, PacksManyQueriesWithoutMixingThem) {
     generator random(2);
     const auto queries = random.proteins(400, 500);
-    expect_reference(*make(blosum62()), blosum62(), queries, random.targets(queries, 40, 100));
+    expect_reference(blosum62(), queries, random.targets(queries, 40, 100));
 }
 
 TEST_P(Scanner, FindsScoresAtTheFloorAmongManyTargets) {
     generator random(3);
     const auto queries = random.proteins(12, 150);
     const std::vector floors{20, 25, 28, 30, 33, 36, 39, 42, 45, 50, 117, 3000};
-    expect_reference(*make(blosum62()), blosum62(), queries, random.targets(queries, 4000, 200), floors);
+    expect_reference(blosum62(), queries, random.targets(queries, 4000, 200), floors);
 }
 
 TEST_P(Scanner, ScoresAFamilyAmongWhichEveryPairIsHigh) {
@@ -162,7 +174,7 @@ TEST_P(Scanner, ScoresAFamilyAmongWhichEveryPairIsHigh) {
     std::vector<std::string> targets(300);
     std::ranges::generate(targets, [&] { return random.relative(queries[1]); });
     targets.front() = random.protein(50);
-    expect_reference(*make(blosum62()), blosum62(), queries, targets);
+    expect_reference(blosum62(), queries, targets);
 }
 
 TEST_P(Scanner, IsExactAroundEveryOverflowAndLeaksNothingToTheNextTarget) {
@@ -176,7 +188,7 @@ TEST_P(Scanner, IsExactAroundEveryOverflowAndLeaksNothingToTheNextTarget) {
             targets.emplace_back("AW");
         }
     }
-    expect_reference(*make(scheme), scheme, {std::string(1400, 'W') + ones, "AAW"}, targets);
+    expect_reference(scheme, {std::string(1400, 'W') + ones, "AAW"}, targets);
 }
 
 TEST_P(Scanner, FindsAlignmentsAcrossTheCutsOfALongTarget) {
@@ -189,10 +201,9 @@ TEST_P(Scanner, FindsAlignmentsAcrossTheCutsOfALongTarget) {
             targets.push_back(random.protein(at) + stretched + random.protein(random.length(9000)));
         }
     }
-    expect_reference(*make(blosum62()), blosum62(), queries, targets);
+    expect_reference(blosum62(), queries, targets);
     // One long target is cut in other places, to fill the device. Its copies of the query tie.
-    expect_reference(*make(blosum62()), blosum62(), queries,
-                     {std::accumulate(targets.begin(), targets.end(), std::string{})});
+    expect_reference(blosum62(), queries, {std::accumulate(targets.begin(), targets.end(), std::string{})});
 }
 
 TEST_P(Scanner, HandlesARequestLargerThanASmallMemoryLimit) {
@@ -200,13 +211,13 @@ TEST_P(Scanner, HandlesARequestLargerThanASmallMemoryLimit) {
     const std::vector queries{random.protein(1100), random.protein(30)};
     auto targets = random.proteins(300, 2000);
     targets.push_back(random.relative(queries[0]));
-    expect_reference(*make(blosum62()), blosum62(), queries, targets);
+    expect_reference(blosum62(), queries, targets);
 }
 
 using enum cuda::arithmetic;
 INSTANTIATE_TEST_SUITE_P(, Scanner,
-                         testing::Values(back_end{"avx512"}, back_end{"avx2"}, back_end{"sse4"}, back_end{"neon"},
-                                         back_end{"gpu"}, back_end{"gpu_int32", {.cells = int32}},
+                         testing::Values(back_end{"avx512"}, back_end{"avx2", {}, 1}, back_end{"sse4", {}, 3},
+                                         back_end{"neon"}, back_end{"gpu"}, back_end{"gpu_int32", {.cells = int32}},
                                          back_end{"gpu_half_as_on_sm75", {.cells = half, .shared_bytes = 64U << 10U}},
                                          back_end{"gpu_half_as_on_sm89", {.cells = half, .shared_bytes = 99U << 10U}},
                                          back_end{"gpu_short_of_memory", {.memory_bytes = 400U << 10U}}),

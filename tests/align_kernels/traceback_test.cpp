@@ -18,10 +18,10 @@ TEST(Traceback, GivesTheReferenceAlignmentWithAnyBlockSizeAndInstructionSet) {
         const int score = reference_score(scheme, query, target);
         const alignment expected = reference_alignment(scheme, query, target);
         for (const cpu::simd_kernels& simd : cpu::supported_kernels()) {
-            cpu::pair_aligner aligner(scheme, simd, {random.length(1U << 20U), random.length(1U << 20U)});
-            ASSERT_EQ(aligner.score(query, target), score) << "seed " << seed << ", " << simd.name;
+            cpu::pair_aligner aligner({scheme, query}, simd, {random.length(1U << 20U), random.length(1U << 20U)});
+            ASSERT_EQ(aligner.score(target), score) << "seed " << seed << ", " << simd.name;
             if (score > 0) {
-                ASSERT_EQ(aligner.align(query, target, score), expected) << "seed " << seed << ", " << simd.name;
+                ASSERT_EQ(aligner.align(target, score), expected) << "seed " << seed << ", " << simd.name;
             }
         }
     }
@@ -30,14 +30,14 @@ TEST(Traceback, GivesTheReferenceAlignmentWithAnyBlockSizeAndInstructionSet) {
 TEST(Traceback, FollowsAGapRightAfterTheFirstPair) {
     scoring_scheme scheme = blosum62();
     scheme.gaps = {.open = 2, .extend = 1};
-    cpu::pair_aligner aligner(scheme, cpu::supported_kernels().front());
-    EXPECT_EQ(aligner.align("WCCCC", "WDDCCCC", 11 - 4 + 36).columns, "MDDMMMM");
+    cpu::pair_aligner aligner({scheme, "WCCCC"}, cpu::supported_kernels().front());
+    EXPECT_EQ(aligner.align("WDDCCCC", 11 - 4 + 36).columns, "MDDMMMM");
 }
 
 TEST(Traceback, RefusesAScoreThatThePairDoesNotHave) {
     const scoring_scheme scheme = blosum62();
-    cpu::pair_aligner aligner(scheme, cpu::supported_kernels().front());
-    EXPECT_THROW((void)aligner.align("WW", "WW", 23), std::logic_error);
+    cpu::pair_aligner aligner({scheme, "WW"}, cpu::supported_kernels().front());
+    EXPECT_THROW((void)aligner.align("WW", 23), std::logic_error);
 }
 
 TEST(Traceback, DoesNotKeepTheWholeMatrix) {
@@ -52,8 +52,8 @@ TEST(Traceback, DoesNotKeepTheWholeMatrix) {
     const scoring_scheme scheme = blosum62();
     const std::string sequence(20'000, 'W');
     const auto before = peak_kilobytes();
-    cpu::pair_aligner aligner(scheme, cpu::supported_kernels().front());
-    EXPECT_EQ(aligner.align(sequence, sequence, 220'000).columns, std::string(20'000, 'M'));
+    cpu::pair_aligner aligner({scheme, sequence}, cpu::supported_kernels().front());
+    EXPECT_EQ(aligner.align(sequence, 220'000).columns, std::string(20'000, 'M'));
     EXPECT_LT(peak_kilobytes() - before, 100'000) << "the matrix has 1,600,000 KB";
 }
 

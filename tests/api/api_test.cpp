@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <fstream>
+
 #include "api/swsearch.hpp"
 #include "tests/support/generator.hpp"
 #include "tests/support/program.hpp"
@@ -12,46 +14,122 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 using views = std::vector<std::string_view>;
 
-TEST(Api, FindsWhatTheProgramDoes) {
-    generator random(3);
-    const scratch directory;
+views views_of(const std::vector<std::string>& sequences) {
+    return {sequences.begin(), sequences.end()};
+}
+
+std::string table_of(const std::vector<api::hit>& hits) {
+    std::string table;
+    for (const auto& [query, target, score, bits, evalue] : hits) {
+        table +=
+            fmt::format("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{:.1f}\t{:.2e}\n", query.index, target.index, query.start,
+                        query.end, target.start, target.end, query.aligned, target.aligned, score, bits, evalue);
+    }
+    return table;
+}
+
+/// The bytes that this process has written, to anything.
+std::uint64_t bytes_written() {
+    std::ifstream counters("/proc/self/io");
+    std::uint64_t count = 0;
+    for (std::string name; name != "wchar:" && counters >> name >> count;) {
+    }
+    return count;
+}
+
+class Api : public testing::Test {
+protected:
+    Api() { write_inputs(); }
+
+    void write_inputs() {
+        directory.write("q.fa", fasta(queries, ""));
+        directory.write("d.fa", fasta(targets, ""));
+    }
+
+    std::string programs_table(const std::string& options) {
+        const outcome result = shell(directory,
+                                     "swsearch -q q.fa -d d.fa --outfmt '6 qseqid sseqid qstart qend sstart send qseq "
+                                     "sseq score bitscore evalue' " +
+                                         options);
+        EXPECT_EQ(result.status, 0);
+        EXPECT_NE(result.out, "");
+        return result.out;
+    }
+
+    generator random{3};
+    scratch directory;
+    std::vector<std::string> queries = random.proteins(20, 200);
+    std::vector<std::string> targets = random.targets(queries, 300, 300);
+};
+
+TEST_F(Api, FindsWhatTheProgramDoesAndCountsEmptySequences) {
     for (const bool nucleotides : {false, true}) {
-        std::vector<std::string> queries = random.proteins(20, 200);
-        std::vector<std::string> targets = random.targets(queries, 300, 300);
         if (nucleotides) {
             std::ranges::generate(targets, [&] { return random.dna(200); });
             queries = {targets[7].substr(20), targets[100], random.dna(90)};
         }
         queries[1].clear();
-        targets[0].clear();
-        directory.write("q.fa", fasta(queries, ""));
-        directory.write("d.fa", fasta(targets, ""));
-        std::string table;
-        for (const auto& [query, target, score, bits, evalue] : api::search(
-                 views(queries.begin(), queries.end()), views(targets.begin(), targets.end()), {.max_hits = 5})) {
-            table += fmt::format("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{:.1f}\t{:.2e}\n", query.index, target.index,
-                                 query.start, query.end, target.start, target.end, query.aligned, target.aligned, score,
-                                 bits, evalue);
-        }
-        EXPECT_NE(table, "");
-        EXPECT_EQ(table, shell(directory,
-                               "swsearch -q q.fa -d d.fa -k 5 --outfmt '6 qseqid sseqid qstart qend sstart send "
-                               "qseq sseq score bitscore evalue'")
-                             .out);
+        targets[0] = targets[5] = targets[6] = "";
+        write_inputs();
+        const std::string expected = programs_table("-k 5");
+        EXPECT_EQ(table_of(api::search(views_of(queries), views_of(targets), {.max_hits = 5})), expected);
+        const api::database owned = api::database::own(targets);
+        EXPECT_EQ(owned.size(), targets.size());
+        EXPECT_EQ(table_of(api::engine().search(views_of(queries), owned, {.max_hits = 5})), expected);
     }
 }
 
-TEST(Api, RefusesBadSequencesAndOptions) {
-    const views good{"MKVLE"};
-    EXPECT_THAT([&] { (void)api::search(good, views{"MKV", "MK V"}); },
-                ThrowsMessage<std::invalid_argument>(HasSubstr("target 1: byte 2")));
-    for (const api::options& bad :
-         {api::options{.matrix = "BLOSUM63"}, {.gap_extend = 0}, {.reward = 1}, {.max_hits = 0}, {.threads = 0}}) {
-        EXPECT_THROW((void)api::search(good, good, bad), std::invalid_argument);
+TEST_F(Api, SearchesOneDatabaseOnOneEngineWithAnyScoringAndWritesNothing) {
+    const std::vector<std::pair<api::options, std::string>> searches{
+        {{}, programs_table("")},
+        {{.matrix = "PAM30", .max_hits = 3}, programs_table("--matrix PAM30 -k 3")},
+        {{.matrix = "BLOSUM45", .gap_open = 10, .gap_extend = 3},
+         programs_table("--matrix BLOSUM45 --gapopen 10 --gapextend 3")}};
+    const api::database loaded = api::database::load({directory.path("d.fa")});
+    EXPECT_EQ(loaded.size(), 300);
+    EXPECT_EQ(loaded.header(299), "299");
+    std::filesystem::remove(directory.path("d.fa"));
+
+    const api::engine machine;
+    const std::uint64_t before = bytes_written();
+    for (const auto& [chosen, expected] : searches) {
+        EXPECT_EQ(table_of(machine.search(views_of(queries), loaded, chosen)), expected);
     }
-    EXPECT_THAT([&] { (void)api::search(good, good, {.mode = api::search_mode::blastn}); },
-                ThrowsMessage<std::exception>(HasSubstr("query 0: 'L' is not a nucleotide code")));
+    // A GPU's driver wakes its threads by writing.
+    if (!why_no_gpu().empty()) {
+        EXPECT_EQ(bytes_written(), before);
+    }
+}
+
+TEST_F(Api, RefusesBadSequencesAndOptionsAsInvalidArguments) {
+    const auto refuses = [](const views& asked, const views& searched, const api::options& chosen, const char* cause) {
+        EXPECT_THAT([&] { (void)api::search(asked, searched, chosen); },
+                    ThrowsMessage<std::invalid_argument>(HasSubstr(cause)));
+    };
+    const views good{"MKVLE"};
+    refuses(good, {"MKV", "MK V"}, {}, "target 1: byte 2");
+    refuses(good, good, {.mode = api::search_mode::blastn}, "query 0: 'L' is not a nucleotide code");
+    refuses(good, good, {.mode = api::search_mode::tblastn}, "target 0: 'L' is not a nucleotide code");
+    refuses(good, good, {.matrix = "BLOSUM63"}, "BLOSUM63");
+    refuses(good, good, {.matrix = directory.path("q.fa")}, "q.fa:1");
+    refuses(good, good, {.gap_extend = 0}, "gap_extend");
+    refuses(good, good, {.reward = 1}, "reward");
+    refuses(good, good, {.max_hits = 0}, "max_hits");
+    refuses(good, good, {.threads = 0}, "threads");
+    EXPECT_THROW((void)api::database::view(good).header(1), std::invalid_argument);
     EXPECT_TRUE(api::search(good, {}).empty());
+}
+
+TEST_F(Api, ReportsOtherFailuresAsRuntimeErrors) {
+    EXPECT_THAT([&] { (void)api::database::load({directory.path("missing")}); },
+                ThrowsMessage<std::runtime_error>(HasSubstr("missing: cannot open")));
+    const auto fail = [](const std::string&) { throw std::bad_alloc(); };
+    EXPECT_THAT([&] { (void)api::database::load({directory.write("d.fa", ">empty\n>a\nMKV\n")}, fail); },
+                ThrowsMessage<std::runtime_error>(HasSubstr("out of memory")));
+    if (!why_no_gpu().empty()) {
+        EXPECT_THAT([&] { (void)api::search(views_of(queries), views_of(targets), {.devices = api::hardware::gpu}); },
+                    ThrowsMessage<std::runtime_error>(HasSubstr("no GPU is usable")));
+    }
 }
 
 }  // namespace

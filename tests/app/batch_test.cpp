@@ -15,6 +15,16 @@ class Batch : public testing::Test {
 protected:
     outcome run(const std::string& command) { return shell(directory, command); }
 
+    /// Both must succeed, with one output that is not empty.
+    void expect_result(const std::string& command, const std::string& model) {
+        const outcome expected = run(model);
+        const outcome result = run(command);
+        EXPECT_EQ(expected.status, 0) << expected.err;
+        EXPECT_EQ(result.status, 0) << result.err;
+        EXPECT_NE(result.out, "");
+        EXPECT_EQ(result.out, expected.out);
+    }
+
     /// Version 1 of the format, saved part of the way through `example`.
     void copy_stored_checkpoint() { ASSERT_EQ(run("cp -r $DATA/../stored/checkpoint-1 saved").status, 0); }
 
@@ -25,10 +35,9 @@ protected:
 TEST_F(Batch, ShardsJoinIntoTheWhole) {
     for (const std::string format : {"6", "7", "jsonl"}) {
         for (const int count : {1, 3, 8}) {
-            EXPECT_EQ(run(fmt::format("for i in $(seq {0}); do {1} --outfmt {2} --shard $i/{0} || exit; done", count,
-                                      example, format))
-                          .out,
-                      run(example + "--outfmt " + format).out);
+            expect_result(fmt::format("for i in $(seq {0}); do {1} --outfmt {2} --shard $i/{0} || exit; done", count,
+                                      example, format),
+                          example + "--outfmt " + format);
         }
     }
 }
@@ -48,6 +57,7 @@ TEST_F(Batch, ShardsAreEqualInResiduesAndAgreeOnTheMode) {
 
 TEST_F(Batch, ResumesAStoredCheckpointIntoAnyKindOfOutput) {
     const std::string expected = run(example).out;
+    ASSERT_NE(expected, "");
     for (const std::string output : {"", "-o hits && cat hits", "-o hits.gz && zcat hits.gz"}) {
         copy_stored_checkpoint();
         const outcome result = run(example + "--checkpoint saved " + output + " && rmdir saved");
@@ -85,7 +95,9 @@ TEST_F(Batch, RefusesADamagedOrNewerCheckpoint) {
     for (const std::string& bad :
          {std::string(), good.substr(0, good.size() - 1), std::string(good).replace(200, 1, "~")}) {
         directory.write(name, bad);
-        EXPECT_THAT(run(example + "--checkpoint saved").err, HasSubstr(name + ": the checkpoint is damaged"));
+        const outcome result = run(example + "--checkpoint saved");
+        EXPECT_EQ(result.status, 1);
+        EXPECT_THAT(result.err, HasSubstr(name + ": the checkpoint is damaged"));
     }
     directory.write(name, std::string(good).replace(8, 1, "\2"));
     EXPECT_THAT(run(example + "--checkpoint saved").err, HasSubstr("format version 2"));
@@ -93,7 +105,7 @@ TEST_F(Batch, RefusesADamagedOrNewerCheckpoint) {
     // A kill while saving leaves a part of the next one.
     directory.write(name, good);
     directory.write(name + ".new", good.substr(0, 100));
-    EXPECT_EQ(run(example + "--checkpoint saved && rmdir saved").out, run(example).out);
+    expect_result(example + "--checkpoint saved && rmdir saved", example);
 }
 
 TEST_F(Batch, RefusesAPipeAndASecondSearchAtOnce) {

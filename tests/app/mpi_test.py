@@ -98,17 +98,21 @@ class Ranks(Case):
 
 
 class Kills(Case):
+    @property
+    def state(self):
+        return self.folder / "saved/shard-1-of-1.state"
+
     def kill_some_time(self, words, ranks, seconds, chance):
-        """Kills the process, or one rank, unless it has ended by then. Returns whether it had."""
+        """Kills the process, or one rank, that long after its first checkpoint, unless it has ended by then."""
         with subprocess.Popen((*launcher(ranks), *words), cwd=self.folder, stderr=subprocess.DEVNULL) as process:
+            while process.poll() is None and not self.state.exists():
+                time.sleep(0.001)
             time.sleep(seconds)
             try:
-                while process.poll() is None and ranks and len(children(process)) < ranks:
-                    time.sleep(0.01)
                 os.kill(chance.choice(children(process) or [process.pid]), signal.SIGKILL)
             except (ProcessLookupError, FileNotFoundError):
                 pass
-            return process.wait(timeout=100) == 0
+            process.wait(timeout=100)
 
     def test_the_resumed_output_is_the_same(self):
         records = gzip.decompress((DATA / "proteins.fa.gz").read_bytes()).split(b">")[1:]
@@ -121,19 +125,21 @@ class Kills(Case):
             began = time.perf_counter()
             expected = self.output(SWSEARCH, *search)
             duration = time.perf_counter() - began
-            words = (*search, "-o", "result", "--checkpoint", "saved", "--checkpoint-interval", "0.01")
+            words = (*search, "-o", "result", "--checkpoint", "saved", "--checkpoint-interval", "0")
             resumed = 0
             for seed in range(int(os.environ.get("KILL_TRIALS", "4"))):
                 chance = random.Random(seed)
                 ranks = chance.choice((0, 0, 2, 3))
                 result.unlink(missing_ok=True)
-                self.kill_some_time(words, ranks, chance.uniform(0, duration) + (0.4 if ranks else 0), chance)
+                self.kill_some_time(words, ranks, chance.uniform(0, duration) if seed else 0, chance)
+                was_saved = self.state.exists()
                 self.assertTrue(not result.exists() or result.read_bytes() == expected, seed)
                 done = self.run_words(*launcher(chance.choice((0, 2))), *words)
                 self.assertEqual(done.returncode, 0, done.stderr)
                 self.assertTrue(result.read_bytes() == expected, seed)
-                resumed += b"resuming" in done.stderr
-            print(f"--outfmt {outfmt}: {resumed} runs resumed from a checkpoint", file=sys.stderr)
+                self.assertEqual(b"resuming from" in done.stderr, was_saved, seed)
+                resumed += was_saved
+            self.assertGreater(resumed, 0)
 
 
 if __name__ == "__main__":

@@ -1,21 +1,21 @@
 // The state of a search of data/queries.fa with -k 2, as in tests/stored.
 #include "search/resume/checkpoint.hpp"
 
-#include "app/option_values.hpp"
 #include "io/error.hpp"
+#include "search/refine/refine_batch.hpp"
 #include "search/resume/progress.hpp"
+#include "search/sinks/hit_rows.hpp"
 #include "tests/fuzz/input.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {
     using namespace swsearch;
     static warning_observer listener([](const std::string&) {});
-    static const io::sequence_chunk queries = read_queries(SWSEARCH_DATA "/queries.fa", listener);
-    search_options options;
-    options.queries = options.database = &queries;
-    options.filter.max_hits = 2;
-    app::parse_format("6", options);
-    io::output_file nowhere("/dev/null");
-    search_plan plan(options, {}, nowhere, listener);
+    static const query_set queries = read_queries(SWSEARCH_DATA "/queries.fa", listener);
+    static engine machine({.choose = device_choice::rule::listed, .list = {device_choice::cpu}});
+    search_settings settings;
+    settings.limits.max_hits = 2;
+    const search_plan plan(queries, queries.records, settings, io::report_needs{}, machine, listener);
+    candidate_table candidates(plan);
 
     // Otherwise next to no input would get past the checksum.
     const std::string_view bytes = fuzz::text_of(data, size);
@@ -23,9 +23,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         (void)read_checkpoint_header(bytes, "input");
     } catch (const io::error&) {  // NOLINT(bugprone-empty-catch)
     }
-    (void)progress::restore(bytes.substr(std::min(size, sizeof(checkpoint_header))), plan, "input");
-    plan.results->complete(plan.batches[0], {.sequences = 500, .residues = 200'000});
-    plan.results->finish(plan.batches, {.sequences = 500, .residues = 200'000});
+    (void)progress::restore(bytes.substr(std::min(size, sizeof(checkpoint_header))), plan.batches, candidates, "input");
+    const refine_context context{.plan = plan, .candidates = candidates, .machine = machine, .stop = {}};
+    for (const query_result& result :
+         refine_batch(context, plan.batches[0], {.sequences = 500, .residues = 200'000}).get()) {
+        for (const hit& found : result.hits) {
+            fuzz::require(full_row(plan, result, found, found.alignments.front()).length() > 0);
+        }
+    }
     return 0;
 } catch (const swsearch::io::error&) {
     return 0;

@@ -5,17 +5,15 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {
     using namespace swsearch;
     const std::string text(fuzz::text_of(data, size));
-    search_options options;
-    app::parse_format(text.substr(0, text.find('>')), options);
-    if (options.report) {
+    if (const auto report = app::parse_format(text.substr(0, text.find('>')))) {
         // What follows the format serves as the headers.
         const std::string_view header = std::string_view(text).substr(std::min(text.find('>'), text.size()));
         const io::hit_row hit{.query = {header, 5, 1, 2, 4, "AC-T"},
                               .target = {header, 9, -1, 8, 5, "ACGA"},
                               .query_letters = "GACTG",
                               .positive = "++  "};
-        std::string out = options.report->before_hits({}, {.header = header, .letters = "GACTG", .hits = {&hit, 1}});
-        options.report->append(out, hit);
+        std::string out = report->before_hits({}, {.header = header, .letters = "GACTG", .hits = {&hit, 1}});
+        report->append(out, hit);
         fuzz::require(out.ends_with('\n'));
     }
     return 0;

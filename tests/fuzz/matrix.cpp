@@ -1,6 +1,6 @@
 #include "align_kernels/reference.hpp"
 #include "io/error.hpp"
-#include "search/matrix_file.hpp"
+#include "search/query/matrix_file.hpp"
 #include "tests/fuzz/input.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {

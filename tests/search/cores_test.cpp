@@ -1,4 +1,4 @@
-#include "search/cores.hpp"
+#include "search/engine/cores.hpp"
 
 #include <gtest/gtest.h>
 

@@ -3,9 +3,9 @@
 
 #include "align_kernels/nucleotide_matrix.hpp"
 #include "io/error.hpp"
-#include "search/genetic_code.hpp"
-#include "search/matrix_file.hpp"
-#include "search/mode.hpp"
+#include "search/query/genetic_code.hpp"
+#include "search/query/matrix_file.hpp"
+#include "search/query/mode.hpp"
 #include "tests/support/files.hpp"
 
 namespace swsearch::test {

@@ -1,44 +1,33 @@
 #include <gmock/gmock.h>
 
-#include "app/option_values.hpp"
+#include "search/database/file_database.hpp"
+#include "search/database/loaded_database.hpp"
 #include "search/resume/checkpoint.hpp"
-#include "search/search.hpp"
 #include "tests/support/generator.hpp"
-#include "tests/support/program.hpp"
-#include "tests/support/recorder.hpp"
+#include "tests/support/search_rig.hpp"
 
 namespace swsearch::test {
 namespace {
 
-class Resume : public testing::TestWithParam<std::tuple<io::program, std::string>> {
+class Resume : public testing::TestWithParam<std::tuple<io::search_mode, std::string>>, protected search_rig {
 protected:
     void SetUp() override {
-        const auto& [mode, format] = GetParam();
+        const io::search_mode mode = std::get<0>(GetParam());
         const auto sequences = [&](bool nucleotides, std::size_t count) {
             std::vector<std::string> made(count);
             std::ranges::generate(
                 made, [&] { return nucleotides ? random.dna(random.length(90)) : random.protein(random.length(40)); });
             return made;
         };
-        options.scoring.mode = mode;
-        options.devices = {
-            .choose = device_choice::rule::listed, .list = {device_choice::cpu}, .simd = "", .gpu_memory = {}};
+        settings.scoring.mode = mode;
         // More than one batch.
-        options.query_path = directory.write("q.fa", fasta(sequences(mode == io::program::blastn, 600), "q"));
-        options.database_paths = {directory.write("d.fa", fasta(sequences(mode != io::program::blastp, 60), "t"))};
-        options.filter = {.max_hits = 3, .max_evalue = 1e3};
-        app::parse_format(format, options);
-    }
-
-    std::string run_whole() {
-        io::output_file out(directory.path("out"));
-        (void)search(options, out, heard);
-        out.commit();
-        return read_file(directory.path("out"));
+        write_inputs(sequences(mode == io::search_mode::blastn, 600), sequences(mode != io::search_mode::blastp, 60));
+        settings.limits = {.max_hits = 3, .max_evalue = 1e3};
+        format = std::get<1>(GetParam());
     }
 
     /// Returns the result, unless the run ends after that many tasks: by a stop, or as if it were killed.
-    std::optional<std::string> run_for(int tasks, bool killed) {
+    std::optional<std::string> run_for(const database& targets, int tasks, bool killed) {
         struct kill : std::exception {};
         std::stop_source stop;
         heard.after_task = [&] {
@@ -46,9 +35,10 @@ protected:
                 killed ? throw kill() : stop.request_stop();
             }
         };
-        checkpoint saved(directory.path("saved"), {}, killed ? 0 : 1e9);
+        checkpoint saved(directory.path("saved"), {}, killed ? 0 : 1e9, format);
         try {
-            (void)search(options, saved.output(), heard, {.saved = &saved, .interrupt = stop.get_token()});
+            search_into(saved.output(), machine, targets,
+                        {.listener = heard, .saved = &saved, .interrupt = stop.get_token()});
         } catch (const interrupted&) {
             return std::nullopt;
         } catch (const kill&) {
@@ -58,33 +48,43 @@ protected:
         return read_file(saved.output().name());
     }
 
-    scratch directory;
+    void expect_the_same_however_cut_short(const database& targets) {
+        const std::string expected = run();
+        const std::size_t said = heard.messages.rfind("the limit of");
+        const std::string cut_lists = said == std::string::npos ? "" : heard.messages.substr(said);
+        std::optional<std::string> result;
+        int runs = 0;
+        for (; !result; ++runs) {
+            ASSERT_LT(runs, 60);
+            heard.messages.clear();
+            // Only the first run's chunk size counts.
+            settings.chunk_size = runs == 0 ? 7 : random.length(60);
+            settings.order = static_cast<scheduling::task_order>(random.between(0, 3));
+            result = run_for(targets, random.between(3, 5), random.between(0, 1) == 0);
+        }
+        EXPECT_GT(runs, 3);
+        EXPECT_THAT(heard.messages, testing::AllOf(testing::HasSubstr("resuming from"), testing::EndsWith(cut_lists)));
+        EXPECT_TRUE(result == expected);
+    }
+
     generator random{7};
-    search_options options;
-    recorder heard;
+    engine machine{devices};
 };
 
 TEST_P(Resume, GivesTheSameBytesHoweverOftenItIsCutShort) {
-    const std::string expected = run_whole();
-    std::optional<std::string> result;
-    int runs = 0;
-    for (; !result; ++runs) {
-        ASSERT_LT(runs, 60);
-        // Only the first run's chunk size counts.
-        options.chunk_size = runs == 0 ? 7 : random.length(60);
-        options.order = static_cast<scheduling::task_order>(random.between(0, 3));
-        result = run_for(random.between(3, 5), random.between(0, 1) == 0);
-    }
-    EXPECT_GT(runs, 3);
-    EXPECT_TRUE(result == expected);
+    expect_the_same_however_cut_short(file_database(database_paths));
 }
 
+TEST_P(Resume, DoesSoWithALoadedDatabase) {
+    expect_the_same_however_cut_short(loaded_database(file_database(database_paths), heard));
+}
+
+using enum io::search_mode;
 INSTANTIATE_TEST_SUITE_P(, Resume,
-                         testing::Values(std::tuple(io::program::blastp, "7"), std::tuple(io::program::blastp, "0"),
-                                         std::tuple(io::program::blastp, "6 qseqid sseqid score"),
-                                         std::tuple(io::program::blastp, "scores"),
-                                         std::tuple(io::program::blastn, "npy"), std::tuple(io::program::blastn, "sam"),
-                                         std::tuple(io::program::tblastn, "6")));
+                         testing::Values(std::tuple(blastp, "7"), std::tuple(blastp, "0"),
+                                         std::tuple(blastp, "6 qseqid sseqid score"), std::tuple(blastp, "scores"),
+                                         std::tuple(blastn, "npy"), std::tuple(blastn, "sam"),
+                                         std::tuple(tblastn, "6")));
 
 }  // namespace
 }  // namespace swsearch::test

@@ -10,7 +10,8 @@ namespace swsearch::test {
 namespace {
 
 statistics default_statistics(std::string_view matrix) {
-    return statistics(published_parameters(matrix, protein_scheme(matrix).value().gaps).value(), io::program::blastp);
+    return statistics(published_parameters(matrix, protein_scheme(matrix).value().gaps).value(),
+                      io::search_mode::blastp);
 }
 
 TEST(Statistics, EqualThoseOfBlastpForEveryMatrix) {
@@ -41,9 +42,9 @@ TEST(Statistics, EqualThoseOfBlastpForEveryMatrix) {
 
 TEST(Statistics, LeastEvalueHoldsForEveryTargetAndLargerDatabase) {
     generator random(1);
-    using enum io::program;
+    using enum io::search_mode;
     for (const std::string_view matrix : protein_matrix_names()) {
-        for (const io::program mode : {blastp, blastn, blastx, tblastn}) {
+        for (const io::search_mode mode : {blastp, blastn, blastx, tblastn}) {
             const auto parameters = mode == blastn ? published_parameters(match_scores{}, {5, 2})
                                                    : published_parameters(matrix, protein_scheme(matrix).value().gaps);
             const statistics model(parameters.value(), mode);
@@ -60,17 +61,19 @@ TEST(Statistics, LeastEvalueHoldsForEveryTargetAndLargerDatabase) {
 }
 
 TEST(Simulation, FindsNcbisParameters) {
+    cpu::thread_pool threads(2);
     const cpu::simd_kernels simd = cpu::supported_kernels().front();
-    const gumbel_parameters protein = simulate_parameters(blosum62(), false, simd, 2).value();
+    const gumbel_parameters protein = simulate_parameters(blosum62(), false, simd, threads).value();
     EXPECT_NEAR(protein.lambda, 0.267, 0.03 * 0.267);
     EXPECT_NEAR(protein.k, 0.041, 0.3 * 0.041);
-    const gumbel_parameters dna = simulate_parameters({nucleotide_matrix({}), {5, 2}}, true, simd, 2).value();
+    const gumbel_parameters dna = simulate_parameters({nucleotide_matrix({}), {5, 2}}, true, simd, threads).value();
     EXPECT_NEAR(dna.lambda, 0.625, 0.03 * 0.625);
     EXPECT_NEAR(dna.k, 0.41, 0.3 * 0.41);
 }
 
 TEST(Simulation, GivesNothingWhereScoresGrowWithLength) {
-    EXPECT_FALSE(simulate_parameters({blosum62().matrix, {2, 1}}, false, cpu::supported_kernels().front(), 2));
+    cpu::thread_pool threads(2);
+    EXPECT_FALSE(simulate_parameters({blosum62().matrix, {2, 1}}, false, cpu::supported_kernels().front(), threads));
 }
 
 }  // namespace

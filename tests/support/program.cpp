@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "search/gpu_worker.hpp"
+#include "search/engine/gpu_worker.hpp"
 
 namespace swsearch::test {
 

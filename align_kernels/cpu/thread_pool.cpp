@@ -1,0 +1,47 @@
+#include "align_kernels/cpu/thread_pool.hpp"
+
+#include <algorithm>
+
+namespace swsearch::cpu {
+
+void thread_pool::post(std::function<void()> job, bool urgent) {
+    const std::scoped_lock lock(mutex_);
+    if (std::ssize(threads_) < most_threads_) {
+        threads_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
+    }
+    jobs_.insert(urgent ? jobs_.begin() : jobs_.end(), std::move(job));
+    has_job_.notify_one();
+}
+
+void thread_pool::run_copies(std::size_t most, const std::function<void()>& job) {
+    std::vector<std::future<void>> copies(std::min<std::size_t>(most, most_threads_));
+    const auto await_all = [&] {
+        for (const std::future<void>& copy : copies) {
+            if (copy.valid()) {
+                copy.wait();
+            }
+        }
+    };
+    try {
+        std::ranges::generate(copies, [&] { return submit(std::cref(job)); });
+    } catch (...) {
+        await_all();
+        throw;
+    }
+    await_all();
+    std::ranges::for_each(copies, &std::future<void>::get);
+}
+
+void thread_pool::serve(const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    while (has_job_.wait(lock, stop, [this] { return !jobs_.empty(); }) && !stop.stop_requested()) {
+        std::function<void()> job = std::move(jobs_.front());
+        jobs_.pop_front();
+        lock.unlock();
+        job();
+        job = {};
+        lock.lock();
+    }
+}
+
+}  // namespace swsearch::cpu

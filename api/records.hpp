@@ -1,0 +1,31 @@
+// The caller's sequences as the search takes them. This header is private.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "io/sequences.hpp"
+
+namespace swsearch {
+
+/// Empty sequences make no records, but the caller counts them.
+class record_numbers {
+public:
+    /// Notes an empty sequence after that many records.
+    void skip(std::size_t records) { records_before_.push_back(records); }
+    [[nodiscard]] std::size_t skipped() const { return records_before_.size(); }
+    /// The caller's number for a record.
+    [[nodiscard]] std::size_t index_of(std::size_t record) const;
+
+private:
+    std::vector<std::size_t> records_before_;
+};
+
+/// Each record's header is its index. Throws std::invalid_argument, which names the `kind`, for a bad sequence.
+[[nodiscard]] std::pair<io::sequence_chunk, record_numbers> view_records(std::span<const std::string_view> sequences,
+                                                                         std::string_view kind, std::size_t longest);
+
+}  // namespace swsearch

@@ -1,0 +1,91 @@
+#include "app/run_search.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <optional>
+
+#include "app/console.hpp"
+#include "app/guarded_output.hpp"
+#include "app/summary.hpp"
+#include "io/text.hpp"
+#include "search/database/file_database.hpp"
+#include "search/hosts/cluster.hpp"
+#include "search/resume/checkpoint.hpp"
+#include "search/search.hpp"
+#include "search/sinks/report_sink.hpp"
+
+namespace swsearch::app {
+namespace {
+
+std::optional<guarded_output> output_if_named(const std::string& path) {
+    return path.empty() ? std::optional<guarded_output>() : std::optional<guarded_output>(std::in_place, path);
+}
+
+void write_all(io::output_file& out, std::string_view text) {
+    out.write(text);
+    out.commit();
+}
+
+search_summary search_into(io::output_file& out, const search_command& asked, engine& machine, const database& targets,
+                           const search_aids& aids) {
+    const query_set queries = read_queries(asked.query_path, aids.listener);
+    if (asked.report) {
+        report_sink report(asked.report, fmt::format("{}", fmt::join(asked.database_paths, " ")), out,
+                           machine.threads());
+        return search(machine, targets, queries, asked.settings, report, aids);
+    }
+    const bool is_matrix = io::split_words(asked.format_name).front() == "npy";
+    const auto scores = is_matrix ? io::score_matrix(out) : io::score_lines(out);
+    return score_all(machine, targets, queries, asked.settings, *scores, aids);
+}
+
+}  // namespace
+
+void run_search(const search_command& asked, const std::vector<scheduling::channel*>& helpers) {
+    const auto begin = scheduling::clock::now();
+    console messages(asked.quiet, asked.output_path == "-" && ::isatty(STDOUT_FILENO) != 0);
+    // All files are tried first, so that a bad path does not cost a search.
+    guarded_output out(asked.output_path);
+    std::optional<guarded_output> stats = output_if_named(asked.stats_path);
+    std::optional<guarded_output> trace = output_if_named(asked.trace_path);
+
+    const file_database files(asked.database_paths);
+    std::optional<cluster> hosts;
+    std::optional<stop_signals> signals;
+    std::optional<checkpoint> saved;
+    scheduling::timeline events;
+    search_aids aids{.listener = messages, .trace = trace ? &events : nullptr};
+    if (!asked.checkpoint_folder.empty()) {
+        aids.interrupt = signals.emplace().token();
+        aids.saved =
+            &saved.emplace(asked.checkpoint_folder, asked.settings.shard, asked.checkpoint_interval, asked.format_name);
+    }
+    const database* targets = &files;
+    if (!helpers.empty()) {
+        const cluster_request request{asked.devices, !asked.threads_given, asked.database_paths};
+        if (const database* shared = hosts.emplace(helpers, view_of_host(), request, messages).shared()) {
+            messages.note("every rank has the packed database, and reads its own chunks");
+            targets = shared;
+        }
+    }
+    engine machine(hosts ? hosts->own_devices() : asked.devices, hosts ? &*hosts : nullptr);
+
+    const search_summary summary = search_into(saved ? saved->output() : out.file(), asked, machine, *targets, aids);
+    if (trace) {
+        write_all(trace->file(), events.json());
+    }
+    if (stats) {
+        write_all(stats->file(), summary_json(summary, scheduling::seconds(scheduling::clock::now() - begin)));
+    }
+    if (saved) {
+        out.file().adopt(saved->output().name());
+    }
+    out.file().commit();
+    if (saved) {
+        saved->remove();
+    }
+    messages.note(summary_line(summary));
+}
+
+}  // namespace swsearch::app

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <vector>
+
+#include "scheduler/clock.hpp"
+#include "scheduler/region.hpp"
+#include "search/database/database.hpp"
+#include "search/observer.hpp"
+#include "search/statistics/statistics.hpp"
+
+namespace swsearch {
+
+struct kept_target;
+
+struct database_chunk {
+    io::sequence_chunk sequences;
+    std::uint64_t number;
+    std::uint64_t first;          ///< the number of targets before it
+    std::optional<double> share;  ///< of the database
+    scheduling::clock::time_point read_begin;
+    scheduling::clock::time_point read_end = scheduling::clock::now();
+    /// The copies of its targets that candidates hold, so that all queries share one. Only callbacks use this.
+    std::vector<std::weak_ptr<const kept_target>> copies{};
+    /// Its residues as remote devices get them. Only the reader thread uses this.
+    std::optional<scheduling::region> region{};
+};
+
+/// One pass over a database, in numbered chunks. One thread reads, while others may ask how far it has come.
+class chunk_stream {
+public:
+    /// Reads the first records. Throws io::error, also if there are none. The arguments must outlive this.
+    chunk_stream(const database& source, observer& listener);
+
+    [[nodiscard]] const database& source() const { return source_; }
+    /// The first records, until a chunk is asked for.
+    [[nodiscard]] const io::sequence_chunk& sample() const { return held_; }
+
+    /// Null at the end.
+    [[nodiscard]] std::shared_ptr<database_chunk> next(io::chunk_limits limits);
+    /// Chunks of about `bytes` together, and at least one; none at the end. If the size of the database is known, the
+    /// last wave is no smaller than the others.
+    [[nodiscard]] std::vector<std::shared_ptr<database_chunk>> next_wave(io::chunk_limits limits, std::size_t bytes);
+    /// Ends a wait for a silent pipe, with an error.
+    void abandon() { stop_.request_stop(); }
+
+    /// So far. It is the whole size if total_chunks() was known before the call.
+    [[nodiscard]] database_size size() const { return {.sequences = sequences_, .residues = residues_}; }
+    /// Known once the database has ended.
+    [[nodiscard]] std::optional<std::uint64_t> total_chunks() const {
+        return ended_ ? std::optional(chunks_) : std::nullopt;
+    }
+
+private:
+    /// Adds records from the reader until the chunk reaches a limit or the database ends.
+    void fill(io::sequence_chunk& chunk, io::chunk_limits limits);
+
+    const database& source_;
+    std::stop_source stop_;
+    std::unique_ptr<io::sequence_reader> reader_;
+    io::sequence_chunk held_;
+    std::size_t held_next_ = 0;
+    std::uint64_t chunks_ = 0;
+    double share_ = 0;
+    std::atomic<std::uint64_t> sequences_ = 0;
+    std::atomic<std::uint64_t> residues_ = 0;
+    std::atomic<bool> ended_ = false;
+};
+
+}  // namespace swsearch

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <stop_token>
+
+#include "io/sequences.hpp"
+
+namespace swsearch {
+
+/// Targets, wherever they are kept. A database can be searched many times, also from several threads at once, unless
+/// it comes through a pipe.
+class database {
+public:
+    database() = default;
+    database(const database&) = delete;
+    database& operator=(const database&) = delete;
+    virtual ~database() = default;
+
+    /// Reads it from the start. The reader must not outlive this.
+    [[nodiscard]] virtual std::unique_ptr<io::sequence_reader> open(io::reader_options options) const = 0;
+    /// A hash of the contents, for checkpoints. It is worthless after a stop.
+    [[nodiscard]] virtual std::uint64_t fingerprint(const std::stop_token& stop) const = 0;
+
+    /// A chunk from the reader, fit to be scanned. Only a reader in outline leaves something to do for this.
+    [[nodiscard]] virtual std::shared_ptr<const io::sequence_chunk> checked(
+        std::shared_ptr<const io::sequence_chunk> chunk) const {
+        return chunk;
+    }
+};
+
+}  // namespace swsearch

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <future>
+#include <mutex>
+#include <vector>
+
+#include "search/engine/remote_devices.hpp"
+#include "search/engine/workers.hpp"
+#include "search/observer.hpp"
+
+namespace swsearch {
+
+/// The devices and threads that searches run on. It knows no scoring, and serves any number of searches. Those that
+/// come at once, from several threads, take turns on the devices.
+class engine {
+public:
+    /// The devices, for one scan.
+    struct turn {
+        std::unique_lock<std::mutex> lock;
+        const std::vector<worker>& workers;
+    };
+
+    /// Returns at once, so that inputs can be read while the devices open. `remote` must outlive this.
+    explicit engine(const device_choice& choice, remote_devices* remote = nullptr);
+
+    /// Waits until the devices are open and free. Throws if one that was asked for is not usable. The first caller's
+    /// listener hears of those that were passed over.
+    [[nodiscard]] turn take_turn(observer& listener);
+
+    [[nodiscard]] const cpu::simd_kernels& simd() const { return simd_; }
+    [[nodiscard]] cpu::thread_pool& threads() { return threads_; }
+    [[nodiscard]] const remote_devices* remote() const { return remote_; }
+
+private:
+    cpu::simd_kernels simd_;
+    cpu::thread_pool threads_;
+    remote_devices* remote_;
+    std::mutex in_use_;
+    bool has_reported_ = false;
+    opened_workers opened_;
+    std::shared_future<void> opening_;  ///< last, since destroying it waits for the thread that fills the rest
+};
+
+}  // namespace swsearch

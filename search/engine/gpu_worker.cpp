@@ -1,0 +1,53 @@
+#include "search/engine/gpu_worker.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "align_kernels/cuda/gpu_scanner.hpp"
+#include "scheduler/cuda_device.hpp"
+
+namespace swsearch {
+namespace {
+
+/// One chunk cannot keep a large card busy, least of all while its longest targets finish.
+constexpr std::size_t most_slots = 16;
+/// What a usual task needs so as not to be split.
+constexpr std::size_t usual_slot_bytes = std::size_t{32} << 20U;
+/// A guess between the old cards and the new, which holds until the first tasks have been timed.
+constexpr double cells_per_second = 3e12;
+
+}  // namespace
+
+int count_gpus() {
+    return scheduling::count_gpus();
+}
+
+std::string visible_gpus() {
+    std::string all;
+    std::array<char, 32> address{};
+    for (int ordinal = 0; cudaDeviceGetPCIBusId(address.data(), address.size(), ordinal) == cudaSuccess; ++ordinal) {
+        all += address.data();
+    }
+    return all;
+}
+
+worker open_gpu(int ordinal, int sharers, const device_choice& choice) {
+    const std::size_t limit = choice.gpu_memory.value_or(SIZE_MAX) / sharers;
+    const std::size_t slots = std::clamp<std::size_t>(limit / usual_slot_bytes, 2, most_slots);
+    // Most of a download is laying targets out on the host, so all slots may be at it; the card queues the copies.
+    auto device = std::make_unique<scheduling::cuda_device>(
+        ordinal, scheduling::cuda_options{.slots = slots,
+                                          .engines = {slots, slots - slots / 4, slots},
+                                          .polling = {},
+                                          .speed = cells_per_second / sharers});
+    const std::size_t available = device->traits().memory / sharers;
+    const cuda::gpu_options options{.cells = choice.gpu_arithmetic, .memory_bytes = std::min(limit, available) / slots};
+    std::vector<std::unique_ptr<scanner>> scanners;
+    while (scanners.size() < slots) {
+        scanners.push_back(cuda::make_scanner(device->stream(scanners.size(), scheduling::stage::kernel), options));
+    }
+    return {.device = std::move(device), .scanners = std::move(scanners)};
+}
+
+}  // namespace swsearch

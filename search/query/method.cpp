@@ -1,0 +1,132 @@
+#include "search/query/method.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+#include "align_kernels/protein_matrices.hpp"
+#include "io/text.hpp"
+#include "search/engine/engine.hpp"
+#include "search/query/matrix_file.hpp"
+#include "search/statistics/simulation.hpp"
+#include "search/usage_error.hpp"
+
+namespace swsearch {
+namespace {
+
+using io::search_mode;
+
+/// An option that would change nothing is more likely a mistake than meant.
+void refuse_unused(const scoring_choice& choice, std::optional<io::report_needs> needs, search_mode mode) {
+    const auto refuse = [mode](bool unused, std::string_view option) {
+        if (unused) {
+            throw usage_error(
+                fmt::format("{} does not apply to {}; --mode chooses another search", option, io::name_of(mode)));
+        }
+    };
+    refuse(choice.matrix && mode == search_mode::blastn, "--matrix");
+    refuse(choice.reward && mode != search_mode::blastn, "--reward");
+    refuse(choice.penalty && mode != search_mode::blastn, "--penalty");
+    refuse(choice.strand != strands::both && mode == search_mode::blastp, "--strand");
+    refuse(choice.query_code != 1 && mode != search_mode::blastx, "--query-gencode");
+    refuse(choice.database_code != 1 && mode != search_mode::tblastn, "--db-gencode");
+    refuse(needs && needs->nucleotides && mode != search_mode::blastn, "this --outfmt");
+}
+
+match_scores chosen_match(const scoring_choice& choice) {
+    const match_scores usual;
+    return {.reward = choice.reward.value_or(usual.reward), .penalty = choice.penalty.value_or(usual.penalty)};
+}
+
+scoring_scheme default_scheme(const scoring_choice& choice, search_mode mode) {
+    if (mode == search_mode::blastn) {
+        return {.matrix = nucleotide_matrix(chosen_match(choice)), .gaps = {.open = 5, .extend = 2}};
+    }
+    const std::string given = choice.matrix.value_or("BLOSUM62");
+    if (const auto scheme = protein_scheme(io::upper_case(given))) {
+        return *scheme;
+    }
+    if (std::error_code ignored; !std::filesystem::exists(given, ignored)) {
+        throw usage_error(fmt::format("--matrix: '{}' is neither a file nor one of {}", given,
+                                      fmt::join(protein_matrix_names(), ", ")));
+    }
+    return {.matrix = read_matrix_file(given), .gaps = {.open = 11, .extend = 1}};
+}
+
+/// A file that scores the 20 amino acids as one of NCBI's matrices does has its parameters too.
+std::optional<gumbel_parameters> published_for(const scoring_scheme& scheme) {
+    constexpr std::string_view letters = "ARNDCQEGHILKMFPSTWYV";
+    for (const std::string_view name : protein_matrix_names()) {
+        const substitution_matrix known = protein_scheme(name).value().matrix;
+        if (std::ranges::all_of(letters, [&](char a) {
+                return std::ranges::all_of(
+                    letters, [&](char b) { return known.by_letter(a, b) == scheme.matrix.by_letter(a, b); });
+            })) {
+            return published_parameters(name, scheme.gaps);
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<statistics> choose_statistics(const search_settings& settings, const io::report_needs& needs,
+                                            const search_method& method, engine& machine, observer& listener) {
+    const std::optional<double> limit = settings.limits.max_evalue;
+    if (!needs.statistics && limit && std::isinf(*limit)) {
+        return std::nullopt;
+    }
+    const bool nucleotides = method.mode == search_mode::blastn;
+    auto parameters = nucleotides ? published_parameters(chosen_match(settings.scoring), method.scheme.gaps)
+                                  : published_for(method.scheme);
+    if (parameters) {
+        return statistics(*parameters, method.mode);
+    }
+    parameters = simulate_parameters(method.scheme, nucleotides, machine.simd(), machine.threads());
+    if (parameters) {
+        listener.note(
+            fmt::format("NCBI has no parameters for this scoring; a simulation gives lambda {:.4g} and K {:.3g}",
+                        parameters->lambda, parameters->k));
+        return statistics(*parameters, method.mode);
+    }
+    const std::string reason =
+        "there are no E-values for this scoring, because the scores of unrelated sequences grow with their length or "
+        "do not vary";
+    if (needs.statistics || limit) {
+        throw usage_error(reason +
+                          ". Raise the costs of gaps or mismatches, or ask for raw scores with --outfmt \"6 qseqid "
+                          "sseqid score\" and no --evalue");
+    }
+    listener.warn(reason + ", so no E-value limit applies");
+    return std::nullopt;
+}
+
+}  // namespace
+
+frame_set target_frames(search_mode mode, const scoring_choice& choice) {
+    return mode == search_mode::tblastn ? frame_set(choice.strand, genetic_code(choice.database_code)) : frame_set();
+}
+
+search_method choose_method(search_mode mode, const search_settings& settings, std::optional<io::report_needs> needs,
+                            engine& machine, observer& listener) {
+    refuse_unused(settings.scoring, needs, mode);
+    const scoring_choice& choice = settings.scoring;
+    search_method method{.mode = mode, .scheme = default_scheme(choice, mode)};
+    gap_costs& gaps = method.scheme.gaps;
+    gaps = {.open = choice.gap_open.value_or(gaps.open), .extend = choice.gap_extend.value_or(gaps.extend)};
+    if (choice.mask_lower_case) {
+        method.scheme.matrix.mask_lower_case();
+    }
+    if (mode == search_mode::blastn) {
+        method.queries = frame_set(choice.strand, std::nullopt);
+    } else if (mode == search_mode::blastx) {
+        method.queries = frame_set(choice.strand, genetic_code(choice.query_code));
+    }
+    method.targets = target_frames(mode, choice);
+    if (needs) {
+        method.significance = choose_statistics(settings, *needs, method, machine, listener);
+    }
+    return method;
+}
+
+}  // namespace swsearch

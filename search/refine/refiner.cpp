@@ -1,0 +1,72 @@
+#include "search/refine/refiner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace swsearch {
+namespace {
+
+/// Enough to keep all threads busy behind one slow batch, and few enough that results do not pile up.
+constexpr std::size_t most_running = 256;
+
+}  // namespace
+
+refiner::refiner(const search_plan& plan, const chunk_stream& chunks, candidate_table& candidates, progress& done,
+                 engine& machine, sink& out)
+    : plan_(plan),
+      chunks_(chunks),
+      candidates_(candidates),
+      done_(done),
+      out_(out),
+      context_{.plan = plan, .candidates = candidates, .machine = machine, .stop = stop_.get_token()},
+      // A sink that lists the targets first has written nothing, whatever a checkpoint counts.
+      delivered_(plan.needs->targets_first ? 0 : done.written) {}
+
+refiner::~refiner() {
+    stop_.request_stop();
+    for (const auto& batch : running_) {
+        batch.wait();
+    }
+}
+
+bool refiner::advance(std::chrono::milliseconds patience) {
+    while (can_start_next()) {
+        running_.push_back(refine_batch(context_, plan_.batches[delivered_ + running_.size()], chunks_.size()));
+    }
+    while (!running_.empty() && running_.front().wait_for(std::exchange(patience, {})) == std::future_status::ready) {
+        deliver_next();
+    }
+    return delivered_ < plan_.batches.size();
+}
+
+bool refiner::can_start_next() const {
+    const std::size_t next = delivered_ + running_.size();
+    const std::optional<std::uint64_t> chunks = chunks_.total_chunks();
+    return running_.size() < most_running && next < plan_.batches.size() && chunks &&
+           done_.met[next].all_below() >= *chunks;
+}
+
+void refiner::deliver_next() {
+    auto ready = std::move(running_.front());
+    running_.pop_front();
+    std::vector<query_result> results = ready.get();
+    held_cut_lists_ += std::ranges::count(results, true, &query_result::is_cut);
+    out_.take(std::move(results));
+    // A sink that lists the targets first writes nothing before the end, so checkpoints still need the candidates.
+    if (!plan_.needs->targets_first) {
+        candidates_.retire(plan_.batches[delivered_], std::exchange(held_cut_lists_, 0));
+        done_.written = delivered_ + 1;
+    }
+    ++delivered_;
+}
+
+void refiner::note_cut_lists(observer& listener) const {
+    if (const std::size_t cut = candidates_.cut_lists() + held_cut_lists_; cut > 0) {
+        listener.note(fmt::format("the limit of {} hits cut the lists of {} of {} queries; -k raises it",
+                                  plan_.settings.limits.max_hits, cut, plan_.queries.size()));
+    }
+}
+
+}  // namespace swsearch

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <deque>
+#include <future>
+#include <stop_token>
+#include <vector>
+
+#include "search/refine/refine_batch.hpp"
+#include "search/resume/progress.hpp"
+#include "search/sinks/sink.hpp"
+
+namespace swsearch {
+
+/// The stage between the scan and the sink. A batch keeps its candidates until the sink has its results, so a
+/// checkpoint never waits for an alignment.
+class refiner {
+public:
+    /// All arguments must outlive this.
+    refiner(const search_plan& plan, const chunk_stream& chunks, candidate_table& candidates, progress& done,
+            engine& machine, sink& out);
+    refiner(const refiner&) = delete;
+    refiner& operator=(const refiner&) = delete;
+    /// Drops the jobs that have not started, and waits for the others.
+    ~refiner();
+
+    /// Starts on the batches that have met the whole database, and gives the sink the results that are ready in turn.
+    /// It waits up to `patience` for the first. Returns whether any batch is left.
+    bool advance(std::chrono::milliseconds patience);
+    /// Says how many queries the limit on hits has cut, if any.
+    void note_cut_lists(observer& listener) const;
+
+private:
+    [[nodiscard]] bool can_start_next() const;
+    void deliver_next();
+
+    const search_plan& plan_;
+    const chunk_stream& chunks_;
+    candidate_table& candidates_;
+    progress& done_;
+    sink& out_;
+    std::stop_source stop_;
+    refine_context context_;
+    std::size_t delivered_;
+    std::deque<std::future<std::vector<query_result>>> running_;  ///< the batches after those delivered
+    std::size_t held_cut_lists_ = 0;                              ///< of the batches that are delivered but not retired
+};
+
+}  // namespace swsearch

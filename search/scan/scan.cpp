@@ -1,0 +1,211 @@
+#include "search/scan/scan.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <thread>
+#include <utility>
+
+#include "scheduler/scheduler.hpp"
+#include "search/query/mode.hpp"
+#include "search/scan/scan_task.hpp"
+
+namespace swsearch {
+namespace {
+
+using scheduling::clock;
+
+constexpr std::size_t wave_bytes = std::size_t{64} << 20U;
+
+/// One task's place in the search.
+struct task_place {
+    std::shared_ptr<database_chunk> chunk;
+    const query_batch& batch;
+    std::shared_ptr<chunk_scan> whole;
+    std::size_t part;
+};
+
+class pipeline {
+public:
+    pipeline(engine& machine, chunk_stream& chunks, const search_plan& plan, collector& results,
+             progress_keeper& keeper, const search_aids& aids, const std::function<void()>& after_task)
+        : machine_(machine),
+          chunks_(chunks),
+          plan_(plan),
+          results_(results),
+          keeper_(keeper),
+          aids_(aids),
+          after_task_(after_task),
+          in_order_(results.needs().in_order),
+          before_(keeper.done()),
+          outfit_(machine.remote() == nullptr ? nullptr : machine.remote()->outfitter_for(plan)),
+          scheduler_({.order = plan.settings.order,
+                      .wait_tasks = plan.settings.wait_tasks,
+                      .callbacks_in_order = in_order_,
+                      .warn = [&aids](const std::string& message) { aids.listener.warn(message); },
+                      .trace = aids.trace}) {}
+
+    scan_summary run() {
+        // The database is read while the devices open.
+        const std::jthread reader([this](const std::stop_token& stop) {
+            const std::stop_callback unblock(stop, [this] { chunks_.abandon(); });
+            stop_on_error([this] { submit_all(); });
+        });
+        const std::stop_callback on_interrupt(aids_.interrupt, [this] { scheduler_.cancel(); });
+        stop_on_error([this] {
+            turn_.emplace(machine_.take_turn(aids_.listener));
+            summary_.started = clock::now();
+            scheduler_.start(devices_of(turn_->workers));
+        });
+        try {
+            scheduler_.wait();
+        } catch (const scheduling::cancelled&) {
+            keeper_.stop();
+        }
+        summary_.devices = scheduler_.usage();
+        return summary_;
+    }
+
+private:
+    template <class function>
+    void stop_on_error(function work) {
+        try {
+            work();
+        } catch (...) {
+            scheduler_.fail(std::current_exception());
+        }
+    }
+
+    /// Chunks are submitted a wave at a time, batch by batch. So in the last wave, batches finish one after the other.
+    void submit_all() {
+        const std::size_t bytes = plan_.batches.size() > 1 && !in_order_ ? wave_bytes : 0;
+        std::vector<std::shared_ptr<database_chunk>> wave;
+        while (plan_.batches.size() > 0 && !(wave = chunks_.next_wave(before_.limits, bytes)).empty()) {
+            for (const auto& chunk : wave) {
+                require_targets(chunk->sequences, plan_.method.mode);
+            }
+            for (std::size_t batch = 0; batch < plan_.batches.size(); ++batch) {
+                for (const auto& chunk : wave) {
+                    if (!submit(chunk, plan_.batches[batch])) {
+                        return;
+                    }
+                }
+            }
+            wave.clear();
+        }
+        scheduler_.close();
+    }
+
+    /// Returns false once the scheduler has stopped.
+    bool submit(const std::shared_ptr<database_chunk>& chunk, const query_batch& batch) {
+        if (before_.met[batch.number].has(chunk->number)) {
+            share_skipped_ += share_of(*chunk, batch);
+            return !scheduler_.error();
+        }
+        const io::sequence_chunk& targets = chunk->sequences;
+        const auto whole = std::make_shared<chunk_scan>(targets, batch, plan_.method.targets);
+        // Results pile up only while they wait for their turn.
+        const std::size_t held_pairs =
+            in_order_ ? batch.frames.size() * targets.size() * plan_.method.targets.frames().size() : 0;
+        if (aids_.trace != nullptr && batch.number == 0) {
+            aids_.trace->record({"read", {}, tasks_submitted_, whole->cells(0), chunk->read_begin, chunk->read_end});
+        }
+        for (std::size_t part = 0; part < whole->parts(); ++part, ++tasks_submitted_) {
+            scheduling::task made = make_task({chunk, batch, whole, part});
+            made.bytes = (targets.bytes() + held_pairs * sizeof(framed_pair)) / whole->parts();
+            if (!scheduler_.submit(std::move(made))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    scheduling::task make_task(const task_place& place) {
+        const scan_job job{
+            .batch = place.batch,
+            .chunk = place.chunk,
+            .part = place.whole->part(place.part),
+            .floors = [this, &batch = place.batch] { return batch.for_frames(results_.floors(batch, chunks_)); },
+            .take = [place](std::span<const found_pair> pairs) { place.whole->take(place.part, pairs); }};
+        const auto prepare = [this, job](const scheduling::context&) {
+            const auto targets = chunks_.source().checked({job.chunk, &job.chunk->sequences});
+            require_targets(*targets, plan_.method.mode);
+            return scan_input{.queries = job.batch.profiles,
+                              .floors = job.floors(),
+                              .targets = job.part.read(targets->residues, plan_.method.targets),
+                              .storage = {targets}};
+        };
+        const auto scanner_at = [this](scheduling::placement where) -> scanner& {
+            return *turn_->workers[where.device].scanners[where.slot];
+        };
+        scheduling::task made{.size = place.whole->cells(place.part),
+                              .stages = scan_stages({.prepare = prepare, .take = job.take, .scanner_at = scanner_at}),
+                              .callback = [this, place] { collect(place); }};
+        if (outfit_) {
+            outfit_(made, job);
+        }
+        return made;
+    }
+
+    void collect(const task_place& place) {
+        if (place.whole->finish_part()) {
+            results_.take(*place.chunk, place.batch, std::move(*place.whole).best());
+            std::vector<tally>& met = keeper_.done().met;
+            if (!in_order_) {
+                met[place.batch.number].add(place.chunk->number);
+            } else if (place.batch.number + 1 == plan_.batches.size()) {
+                // Only now has the chunk been written.
+                std::ranges::for_each(met, [&](tally& chunks) { chunks.add(place.chunk->number); });
+            }
+        }
+        report_progress(place);
+        after_task_();
+        keeper_.save_if_due();
+    }
+
+    /// Of the whole search.
+    [[nodiscard]] double share_of(const database_chunk& chunk, const query_batch& batch) const {
+        return chunk.share.value_or(0) * static_cast<double>(batch.letter_count) /
+               static_cast<double>(std::max<std::size_t>(1, plan_.batches.letter_count()));
+    }
+
+    /// A resumed search counts only what was left.
+    void report_progress(const task_place& place) {
+        summary_.cells += place.whole->cells(place.part);
+        share_done_ += share_of(*place.chunk, place.batch) / static_cast<double>(place.whole->parts());
+        aids_.listener.progress(place.chunk->share ? std::optional(share_done_ / (1 - share_skipped_)) : std::nullopt,
+                                summary_.cells, scheduling::seconds(clock::now() - summary_.started));
+    }
+
+    engine& machine_;
+    chunk_stream& chunks_;
+    const search_plan& plan_;
+    collector& results_;
+    progress_keeper& keeper_;
+    const search_aids& aids_;
+    const std::function<void()>& after_task_;
+    bool in_order_;
+    std::optional<engine::turn> turn_;
+
+    // Once the scheduler has started, only callbacks change these.
+    scan_summary summary_;
+    double share_done_ = 0;
+
+    // Only the reader thread changes these.
+    progress before_;
+    remote_devices::outfitter outfit_;
+    std::atomic<double> share_skipped_ = 0;
+    std::uint64_t tasks_submitted_ = 0;
+
+    scheduling::scheduler scheduler_;  ///< last, so that its tasks end before anything that they use
+};
+
+}  // namespace
+
+scan_summary scan(engine& machine, chunk_stream& chunks, const search_plan& plan, collector& results,
+                  progress_keeper& keeper, const search_aids& aids, const std::function<void()>& after_task) {
+    return pipeline(machine, chunks, plan, results, keeper, aids, after_task).run();
+}
+
+}  // namespace swsearch

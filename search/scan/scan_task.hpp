@@ -1,0 +1,44 @@
+// A scan as the stages of a task, on whichever worker takes it.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "scheduler/task.hpp"
+#include "search/database/chunk_stream.hpp"
+#include "search/engine/workers.hpp"
+#include "search/scan/chunk_scan.hpp"
+
+namespace swsearch {
+
+/// What a task does: one batch against one part of a chunk.
+struct scan_job {
+    const query_batch& batch;
+    std::shared_ptr<database_chunk> chunk;
+    const chunk_part& part;
+    std::function<std::vector<int>()> floors;  ///< for each of the batch's frames, as they stand
+    std::function<void(std::span<const found_pair>)> take;
+};
+
+/// What a scanner reads, and what keeps that valid.
+struct scan_input {
+    std::span<const profile> queries{};
+    std::vector<int> floors{};
+    target_letters targets{};
+    std::vector<std::shared_ptr<const void>> storage{};
+};
+
+struct scan_steps {
+    /// Called in the download, as late as possible, so that the floors are fresh and translations live briefly.
+    std::function<scan_input(const scheduling::context&)> prepare;
+    /// Called in the readback.
+    std::function<void(std::span<const found_pair>)> take;
+    /// Gives the scanner of a slot.
+    std::function<scanner&(scheduling::placement)> scanner_at;
+};
+
+[[nodiscard]] scheduling::per_stage<scheduling::stage_function> scan_stages(scan_steps steps);
+
+}  // namespace swsearch

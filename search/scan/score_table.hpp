@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "search/scan/collector.hpp"
+#include "search/sinks/sink.hpp"
+
+namespace swsearch {
+
+/// Hands every pair's score on, a chunk at a time.
+class score_table final : public collector {
+public:
+    score_table(std::size_t queries, score_sink& out) : queries_(queries), out_(out) {}
+
+    [[nodiscard]] demands needs() const override;
+    [[nodiscard]] std::vector<int> floors(const query_batch& batch, const chunk_stream& chunks) override;
+    void take(database_chunk& chunk, const query_batch& batch, std::span<const framed_pair> pairs) override;
+
+private:
+    std::size_t queries_;
+    score_sink& out_;
+    std::vector<int> scores_;  ///< [target][query]
+};
+
+}  // namespace swsearch

@@ -1,0 +1,34 @@
+// What a search did.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "scheduler/usage.hpp"
+#include "search/search_plan.hpp"
+
+namespace swsearch {
+
+struct scan_summary {
+    scheduling::clock::time_point started{};  ///< when the devices were ready
+    std::uint64_t cells = 0;                  ///< query letters × database letters, over all frames; since resuming
+    std::vector<scheduling::device_usage> devices{};
+};
+
+struct search_summary : scan_summary {
+    io::search_mode mode;
+    std::size_t queries;
+    database_size database;
+    double seconds;  ///< from when the devices were ready to the last byte written
+
+    [[nodiscard]] double gcups() const { return cells == 0 ? 0 : static_cast<double>(cells) / seconds / 1e9; }
+};
+
+/// For a search that ends now.
+[[nodiscard]] inline search_summary summarise(const search_plan& plan, database_size size, const scan_summary& scan) {
+    return {scan, plan.method.mode, plan.queries.size(), size,
+            scheduling::seconds(scheduling::clock::now() - scan.started)};
+}
+
+}  // namespace swsearch

@@ -1,0 +1,67 @@
+// How to search, apart from what, on which devices, and where the results go.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+
+#include "io/search_mode.hpp"
+#include "scheduler/options.hpp"
+#include "search/portion.hpp"
+#include "search/query/frames.hpp"
+
+namespace swsearch {
+
+/// Both ends are included.
+struct integer_range {
+    std::int64_t least;
+    std::int64_t most = INT64_MAX;
+};
+
+/// What the program and the API accept. The search takes it for granted.
+namespace allowed {
+inline constexpr integer_range gap_open{0, gap_costs::largest};
+inline constexpr integer_range gap_extend{1, gap_costs::largest};
+inline constexpr integer_range reward{1, gap_costs::largest};
+inline constexpr integer_range penalty{-gap_costs::largest, -1};
+inline constexpr integer_range threads{1, 4096};
+}  // namespace allowed
+
+/// What is not set is inferred from the inputs, or takes BLAST+'s default for the mode.
+struct scoring_choice {
+    std::optional<io::search_mode> mode;
+    std::optional<std::string> matrix;  ///< a name or a file
+    std::optional<int> gap_open;
+    std::optional<int> gap_extend;
+    std::optional<int> reward;
+    std::optional<int> penalty;
+    strands strand = strands::both;
+    int query_code = 1;
+    int database_code = 1;
+    bool mask_lower_case = false;
+};
+
+struct hit_limits {
+    static constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
+    static constexpr double default_evalue = 10;
+
+    std::size_t max_hits = 500;        ///< for each query
+    std::optional<double> max_evalue;  ///< infinity for no limit; the default applies only if there are E-values
+    int min_score = 1;
+    std::optional<std::uint64_t> database_residues{};  ///< to assume for E-values
+
+    [[nodiscard]] double evalue_limit() const { return max_evalue.value_or(default_evalue); }
+};
+
+struct search_settings {
+    scoring_choice scoring;
+    hit_limits limits;
+    portion shard;  ///< of the queries
+    std::size_t chunk_size = 8192;
+    scheduling::task_order order = scheduling::task_order::fifo;
+    std::size_t wait_tasks = 0;
+};
+
+}  // namespace swsearch

@@ -1,0 +1,86 @@
+#include "search/sinks/hit_rows.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "align_kernels/alignment.hpp"
+#include "io/nucleotides.hpp"
+#include "io/residues.hpp"
+
+namespace swsearch {
+namespace {
+
+void place(io::hit_side& side, letter_range source) {
+    side.start = side.frame < 0 ? source.end : source.begin + 1;
+    side.end = side.frame < 0 ? source.begin + 1 : source.end;
+}
+
+/// `query` and `target` are the letters that the columns cover.
+void lay_out(io::hit_row& row, const std::vector<column_run>& columns, std::string_view query, std::string_view target,
+             const substitution_matrix& matrix) {
+    const auto extend = [](std::string& line, std::string_view& letters, column_run run, char gap_kind) {
+        if (run.kind == gap_kind) {
+            line.append(run.length, '-');
+        } else {
+            line += letters.substr(0, run.length);
+            letters.remove_prefix(run.length);
+        }
+    };
+    for (const column_run run : columns) {
+        const std::size_t start = row.positive.size();
+        row.positive.append(run.length, ' ');
+        for (std::size_t i = 0; i < run.length && run.kind == alignment::pair; ++i) {
+            row.positive[start + i] = matrix.by_letter(query[i], target[i]) > 0 ? '+' : ' ';
+        }
+        extend(row.query.aligned, query, run, alignment::target_only);
+        extend(row.target.aligned, target, run, alignment::query_only);
+    }
+    for (std::string* line : {&row.query.aligned, &row.target.aligned}) {
+        std::ranges::transform(*line, line->begin(), [](char letter) { return io::upper(letter); });
+    }
+}
+
+}  // namespace
+
+io::hit_row bare_row(const search_plan& plan, const query_result& result, const hit& found, const hsp& aligned) {
+    using enum io::search_mode;
+    const std::string_view letters = plan.queries.residues[result.query];
+    io::hit_row row{
+        .mode = plan.method.mode,
+        .query = {.header = plan.queries.headers[result.query], .length = letters.size(), .frame = aligned.query_frame},
+        .target = {.header = found.target->header, .length = found.target->length, .frame = aligned.target_frame},
+        .query_letters = letters,
+        .is_first = &aligned == result.hits.front().alignments.data(),
+        .score = aligned.score,
+        .bits = aligned.bits,
+        .evalue = aligned.evalue};
+    if (row.mode == blastn) {
+        std::swap(row.query.frame, row.target.frame);
+    } else if (row.mode != blastp) {
+        (row.mode == blastx ? row.target : row.query).frame = 0;
+    }
+    return row;
+}
+
+io::hit_row full_row(const search_plan& plan, const query_result& result, const hit& found, const hsp& aligned) {
+    io::hit_row row = bare_row(plan, result, found, aligned);
+    if (!plan.needs->alignments) {
+        return row;
+    }
+    const search_method& method = plan.method;
+    const letter_range in_query = method.queries.source(row.query.length, aligned.query_frame, aligned.query);
+    place(row.query, in_query);
+    place(row.target, method.targets.source(row.target.length, aligned.target_frame, aligned.target));
+    const std::string_view query = in_query.of(row.query_letters);
+    const std::string target = found.target->read(method.targets, aligned.target_frame, aligned.target);
+    if (method.mode == io::search_mode::blastn && aligned.query_frame < 0) {
+        // It was the query that was turned round, but BLAST+ shows the target so.
+        lay_out(row, {aligned.columns.rbegin(), aligned.columns.rend()}, query, io::reverse_complement(target),
+                method.scheme.matrix);
+    } else {
+        lay_out(row, aligned.columns, method.queries.read(query, aligned.query_frame), target, method.scheme.matrix);
+    }
+    return row;
+}
+
+}  // namespace swsearch

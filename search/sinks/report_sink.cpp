@@ -1,0 +1,155 @@
+#include "search/sinks/report_sink.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <map>
+#include <utility>
+
+#include "io/error.hpp"
+#include "search/sinks/hit_rows.hpp"
+
+namespace swsearch {
+namespace {
+
+constexpr std::size_t most_pending_bytes = std::size_t{256} << 20U;
+constexpr std::size_t job_bytes = std::size_t{1} << 18U;
+
+/// A line of a query's report: 0 is what comes before its hits, and the hits count from 1.
+struct entry {
+    const query_result* result;
+    std::size_t line;
+};
+
+/// Generous for every format.
+std::size_t estimated_bytes(const search_plan& plan, entry next) {
+    const std::size_t query = plan.queries.headers[next.result->query].size() + 64;
+    const std::size_t letters = plan.needs->alignments ? plan.queries.residues[next.result->query].size() : 0;
+    return query + letters + (next.line == 0 ? 0 : next.result->hits[next.line - 1].target->header.size());
+}
+
+void append(std::string& text, const io::report_format& format, const io::report_context& context,
+            const search_plan& plan, entry next) {
+    const query_result& result = *next.result;
+    if (next.line > 0) {
+        const hit& found = result.hits[next.line - 1];
+        for (const hsp& aligned : found.alignments) {
+            format.append(text, full_row(plan, result, found, aligned));
+        }
+        return;
+    }
+    std::vector<io::hit_row> rows;
+    rows.reserve(result.hits.size());
+    for (const hit& found : result.hits) {
+        rows.push_back(bare_row(plan, result, found, found.alignments.front()));
+    }
+    text +=
+        format.before_hits(context, {plan.queries.headers[result.query], plan.queries.residues[result.query], rows});
+}
+
+}  // namespace
+
+report_sink::report_sink(std::shared_ptr<const io::report_format> format, std::string database, io::output_file& out,
+                         cpu::thread_pool& threads)
+    : format_(std::move(format)),
+      context_{.mode = {}, .version = SWSEARCH_VERSION, .database = std::move(database), .queries = 0},
+      out_(out),
+      threads_(threads) {}
+
+void report_sink::begin(std::shared_ptr<const search_plan> plan, bool resumes) {
+    plan_ = std::move(plan);
+    context_.mode = plan_->method.mode;
+    context_.queries = plan_->queries_of_all_shards;
+    for (const std::string_view header : plan_->queries.headers) {
+        if (const std::string objection = format_->objection(header); !objection.empty()) {
+            throw io::error(plan_->query_name, fmt::format("record '{}': {}", io::id_of(header), objection));
+        }
+    }
+    // It waits its turn, so that a search that fails early prints nothing.
+    if (!resumes && !needs().targets_first) {
+        pending_.push_back(
+            {.text = threads_.submit([text = format_->opening(context_, {})] { return text; }), .bytes = 1});
+        ++pending_bytes_;
+    }
+}
+
+void report_sink::take(std::vector<query_result> results) {
+    if (needs().targets_first) {
+        held_.push_back(std::move(results));
+    } else {
+        start_formatting(std::move(results));
+    }
+}
+
+/// The jobs own all that they use, so nothing need wait for them after an error.
+void report_sink::start_formatting(std::vector<query_result> results) {
+    const auto shared = std::make_shared<const std::vector<query_result>>(std::move(results));
+    std::vector<entry> entries;
+    std::size_t bytes = 0;
+    const auto start_job = [&] {
+        auto job = [shared, entries = std::exchange(entries, {}), format = format_, context = context_, plan = plan_] {
+            std::string text;
+            for (const entry next : entries) {
+                append(text, *format, context, *plan, next);
+            }
+            return text;
+        };
+        pending_.push_back({.text = threads_.submit(std::move(job), true), .bytes = bytes});
+        pending_bytes_ += std::exchange(bytes, 0);
+        write_until(most_pending_bytes);
+    };
+    for (const query_result& result : *shared) {
+        for (entry next{.result = &result, .line = 0}; next.line <= result.hits.size(); ++next.line) {
+            entries.push_back(next);
+            bytes += estimated_bytes(*plan_, next);
+            if (bytes >= job_bytes) {
+                start_job();
+            }
+        }
+    }
+    if (!entries.empty()) {
+        start_job();
+    }
+}
+
+void report_sink::write_until(std::size_t pending_bytes) {
+    const auto is_ready = [this] {
+        return !pending_.empty() &&
+               pending_.front().text.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    };
+    while (pending_bytes_ > pending_bytes || is_ready()) {
+        out_.write(pending_.front().text.get());
+        pending_bytes_ -= pending_.front().bytes;
+        pending_.pop_front();
+    }
+}
+
+void report_sink::write_held() {
+    std::map<std::uint64_t, io::hit_side> by_number;
+    for (const std::vector<query_result>& results : held_) {
+        for (const query_result& result : results) {
+            for (const hit& found : result.hits) {
+                by_number.try_emplace(found.number, io::hit_side{found.target->header, found.target->length});
+            }
+        }
+    }
+    std::vector<io::hit_side> targets(by_number.size());
+    std::ranges::transform(by_number, targets.begin(), [](const auto& numbered) { return numbered.second; });
+    out_.write(format_->opening(context_, targets));
+    for (std::vector<query_result>& results : held_) {
+        start_formatting(std::move(results));
+    }
+}
+
+void report_sink::finish() {
+    if (needs().targets_first) {
+        write_held();
+    }
+    flush();
+    if (const portion shard = plan_->settings.shard; shard.index + 1 == shard.count) {
+        out_.write(format_->closing(context_));
+    }
+}
+
+}  // namespace swsearch
