@@ -1,8 +1,10 @@
 // Long targets are cut into overlapping pieces, so that many lanes can share one.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -15,31 +17,26 @@ struct piece_shape {
     std::size_t length;
     /// Pieces that run side by side. A few long targets are cut so as to fill whole groups.
     std::size_t group;
+
+    /// The length for queries whose alignments span up to `overlap` letters, if there are many letters.
+    [[nodiscard]] std::size_t length_for(std::size_t overlap) const { return std::max(8 * overlap, length); }
 };
 
 /// Pieces overlap by the longest span that an alignment can have, so a target's score is the best of its pieces'.
 class target_pieces {
 public:
-    target_pieces() = default;
-    target_pieces(const scan_request& request, piece_shape shape);
+    target_pieces(std::span<const profile> queries, std::span<const std::string_view> targets, piece_shape shape);
 
     [[nodiscard]] const std::vector<std::string_view>& letters() const { return letters_; }
-
-    /// Turns pairs of a query and a piece into pairs of a query and a window of a target.
-    [[nodiscard]] std::vector<found_pair> locate(const std::vector<scored_pair>& pairs) const;
+    [[nodiscard]] std::uint32_t target(std::uint32_t piece) const { return targets_[piece]; }
+    [[nodiscard]] letter_range window(std::uint32_t piece) const {
+        return {.begin = begins_[piece], .end = static_cast<std::uint32_t>(begins_[piece] + letters_[piece].size())};
+    }
 
 private:
     std::vector<std::string_view> letters_;
     std::vector<std::uint32_t> targets_;
     std::vector<std::uint32_t> begins_;
-};
-
-/// Some of a request's queries against some of its pieces, by index.
-struct pair_grid {
-    std::vector<std::uint32_t> queries;
-    std::vector<std::uint32_t> pieces;
-
-    [[nodiscard]] static pair_grid whole(std::size_t queries, std::size_t pieces);
 };
 
 }  // namespace swsearch

@@ -4,14 +4,13 @@
 #include <string_view>
 
 #include "align_kernels/alignment.hpp"
-#include "align_kernels/scoring.hpp"
+#include "align_kernels/profile.hpp"
 
 namespace swsearch {
 
-[[nodiscard]] int reference_score(const scoring_scheme& scheme, std::string_view query, std::string_view target);
+[[nodiscard]] int reference_score(const profile& query, std::string_view target);
 
 /// Keeps the whole matrix, so it suits short sequences only. Empty if the score is 0.
-[[nodiscard]] alignment reference_alignment(const scoring_scheme& scheme, std::string_view query,
-                                            std::string_view target);
+[[nodiscard]] alignment reference_alignment(const profile& query, std::string_view target);
 
 }  // namespace swsearch

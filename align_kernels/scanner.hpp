@@ -1,6 +1,7 @@
 // Scoring every query against every target: what the CPU and CUDA back ends both offer.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <stdexcept>
@@ -36,11 +37,19 @@ struct letter_range {
     std::uint32_t end;
 
     [[nodiscard]] std::string_view of(std::string_view letters) const { return letters.substr(begin, end - begin); }
+    [[nodiscard]] std::size_t size() const { return end - begin; }
 };
 
 struct found_pair : scored_pair {
     /// The letters of the target that were scored.
     letter_range window;
+    /// The positions of the query that were scored, or some that hold all of the pair's best alignments.
+    letter_range rows;
+};
+
+struct scan_result {
+    std::vector<found_pair> pairs;
+    std::uint64_t rescored_cells = 0;  ///< of pairs that a first pass left unsure
 };
 
 /// The hardware failed, or ran out of memory. Another scanner may still serve the request.
@@ -61,7 +70,7 @@ public:
     virtual void compute(const std::stop_token& stop) = 0;
     /// Each pair whose exact score reaches its query's floor, in any order. A long target is scored in overlapping
     /// windows, each of which counts as a pair. The first with the best score holds the target's alignment, whole.
-    virtual std::vector<found_pair> readback() = 0;
+    virtual scan_result readback() = 0;
 };
 
 }  // namespace swsearch

@@ -37,6 +37,17 @@ void substitution_matrix::mask_lower_case() {
     masks_lower_case_ = true;
 }
 
+substitution_matrix substitution_matrix::transposed() const {
+    substitution_matrix other = *this;
+    for (int row = 0; row < letters_; ++row) {
+        for (int column = 0; column < letters_; ++column) {
+            other.scores_[row][column] = scores_[column][row];
+        }
+        other.row_gain_[row] = std::max(0, std::ranges::max(other.scores_[row]));
+    }
+    return other;
+}
+
 std::vector<std::uint8_t> substitution_matrix::encode(std::string_view sequence) const {
     std::vector<std::uint8_t> codes(sequence.size());
     std::ranges::transform(sequence, codes.begin(), [this](char letter) { return code(letter); });

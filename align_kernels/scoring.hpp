@@ -39,6 +39,8 @@ public:
     /// Makes every lower-case letter score as the unknown one does.
     void mask_lower_case();
     [[nodiscard]] bool masks_lower_case() const { return masks_lower_case_; }
+    /// With the query and the target in each other's place.
+    [[nodiscard]] substitution_matrix transposed() const;
 
     [[nodiscard]] int letters() const { return letters_; }
     [[nodiscard]] int highest() const { return highest_; }

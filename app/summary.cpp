@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <vector>
 
@@ -40,17 +41,20 @@ std::string summary_json(const search_summary& summary, double wall_seconds) {
                            {"failed", device.failed}});
     }
     const double bound = scheduling::lower_bound(summary.devices);
-    const nlohmann::ordered_json all{{"mode", io::name_of(summary.mode)},
-                                     {"queries", summary.queries},
-                                     {"database_sequences", summary.database.sequences},
-                                     {"database_residues", summary.database.residues},
-                                     {"cells", summary.cells},
-                                     {"wall_seconds", wall_seconds},
-                                     {"search_seconds", summary.seconds},
-                                     {"gcups", summary.gcups()},
-                                     {"lower_bound_seconds", bound},
-                                     {"overhead", bound > 0 ? summary.seconds / bound - 1 : 0},
-                                     {"devices", devices}};
+    const nlohmann::ordered_json all{
+        {"mode", io::name_of(summary.mode)},
+        {"queries", summary.queries},
+        {"database_sequences", summary.database.sequences},
+        {"database_residues", summary.database.residues},
+        {"cells", summary.cells},
+        {"rescored_share",
+         static_cast<double>(summary.rescored_cells) / static_cast<double>(std::max<std::uint64_t>(1, summary.cells))},
+        {"wall_seconds", wall_seconds},
+        {"search_seconds", summary.seconds},
+        {"gcups", summary.gcups()},
+        {"lower_bound_seconds", bound},
+        {"overhead", bound > 0 ? summary.seconds / bound - 1 : 0},
+        {"devices", devices}};
     return all.dump(2) + '\n';
 }
 

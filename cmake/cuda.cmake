@@ -7,9 +7,10 @@ endif()
 
 if(SWSEARCH_CUDA AND CMAKE_CUDA_COMPILER)
     set(SWSEARCH_HAS_CUDA ON)
-    # Code runs on the later cards of its generation, such as sm_86 and sm_89. The driver compiles the PTX for the rest.
+    # Code runs on the later cards of its generation, such as sm_86 and sm_89. For the rest the driver compiles the
+    # newest PTX that is not too new: that of 80 for Jetson's sm_87, and that of 90 for cards to come.
     if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-        set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 100-real 120-real)
+        set(CMAKE_CUDA_ARCHITECTURES 75-real 80 90 100-real 120-real)
     endif()
     set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
     enable_language(CUDA)

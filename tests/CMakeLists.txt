@@ -3,8 +3,9 @@ include(GoogleTest)
 
 add_executable(swsearch_tests
     support/files.cpp support/generator.cpp support/program.cpp support/search_rig.cpp
-    align_kernels/tracks_test.cpp align_kernels/reference_test.cpp align_kernels/scanner_test.cpp
-    align_kernels/traceback_test.cpp
+    align_kernels/bound_test.cpp align_kernels/gpu_plan_test.cpp align_kernels/reference_test.cpp
+    align_kernels/scanner_fixture.cpp align_kernels/scanner_test.cpp align_kernels/traceback_test.cpp
+    align_kernels/tracks_test.cpp
     io/output_file_test.cpp io/packed_test.cpp io/reader_test.cpp io/tabular_test.cpp
     api/api_test.cpp ../api/swsearch.cpp
     search/cluster_test.cpp search/cores_test.cpp search/engine_test.cpp search/inputs_test.cpp search/resume_test.cpp

@@ -1,4 +1,4 @@
-// The arithmetic that both CPU kernels share. simd.cpp includes this once for each instruction set.
+// The arithmetic that the CPU kernels share. simd.cpp includes this once for each instruction set.
 //
 // Cells are signed and H, E and F never fall below zero. That leaves half of the range unused, but only one operation
 // in the recurrence has to saturate, and plain sums run on more execution ports than saturating ones.
@@ -39,6 +39,12 @@ HWY_INLINE vector gap_by_comparison(vector run, vector extend, vector opened) {
         const vector extended = hn::Sub(run, extend);
         return hn::IfThenElse(hn::Gt(unit_extend ? run : extended, opened), extended, opened);
     }
+}
+
+/// The larger of the two, likewise by comparing if `compare`.
+template <class vector>
+HWY_INLINE vector larger_by_comparison(bool compare, vector a, vector b) {
+    return HWY_TARGET == HWY_AVX3 && compare ? hn::IfThenElse(hn::Gt(a, b), a, b) : hn::Max(a, b);
 }
 
 }  // namespace swsearch::cpu::HWY_NAMESPACE

@@ -5,148 +5,133 @@
 #include <mutex>
 #include <utility>
 
+#include "align_kernels/bound.hpp"
+#include "align_kernels/cpu/job_plan.hpp"
 #include "align_kernels/cpu/pair_aligner.hpp"
-#include "align_kernels/cpu/round_plan.hpp"
-#include "align_kernels/pieces.hpp"
 
 namespace swsearch::cpu {
 namespace {
 
-constexpr std::size_t piece_length = 4096;
-
-/// One round of scoring. Without a kernel, it takes pairs one by one and cannot overflow.
-struct width {
-    interleaved_kernel kernel;
-    std::size_t lanes;
-    int exact_below;
+/// A thread's aligner, and the index of its query.
+struct latest_aligner {
+    std::optional<pair_aligner> aligner;
+    std::size_t query = 0;
 };
 
-class cpu_scanner final : public scanner {
+class cpu_back_end final : public back_end {
 public:
-    cpu_scanner(const simd_kernels& simd, thread_pool& threads) : simd_(simd), threads_(threads) {}
+    cpu_back_end(const simd_kernels& simd, thread_pool& threads) : simd_(simd), threads_(threads) {}
 
-    void download(const scan_request& request) override {
-        request_ = request;
-        pieces_ = target_pieces(request, {.length = piece_length, .group = simd_.vector_bytes});
-        codes_.clear();
-        for (const profile& query : request.queries) {
-            codes_.push_back(request_.scheme().matrix.encode(query.letters()));
-        }
-        found_.clear();
+    [[nodiscard]] traits describe() const override {
+        return {.pieces = {.length = 4096, .group = simd_.vector_bytes},
+                .most_rescored = 0.1,
+                .speed = 30.0 * threads_.size()};
     }
 
-    void compute(const std::stop_token& stop) override {
-        const std::array<width, 3> widths{{
-            {simd_.interleaved8, simd_.vector_bytes, exact_below<std::int8_t>(request_.scheme().matrix)},
-            {simd_.interleaved16, simd_.vector_bytes / 2, exact_below<std::int16_t>(request_.scheme().matrix)},
-            {nullptr, 0, std::numeric_limits<int>::max()},
-        }};
-        pair_grid unrelated = pair_grid::whole(codes_.size(), pieces_.letters().size());
-        pair_grid related = split_off_related(unrelated, widths.front().exact_below);
-        std::vector blocks{std::move(unrelated)};
-        for (const width& round : widths) {
-            std::erase_if(blocks, [](const pair_grid& block) { return block.queries.empty() || block.pieces.empty(); });
-            // A width that two good letters overflow would only be wasted.
-            if (!blocks.empty() &&
-                (round.kernel == nullptr || round.exact_below > 2 * request_.scheme().matrix.highest())) {
-                blocks = score(blocks, round, stop);
+    [[nodiscard]] std::vector<rung> rungs(const pass_input& input) const override {
+        const gap_costs gaps = input.scheme().gaps;
+        const score_range range = input.range;
+        std::vector<rung> all;
+        // Cells that two good letters overflow would only be wasted.
+        if (const int limit = exact_below<std::int8_t>(range); limit > 2 * range.highest) {
+            // The bounding kernel keeps everything `open` lower.
+            if (gaps.open - std::min(0, range.lowest) <= INT8_MAX && 2 * gaps.extend <= INT8_MAX) {
+                all.push_back({8, true, limit + gaps.open, bound_slack(gaps, sample_distance(gaps))});
             }
-            blocks.push_back(std::exchange(related, {}));
+            all.push_back({8, false, limit});
         }
+        if (const int limit = exact_below<std::int16_t>(range); limit > 2 * range.highest) {
+            all.push_back({16, false, limit});
+        }
+        all.push_back({32, false, INT64_MAX});
+        return all;
     }
 
-    std::vector<found_pair> readback() override { return pieces_.locate(std::exchange(found_, {})); }
+    pass_result run(const pass& work, const std::stop_token& stop) override {
+        pass_result result;
+        std::vector<pair_grid> grids(work.grids.begin(), work.grids.end());
+        if (work.step.bits == 8 && work.is_first) {
+            result.untried = {split_off_related(work, grids.front())};
+            const auto has_no_queries = [](const pair_grid& grid) { return grid.queries.empty(); };
+            std::erase_if(grids, has_no_queries);
+            std::erase_if(result.untried, has_no_queries);
+        }
+        std::vector<std::vector<std::uint8_t>> codes(work.input.queries.size());
+        std::vector<encoded_query> queries(codes.size());
+        for (const pair_grid& grid : grids) {
+            for (const std::uint32_t query : grid.queries) {
+                const profile& source = work.input.queries[query];
+                codes[query] = source.scheme().matrix.encode(source.letters());
+                queries[query] = {query, &source, codes[query], work.threshold(query)};
+            }
+        }
+        const std::size_t lanes = work.step.bits == 32 ? 0 : simd_.vector_bytes * 8 / work.step.bits;
+        const job_plan plan(grids, queries, work.input, {lanes, simd_.step_columns, threads_.size()});
+        std::mutex results;
+        threads_.for_each<latest_aligner>(plan.jobs().size(), [&](latest_aligner& latest, std::size_t index) {
+            if (!stop.stop_requested()) {
+                perform(work, plan.jobs()[index], latest, result, results);
+            }
+        });
+        return result;
+    }
 
 private:
-    /// A thread's aligner, and the index of its query.
-    using latest_aligner = std::pair<std::optional<pair_aligner>, std::size_t>;
-
-    pair_aligner& aligner_for(std::size_t query, latest_aligner& latest) const {
-        if (std::exchange(latest.second, query) != query || !latest.first) {
-            latest.first.emplace(request_.queries[query], simd_);
+    int score_pair(const pass_input& input, scored_pair pair, latest_aligner& latest) const {
+        if (std::exchange(latest.query, pair.query) != pair.query || !latest.aligner) {
+            latest.aligner.emplace(input.queries[pair.query], simd_);
         }
-        return *latest.first;
+        return latest.aligner->score(input.pieces[pair.target]);
     }
 
     /// Among relatives, such as 16S genes, every pair overflows 8 bits. Queries that do so with each of three sample
-    /// targets leave `block`, to skip that round.
-    [[nodiscard]] pair_grid split_off_related(pair_grid& block, int overflow) const {
+    /// pieces leave `grid`.
+    [[nodiscard]] pair_grid split_off_related(const pass& work, pair_grid& grid) const {
         constexpr std::size_t worth_sampling = 256;
-        const std::vector<std::string_view>& pieces = pieces_.letters();
-        std::vector<char> overflows(codes_.size());
-        const auto sample = [&](latest_aligner& latest, std::size_t query) {
+        std::vector<char> overflows(work.input.queries.size());
+        const auto sample = [&](latest_aligner& latest, std::size_t place) {
+            const std::uint32_t query = grid.queries[place];
             overflows[query] = static_cast<char>(std::ranges::all_of(std::array{1U, 2U, 3U}, [&](std::size_t quarter) {
-                return aligner_for(query, latest).score(pieces[pieces.size() * quarter / 4]) >= overflow;
+                const std::uint32_t piece = grid.pieces[grid.pieces.size() * quarter / 4];
+                return score_pair(work.input, {query, piece, 0}, latest) >= work.step.exact_below;
             }));
         };
-        threads_.for_each<latest_aligner>(pieces.size() < worth_sampling ? 0 : codes_.size(), sample);
+        threads_.for_each<latest_aligner>(grid.pieces.size() < worth_sampling ? 0 : grid.queries.size(), sample);
         const auto is_related = [&](std::uint32_t query) { return overflows[query] != 0; };
-        pair_grid related{.queries = {}, .pieces = block.pieces};
-        std::ranges::copy_if(block.queries, std::back_inserter(related.queries), is_related);
-        std::erase_if(block.queries, is_related);
+        pair_grid related{.queries = {}, .pieces = grid.pieces};
+        std::ranges::copy_if(grid.queries, std::back_inserter(related.queries), is_related);
+        std::erase_if(grid.queries, is_related);
         return related;
     }
 
-    /// Adds the exact scores to found_ and returns what must be scored again, a block for each query.
-    std::vector<pair_grid> score(std::span<const pair_grid> blocks, const width& round, const std::stop_token& stop) {
-        std::vector<encoded_query> queries;
-        std::vector<pair_grid> again;
-        for (std::uint32_t query = 0; query < codes_.size(); ++query) {
-            const int floor = std::min(request_.floors[query], round.exact_below);
-            queries.push_back({.index = query, .codes = codes_[query], .floor = floor});
-            again.push_back({.queries = {query}, .pieces = {}});
-        }
-        const round_plan plan(blocks, queries, pieces_.letters(),
-                              {.lanes = round.lanes, .step_columns = simd_.step_columns, .threads = threads_.size()});
-
-        std::mutex results;
-        const auto run = [&](latest_aligner& latest, std::size_t index) {
-            if (stop.stop_requested()) {
-                return;
-            }
-            const job& next = plan.jobs()[index];
-            const std::vector<scored_pair> pairs = perform(next, round, latest);
+    void perform(const pass& work, const job& next, latest_aligner& latest, pass_result& result,
+                 std::mutex& results) const {
+        if (next.targets == nullptr) {
+            scored_pair pair{.query = next.queries.front().index, .target = next.piece, .score = 0};
+            pair.score = score_pair(work.input, pair, latest);
             const std::scoped_lock lock(results);
-            for (const scored_pair& pair : pairs) {
-                if (next.targets != nullptr && pair.score >= round.exact_below) {
-                    again[pair.query].pieces.push_back(pair.target);
-                } else if (pair.score >= request_.floors[pair.query]) {
-                    found_.push_back(pair);
-                }
-            }
-        };
-        threads_.for_each<latest_aligner>(plan.jobs().size(), run);
-        return again;
-    }
-
-    std::vector<scored_pair> perform(const job& next, const width& round, latest_aligner& latest) const {
-        std::vector<scored_pair> pairs;
-        if (next.targets != nullptr) {
-            round.kernel({.scheme = request_.scheme(),
-                          .queries = next.queries,
-                          .targets = *next.targets,
-                          .letters = pieces_.letters()},
-                         pairs);
-        } else {
-            const std::uint32_t query = next.queries.front().index;
-            const int score = aligner_for(query, latest).score(pieces_.letters()[next.piece]);
-            pairs.push_back({.query = query, .target = next.piece, .score = score});
+            work.settle(pair, result);
+            return;
         }
-        return pairs;
+        const interleaved_kernel kernel = work.step.bounds      ? simd_.bound8
+                                          : work.step.bits == 8 ? simd_.exact8
+                                                                : simd_.exact16;
+        std::vector<scored_pair> pairs;
+        kernel({work.input.scheme(), work.input.range, next.queries, *next.targets, work.input.pieces}, pairs);
+        const std::scoped_lock lock(results);
+        for (const scored_pair& pair : pairs) {
+            work.judge(pair, result);
+        }
     }
 
     simd_kernels simd_;
     thread_pool& threads_;
-    scan_request request_;
-    target_pieces pieces_;
-    std::vector<std::vector<std::uint8_t>> codes_;
-    std::vector<scored_pair> found_;
 };
 
 }  // namespace
 
-std::unique_ptr<scanner> make_scanner(const simd_kernels& simd, thread_pool& threads) {
-    return std::make_unique<cpu_scanner>(simd, threads);
+std::unique_ptr<scanner> make_scanner(const simd_kernels& simd, thread_pool& threads, bounding rule) {
+    return make_ladder(std::make_unique<cpu_back_end>(simd, threads), rule);
 }
 
 }  // namespace swsearch::cpu

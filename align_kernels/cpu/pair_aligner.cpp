@@ -28,8 +28,13 @@ alignment pair_aligner::align_in(std::string_view target, int score) {
     return traceback<cell>(*striped, target, score, cells, memory_).run();
 }
 
+void pair_aligner::load(const profile& query) {
+    query_ = query;
+    std::apply([](auto&... space) { (space.query.reset(), ...); }, workspaces_);
+}
+
 int pair_aligner::score(std::string_view target) {
-    if (const int limit = exact_below<std::int16_t>(query_.scheme().matrix); limit > 0) {
+    if (const int limit = exact_below<std::int16_t>(query_.range()); limit > 0) {
         if (const int found = score_in<std::int16_t>(target, limit); found < limit) {
             return found;
         }
@@ -38,10 +43,10 @@ int pair_aligner::score(std::string_view target) {
 }
 
 alignment pair_aligner::align(std::string_view target, int score) {
-    if (score < exact_below<std::int8_t>(query_.scheme().matrix)) {
+    if (score < exact_below<std::int8_t>(query_.range())) {
         return align_in<std::int8_t>(target, score);
     }
-    if (score < exact_below<std::int16_t>(query_.scheme().matrix)) {
+    if (score < exact_below<std::int16_t>(query_.range())) {
         return align_in<std::int16_t>(target, score);
     }
     return align_in<std::int32_t>(target, score);

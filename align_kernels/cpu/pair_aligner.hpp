@@ -13,10 +13,10 @@
 namespace swsearch::cpu {
 
 /// Small blocks stay in the cache, and most alignments cross few of them. For long queries a block grows to 32 columns
-/// while that is less than the checkpoints, and there are always 8 columns and 8 checkpoints.
+/// while that is less than the marks, and there are always 8 columns and 8 marks.
 struct traceback_memory {
     std::size_t block_bytes = std::size_t{256} << 10U;
-    std::size_t checkpoint_bytes = std::size_t{32} << 20U;  ///< for each level of blocks
+    std::size_t mark_bytes = std::size_t{32} << 20U;  ///< for each level of blocks
 };
 
 /// One query against single targets, on one thread. It lays the query out once, for all of them.
@@ -25,6 +25,9 @@ public:
     /// What the profile views must outlive this.
     pair_aligner(const profile& query, const simd_kernels& simd, traceback_memory memory = {})
         : query_(query), simd_(simd), memory_(memory) {}
+
+    /// Turns to another query, and keeps its scratch memory.
+    void load(const profile& query);
 
     [[nodiscard]] int score(std::string_view target);
 

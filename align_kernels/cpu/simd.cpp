@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <stdexcept>
+#include <utility>
 
 #include "align_kernels/cpu/track_feeder.hpp"
 
@@ -22,6 +24,8 @@
 // clang-format off
 #include "align_kernels/cpu/cells-inl.hpp"
 #include "align_kernels/cpu/step_profile-inl.hpp"
+#include "align_kernels/cpu/exact-inl.hpp"
+#include "align_kernels/cpu/bound-inl.hpp"
 #include "align_kernels/cpu/interleaved-inl.hpp"
 #include "align_kernels/cpu/striped-inl.hpp"
 // clang-format on
@@ -32,8 +36,9 @@ constexpr simd_kernels kernels(std::string_view name) {
     return {.name = name,
             .vector_bytes = step_profile<std::int8_t>::lanes,
             .step_columns = step_columns,
-            .interleaved8 = interleaved<std::int8_t>,
-            .interleaved16 = interleaved<std::int16_t>,
+            .bound8 = interleaved<bound_rows>,
+            .exact8 = interleaved<exact_rows8>,
+            .exact16 = interleaved<exact_rows16>,
             .striped = {striped<std::int8_t>, striped<std::int16_t>, striped<std::int32_t>}};
 }
 

@@ -1,6 +1,7 @@
 // The vector kernels, compiled once for each instruction set and chosen at run time.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -31,8 +32,8 @@ using aligned_vector = std::vector<value, vector_aligned<value>>;
 
 /// Scores below this are exact in `cell`. Sums wrap, but only after some cell has reached it.
 template <class cell>
-[[nodiscard]] int exact_below(const substitution_matrix& matrix) {
-    return std::numeric_limits<cell>::max() - matrix.highest() + 1;
+[[nodiscard]] int exact_below(score_range range) {
+    return std::numeric_limits<cell>::max() - std::max(0, range.highest) + 1;
 }
 
 /// Narrows a score or cost. One too large for `cell` ends any alignment that `cell` can hold, and still does so.
@@ -42,15 +43,22 @@ template <class cell>
     return static_cast<cell>(value > limit ? limit : value < -limit ? -limit : value);
 }
 
+/// How far a cell can be from a sample of the bound. Samples are denser where each step adds much to the slack.
+[[nodiscard]] constexpr int sample_distance(gap_costs gaps) {
+    return gaps.extend == 1 ? 4 : 2;
+}
+
 struct encoded_query {
     std::uint32_t index;
-    std::span<const std::uint8_t> codes;
+    const profile* source;
+    std::span<const std::uint8_t> codes;  ///< of its letters
     int floor;
 };
 
 /// Some queries against a bundle with one track for each lane.
 struct interleaved_work {
     const scoring_scheme& scheme;
+    score_range range;
     std::span<const encoded_query> queries;
     const bundle& targets;  ///< lengths count steps of simd_kernels::step_columns letters
     std::span<const std::string_view> letters;
@@ -60,6 +68,7 @@ struct interleaved_work {
 template <class cell>
 struct striped_work {
     const scoring_scheme& scheme;
+    int highest;  ///< of the profile's scores
     std::size_t segments;
     const cell* profile;  ///< a column of scores for each target code
     std::string_view target;
@@ -83,8 +92,9 @@ struct simd_kernels {
     std::string_view name;
     std::size_t vector_bytes;
     std::size_t step_columns;
-    interleaved_kernel interleaved8;
-    interleaved_kernel interleaved16;
+    interleaved_kernel bound8;
+    interleaved_kernel exact8;
+    interleaved_kernel exact16;
     std::tuple<striped_kernel<std::int8_t>, striped_kernel<std::int16_t>, striped_kernel<std::int32_t>> striped;
 };
 

@@ -6,55 +6,75 @@ namespace swsearch::cpu::HWY_NAMESPACE {
 /// As many as the registers hold.
 inline constexpr std::size_t step_columns = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_NEON ? 8 : 4;
 
+/// Consecutive rows of a query, by their codes, and the scores of each code as [column][lane].
+template <class cell>
+struct row_run {
+    std::span<const std::uint8_t> codes;
+    const cell* scores;
+    std::size_t end;  ///< the number of the query's rows up to the last of these
+
+    [[nodiscard]] const cell* scores_of(std::uint8_t code) const {
+        return scores + code * step_columns * hn::MaxLanes(hn::ScalableTag<cell>{});
+    }
+};
+
+/// Queries without rows of their own share the scores of each letter. The others look theirs up, a run at a time.
 template <class cell>
 class step_profile {
 public:
     using tag = hn::ScalableTag<cell>;
     static constexpr std::size_t lanes = hn::MaxLanes(tag{});
 
-    explicit step_profile(const substitution_matrix& matrix)
-        : masked_from_(matrix.masks_lower_case() ? 'a' : 0xff),
-          codes_(matrix.letters()),
-          scores_(codes_ * step_columns * lanes) {
-        for (std::size_t query = 0; query < codes_; ++query) {
-            for (const char letter : std::string_view("ABCDEFGHIJKLMNOPQRSTUVWXYZ*a")) {
-                const cell score = narrow<cell>(matrix.by_code(static_cast<int>(query), matrix.code(letter)));
-                for (std::size_t byte = 0; byte < sizeof(cell); ++byte) {
-                    tables_[query][byte][letter == '*'   ? stop_key
-                                         : letter == 'a' ? masked_key
-                                                         : letter % 32] =
-                        static_cast<std::uint8_t>(score >> (8 * byte));
-                }
+    explicit step_profile(const interleaved_work& work)
+        : queries_(work.queries),
+          own_tables_(work.queries.size()),
+          masked_from_(work.scheme.matrix.masks_lower_case() ? 'a' : 0xff),
+          keys_(2 * step_columns * lanes * sizeof(cell)),
+          scores_(2 * run_rows * step_columns * lanes) {
+        const substitution_matrix& matrix = work.scheme.matrix;
+        for (int code = 0; code < matrix.letters(); ++code) {
+            letter_tables_.push_back(table_of(matrix.row(code), matrix));
+        }
+        for (std::size_t place = 0; place < queries_.size(); ++place) {
+            const profile& query = *queries_[place].source;
+            for (std::size_t row = 0; query.has_own_rows() && row < query.size(); ++row) {
+                own_tables_[place].push_back(table_of(query.row(row), matrix));
             }
         }
+        std::iota(run_codes_.begin(), run_codes_.end(), 0);
     }
 
     /// Takes letters[lane][column].
     HWY_INLINE void load(const std::uint8_t* letters) {
-        cell* HWY_RESTRICT column_scores = scores_.data();
-        const std::size_t codes = codes_;
         columns by_column;
         transpose(letters, by_column);
-        for (const auto& column : by_column) {
+        for (std::uint8_t* keys = keys_.data(); const auto& column : by_column) {
             const auto key = key_in_every_byte(column);
-            // An index with its top bit set looks up 0, so the two halves of the table can be joined by an OR.
-            const auto low = hn::And(hn::Add(key, hn::Set(bytes{}, 0x70)), hn::Set(bytes{}, 0x8f));
-            const auto high = hn::Sub(key, hn::Set(bytes{}, 16));
-            for (std::size_t query = 0; query < codes; ++query) {
-                auto score = look_up(tables_[query].front().data(), low, high);
-                if constexpr (sizeof(cell) == 2) {
-                    score = hn::OddEven(look_up(tables_[query].back().data(), low, high), score);
-                }
-                hn::Store(hn::BitCast(tag{}, score), tag{}, column_scores + query * step_columns * lanes);
-            }
-            column_scores += lanes;
+            // An index with its top bit set looks up 0, so the two halves of a table can be joined by an OR.
+            hn::Store(hn::And(hn::Add(key, hn::Set(bytes{}, 0x70)), hn::Set(bytes{}, 0x8f)), bytes{}, keys);
+            hn::Store(hn::Sub(key, hn::Set(bytes{}, 16)), bytes{}, keys + sizeof key);
+            keys += 2 * sizeof key;
         }
+        look_up_all(letter_tables_, scores_.data());
     }
 
-    /// [query code][column][lane]
-    [[nodiscard]] const cell* scores() const { return scores_.data(); }
+    /// Only the first run may have an odd number of rows. A run lasts until the next is asked for.
+    [[nodiscard]] HWY_INLINE row_run<cell> first_run(std::size_t place) {
+        const std::span<const std::uint8_t> codes = queries_[place].codes;
+        return own_tables_[place].empty() ? row_run<cell>{codes, scores_.data(), codes.size()}
+                                          : own_run(place, 0, (codes.size() - 1) % run_rows + 1);
+    }
+    /// It has no rows at the query's end.
+    [[nodiscard]] HWY_INLINE row_run<cell> next_run(std::size_t place, const row_run<cell>& before) {
+        return before.end == queries_[place].codes.size() ? row_run<cell>{} : own_run(place, before.end, run_rows);
+    }
 
 private:
+    static constexpr std::size_t run_rows = substitution_matrix::max_letters;
+    static_assert(run_rows % 2 == 0);
+
+    /// One row's scores, as [byte of the score][key].
+    struct alignas(16) table : std::array<std::array<std::uint8_t, 32>, sizeof(cell)> {};
     using bytes = hn::Repartition<std::uint8_t, tag>;
     using byte_per_lane = hn::Rebind<std::uint8_t, tag>;
     using columns = vectors<hn::Vec<byte_per_lane>, step_columns>;
@@ -100,12 +120,47 @@ private:
                       hn::TableLookupBytesOr0(hn::LoadDup128(bytes{}, table + 16), high));
     }
 
-    /// [query code][byte of the score][key]
-    alignas(16)
-        std::array<std::array<std::array<std::uint8_t, 32>, sizeof(cell)>, substitution_matrix::max_letters> tables_{};
+    static table table_of(const score_row& row, const substitution_matrix& matrix) {
+        table made{};
+        for (const char letter : std::string_view("ABCDEFGHIJKLMNOPQRSTUVWXYZ*a")) {
+            const cell score = narrow<cell>(row[matrix.code(letter)]);
+            const int key = letter == '*' ? stop_key : letter == 'a' ? masked_key : letter % 32;
+            for (std::size_t byte = 0; byte < sizeof(cell); ++byte) {
+                made[byte][key] = static_cast<std::uint8_t>(score >> (8 * byte));
+            }
+        }
+        return made;
+    }
+
+    /// Writes [table][column][lane].
+    HWY_INLINE void look_up_all(std::span<const table> tables, cell* HWY_RESTRICT scores) const {
+        const std::uint8_t* keys = keys_.data();
+        for (std::size_t column = 0; column < step_columns; ++column, keys += 2 * lanes * sizeof(cell)) {
+            const auto low = hn::Load(bytes{}, keys);
+            const auto high = hn::Load(bytes{}, keys + lanes * sizeof(cell));
+            for (std::size_t row = 0; row < tables.size(); ++row) {
+                auto score = look_up(tables[row].front().data(), low, high);
+                if constexpr (sizeof(cell) == 2) {
+                    score = hn::OddEven(look_up(tables[row].back().data(), low, high), score);
+                }
+                hn::Store(hn::BitCast(tag{}, score), tag{}, scores + (row * step_columns + column) * lanes);
+            }
+        }
+    }
+
+    HWY_NOINLINE row_run<cell> own_run(std::size_t place, std::size_t first, std::size_t count) {
+        cell* const scores = scores_.data() + scores_.size() / 2;
+        look_up_all(std::span(own_tables_[place]).subspan(first, count), scores);
+        return {.codes = std::span(run_codes_).first(count), .scores = scores, .end = first + count};
+    }
+
+    std::span<const encoded_query> queries_;
+    std::vector<table> letter_tables_;
+    std::vector<std::vector<table>> own_tables_;  ///< for each query
+    std::array<std::uint8_t, run_rows> run_codes_{};
     std::uint8_t masked_from_;
-    std::size_t codes_;
-    aligned_vector<cell> scores_;
+    aligned_vector<std::uint8_t> keys_;  ///< [column][half of a table][byte]
+    aligned_vector<cell> scores_;        ///< of the letters, and then of the latest run
 };
 
 }  // namespace swsearch::cpu::HWY_NAMESPACE

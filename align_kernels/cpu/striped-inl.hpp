@@ -7,7 +7,7 @@
 //     vector S - 1   row S-1  row 2S-1  row 3S-1
 //
 // A column is first computed without the gaps that come down from the lanes before. A scan across the lanes then
-// finds what each lane missed, the carry, and the next column's pass adds it. The time does not depend on the scores.
+// finds what each lane missed, the carry, and the next column's pass adds it.
 
 HWY_BEFORE_NAMESPACE();
 namespace swsearch::cpu::HWY_NAMESPACE {
@@ -38,7 +38,7 @@ HWY_INLINE vector shift_up(vector cells) {
 /// Lets the gap that enters each lane run on through the lanes above, at `lane_cost` for each, until it has cost more
 /// than any cell holds.
 template <std::size_t reach, class vector>
-HWY_INLINE vector spread(vector carry, std::int64_t lane_cost, int highest) {
+HWY_INLINE vector spread(vector carry, std::int64_t lane_cost, std::int64_t highest) {
     using cell = hn::TFromV<vector>;
     const hn::DFromV<vector> d;
     if constexpr (reach < hn::MaxLanes(d)) {
@@ -48,6 +48,14 @@ HWY_INLINE vector spread(vector carry, std::int64_t lane_cost, int highest) {
         }
     }
     return carry;
+}
+
+template <class vector>
+HWY_INLINE int highest_lane(vector cells) {
+    const hn::DFromV<vector> d;
+    std::array<hn::TFromV<vector>, hn::MaxLanes(d)> lanes{};
+    hn::StoreU(cells, d, lanes.data());
+    return std::ranges::max(lanes);
 }
 
 template <bool unit_extend, class cell>
@@ -64,7 +72,13 @@ HWY_INLINE striped_result sweep_columns(const striped_work<cell>& work) {
     const vector open = hn::Set(d, first_gap);
     const vector extend = hn::Set(d, narrow<cell>(std::min<std::int64_t>(gaps.extend, largest + 1 - first_gap)));
     const vector to_last_row = hn::Set(d, narrow<cell>(lane_cost - gaps.extend));
-    const vector below_stop = hn::Set(d, narrow<cell>(work.stop_at - 1));
+    // While scores are low, gaps reach few lanes. So the run goes in stretches, each up to a higher ceiling.
+    vector peak = hn::Zero(d);
+    for (std::size_t at = 0; at < column_cells; at += lanes) {
+        peak = hn::Max(peak, hn::Load(d, work.h + at));
+    }
+    std::int64_t ceiling =
+        std::min<std::int64_t>(work.stop_at, highest_lane(peak) + 16 * std::int64_t{gaps.extend} + gaps.first());
     // Further down, the carry has run out.
     const std::size_t carried_cells = std::min(work.segments, divide_up(work.stop_at, gaps.extend)) * lanes;
     cell* const gap_row = work.e;
@@ -73,7 +87,15 @@ HWY_INLINE striped_result sweep_columns(const striped_work<cell>& work) {
     vector carry = hn::Zero(d);
     cell* before = work.h;
     std::size_t columns = 0;
-    while (columns < work.target.size() && hn::AllFalse(d, hn::Gt(best, below_stop))) {
+    for (vector below_ceiling = hn::Set(d, narrow<cell>(ceiling - 1)); columns < work.target.size();) {
+        if (HWY_UNLIKELY(!hn::AllFalse(d, hn::Gt(best, below_ceiling)))) {
+            if (ceiling == work.stop_at) {
+                break;
+            }
+            ceiling = std::min<std::int64_t>(work.stop_at, 2 * ceiling);
+            below_ceiling = hn::Set(d, narrow<cell>(ceiling - 1));
+            continue;
+        }
         const cell* scores = work.profile + work.scheme.matrix.code(work.target[columns++]) * column_cells;
         cell* here = before + work.stride;
         vector diagonal = shift_up<1>(hn::Max(hn::Load(d, before + column_cells - lanes), hn::Sub(carry, to_last_row)));
@@ -97,16 +119,13 @@ HWY_INLINE striped_result sweep_columns(const striped_work<cell>& work) {
         for (; at < column_cells; at += lanes) {
             compute(at, hn::Load(d, before + at));
         }
-        carry = spread<1>(shift_up<1>(f), lane_cost, work.stop_at);
+        carry = spread<1>(shift_up<1>(f), lane_cost, ceiling + work.highest - gaps.first());
         before = here;
     }
     for (std::size_t at = 0; at < carried_cells; at += lanes, carry = hn::Sub(carry, extend)) {
         hn::Store(hn::Max(hn::Load(d, before + at), carry), d, before + at);
     }
-
-    std::array<cell, lanes> bests{};
-    hn::StoreU(best, d, bests.data());
-    return {.columns = columns, .best = std::ranges::max(bests)};
+    return {.columns = columns, .best = highest_lane(best)};
 }
 
 template <class cell>

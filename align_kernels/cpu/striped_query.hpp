@@ -15,7 +15,7 @@ public:
     /// What the profile views must outlive this.
     striped_query(const profile& query, const simd_kernels& simd)
         : query_(query),
-          kernel_(std::get<striped_kernel<cell>>(simd.striped)),
+          simd_(simd),
           lanes_(simd.vector_bytes / sizeof(cell)),
           segments_(divide_up(query.size(), lanes_)),
           scores_(scheme().matrix.letters() * column_cells()) {
@@ -31,6 +31,9 @@ public:
 
     [[nodiscard]] const scoring_scheme& scheme() const { return query_.scheme(); }
     [[nodiscard]] const profile& source() const { return query_; }
+    [[nodiscard]] striped_query slice(std::size_t first, std::size_t count) const {
+        return {query_.slice(first, count), simd_};
+    }
     [[nodiscard]] std::size_t column_cells() const { return segments_ * lanes_; }
     /// Where a column keeps `row`, counted from 0.
     [[nodiscard]] std::size_t place(std::size_t row) const {
@@ -40,19 +43,20 @@ public:
 
     /// See striped_work.
     striped_result run(std::string_view target, cell* h, std::size_t stride, cell* e, int stop_at) const {
-        return kernel_({.scheme = scheme(),
-                        .segments = segments_,
-                        .profile = scores_.data(),
-                        .target = target,
-                        .h = h,
-                        .stride = stride,
-                        .e = e,
-                        .stop_at = stop_at});
+        return std::get<striped_kernel<cell>>(simd_.striped)({.scheme = scheme(),
+                                                              .highest = query_.range().highest,
+                                                              .segments = segments_,
+                                                              .profile = scores_.data(),
+                                                              .target = target,
+                                                              .h = h,
+                                                              .stride = stride,
+                                                              .e = e,
+                                                              .stop_at = stop_at});
     }
 
 private:
     profile query_;
-    striped_kernel<cell> kernel_;
+    simd_kernels simd_;
     std::size_t lanes_;
     std::size_t segments_;
     aligned_vector<cell> scores_;

@@ -14,26 +14,22 @@
 
 namespace swsearch::cpu {
 
-/// Walks back through a block of H columns. Where the whole matrix is larger than a block, a forward pass leaves
-/// checkpoints and each block is recomputed from one, so the path is the same as with the whole matrix.
+/// Walks back through a block of H columns. Where the whole matrix is larger than a block, a forward pass finds the end
+/// and leaves marks, the state of some columns, and the stretch after each mark is computed again.
+///
+/// That is done only for the rows and columns through which a path with the known score can run. Cells on such paths
+/// then have their exact values and others at most theirs, so each step back is the one that the whole matrix gives.
 template <class cell>
 class traceback {
 public:
     /// `block` is scratch memory.
     traceback(const striped_query<cell>& query, std::string_view target, int score, aligned_vector<cell>& block,
               traceback_memory memory)
-        : query_(query),
-          target_(target),
-          score_(score),
-          cells_(query.column_cells()),
-          block_(block),
-          block_columns_(std::max(memory.block_bytes / (cells_ * sizeof(cell)),
-                                  std::clamp<std::size_t>(memory.checkpoint_bytes / (cells_ * sizeof(cell)), 8, 32))),
-          most_checkpoints_(std::max<std::size_t>(8, memory.checkpoint_bytes / (2 * cells_ * sizeof(cell)))) {}
+        : whole_(query), target_(target), score_(score), block_(block), memory_(memory) {}
 
     [[nodiscard]] alignment run() && {
-        aligned_vector<cell> border(2 * cells_);
-        trace(0, target_.size(), border.data());
+        aligned_vector<cell> border(2 * whole_.column_cells());
+        trace({.query = whole_, .top = 0}, 0, target_.size(), border.data());
         if (!done_) {
             throw std::logic_error("traceback found no alignment with the score that the scan reported");
         }
@@ -44,104 +40,151 @@ public:
     }
 
 private:
+    /// Consecutive rows. Rows and columns count from 1, and the first of these is `top` + 1.
+    struct strip {
+        const striped_query<cell>& query;
+        std::size_t top;
+
+        [[nodiscard]] int h(const cell* column, std::size_t row) const {
+            return row <= top ? 0 : column[query.place(row - top - 1)];
+        }
+    };
+
     [[nodiscard]] bool end_found() const { return result_.target_end != 0; }
+
+    [[nodiscard]] std::size_t block_columns(const strip& rows) const {
+        const std::size_t bytes = rows.query.column_cells() * sizeof(cell);
+        return std::max(memory_.block_bytes / bytes, std::clamp<std::size_t>(memory_.mark_bytes / bytes, 8, 32));
+    }
+
+    /// Takes the first column that has the score.
+    void find_end(const strip& rows, const cell* h, std::size_t column) {
+        while (rows.h(h, row_) != score_) {
+            ++row_;
+        }
+        result_.query_end = row_;
+        result_.target_end = column_ = column;
+        value_ = score_;
+    }
 
     /// Follows the path through columns (first, last], given H and then E at `first`, which it overwrites.
     // NOLINTNEXTLINE(misc-no-recursion): each level divides the columns by at least 8
-    void trace(std::size_t first, std::size_t last, cell* state) {
-        if (last - first <= block_columns_) {
-            trace_block(first, last, state);
+    void trace(const strip& rows, std::size_t first, std::size_t last, cell* state) {
+        if (last - first <= block_columns(rows)) {
+            trace_block(rows, first, last, state);
             return;
         }
-        const std::size_t blocks = divide_up(last - first, block_columns_);
-        const std::size_t spacing = divide_up(blocks, std::min(blocks, most_checkpoints_)) * block_columns_;
-        aligned_vector<cell> checkpoints;
-        checkpoints.reserve(divide_up(last - first, spacing) * 2 * cells_);
-        std::size_t start = first;
-        for (;; start += spacing) {
-            checkpoints.insert(checkpoints.end(), state, state + 2 * cells_);
-            if (start + spacing >= last ||
-                query_.run(target_.substr(start, spacing), state, 0, state + cells_, score_).best == score_) {
-                break;
+        const std::size_t cells = rows.query.column_cells();
+        const std::size_t blocks = divide_up(last - first, block_columns(rows));
+        const std::size_t most_marks = std::max<std::size_t>(8, memory_.mark_bytes / (2 * cells * sizeof(cell)));
+        const std::size_t spacing = divide_up(blocks, std::min(blocks, most_marks)) * block_columns(rows);
+        std::vector<aligned_vector<cell>> marks;
+        const bool seeks_end = !end_found();
+        for (std::size_t start = first; start < last && (!seeks_end || !end_found()); start += spacing) {
+            marks.emplace_back(state, state + 2 * cells);
+            if (seeks_end || start + spacing < last) {
+                const auto ran = rows.query.run(target_.substr(start, spacing), state, 0, state + cells, score_);
+                if (ran.best == score_) {
+                    find_end(rows, state, start + ran.columns);
+                }
             }
         }
-        for (std::size_t left = checkpoints.size(); left > 0 && !done_; left -= 2 * cells_, start -= spacing) {
-            trace(start, std::min(start + spacing, last), &checkpoints[left - 2 * cells_]);
+        for (; !marks.empty() && end_found() && !done_; marks.pop_back()) {
+            trace_from_mark(rows, first + (marks.size() - 1) * spacing, marks.back());
         }
     }
 
-    void trace_block(std::size_t first, std::size_t last, cell* state) {
-        block_.resize(std::max(block_.size(), (last - first + 1) * cells_));
-        std::copy_n(state, cells_, block_.data());
-        const auto [columns, best] =
-            query_.run(target_.substr(first, last - first), block_.data(), cells_, state + cells_, score_);
-        block_first_ = first;
-        if (!end_found()) {
-            if (best != score_) {
-                return;
-            }
-            column_ = first + columns;
-            while (h(row_, column_) != score_) {
-                ++row_;
-            }
-            result_.query_end = row_;
-            result_.target_end = column_;
+    /// Follows the path back to column `first`, in as few rows and columns as its value allows.
+    // NOLINTNEXTLINE(misc-no-recursion): see trace
+    void trace_from_mark(const strip& rows, std::size_t first, aligned_vector<cell>& state) {
+        const profile& source = whole_.source();
+        const std::size_t cells = rows.query.column_cells();
+        if (const std::size_t span = source.longest_span(score_) + 1; first + span < result_.target_end) {
+            first = result_.target_end - span;
+            std::ranges::fill(state, 0);
+        }
+        // The path rises by a row for each column at most, and by the rows that it can pay for as a gap.
+        const std::size_t columns = column_ - first;
+        const std::int64_t spare = *std::max_element(state.data(), state.data() + cells) +
+                                   static_cast<std::int64_t>(columns) * source.range().highest - value_;
+        const std::size_t rise = columns + std::max<std::int64_t>(0, spare) / source.scheme().gaps.extend + 2;
+        const std::size_t top = std::max(rows.top, row_ - std::min(row_, rise));
+        // Laying rows out costs about as much as a few hundred columns.
+        if ((row_ - top) * (columns + 512) >= rows.query.source().size() * columns) {
+            trace(rows, first, column_, state.data());
+            return;
+        }
+        const striped_query<cell> fewer = whole_.slice(top, row_ - top);
+        aligned_vector<cell> narrowed(2 * fewer.column_cells());
+        for (std::size_t row = top; row < row_; ++row) {
+            const std::size_t from = rows.query.place(row - rows.top);
+            narrowed[fewer.place(row - top)] = state[from];
+            narrowed[fewer.place(row - top) + fewer.column_cells()] = state[from + cells];
+        }
+        trace({.query = fewer, .top = top}, first, column_, narrowed.data());
+    }
+
+    void trace_block(const strip& rows, std::size_t first, std::size_t last, cell* state) {
+        const std::size_t cells = rows.query.column_cells();
+        block_.resize(std::max(block_.size(), (last - first + 1) * cells));
+        std::copy_n(state, cells, block_.data());
+        const auto ran =
+            rows.query.run(target_.substr(first, last - first), block_.data(), cells, state + cells, score_);
+        if (!end_found() && ran.best == score_) {
+            find_end(rows, &block_[ran.columns * cells], first + ran.columns);
         }
         while (!done_ && column_ > first) {
-            step();
+            step(rows, &block_[(column_ - first) * cells]);
         }
     }
 
-    /// Rows and columns count from 1; row 0 is the border.
-    [[nodiscard]] int h(std::size_t row, std::size_t column) const {
-        return row == 0 ? 0 : block_[(column - block_first_) * cells_ + query_.place(row - 1)];
-    }
-
-    void step() {
-        const gap_costs gaps = query_.scheme().gaps;
-        const int here = h(row_, column_);
-        if (gap_origin_ != 0 && here != gap_origin_) {
-            skip_target_letter(gap_origin_ + gaps.extend);
+    /// `h` is the current column, with the one before it just ahead of it in memory.
+    void step(const strip& rows, const cell* h) {
+        const gap_costs gaps = whole_.scheme().gaps;
+        if (in_gap_ && rows.h(h, row_) != value_) {
+            skip_target_letter(gaps.extend);
             return;
         }
-        gap_origin_ = 0;
-        const int diagonal = h(row_ - 1, column_ - 1);
-        if (here == diagonal + query_.source().score(row_ - 1, target_[column_ - 1])) {
+        in_gap_ = false;
+        const int diagonal = rows.h(h - rows.query.column_cells(), row_ - 1);
+        if (value_ == diagonal + whole_.source().score(row_ - 1, target_[column_ - 1])) {
             result_.columns += alignment::pair;
             --row_;
             --column_;
+            value_ = diagonal;
             done_ = diagonal == 0;
             return;
         }
-        std::int64_t origin = std::int64_t{here} + gaps.first();
-        for (std::size_t length = 1; length < row_ && origin <= score_; ++length, origin += gaps.extend) {
-            if (h(row_ - length, column_) == origin) {
+        std::int64_t origin = value_ + gaps.first();
+        for (std::size_t length = 1; length < row_ - rows.top && origin <= score_; ++length, origin += gaps.extend) {
+            if (rows.h(h, row_ - length) == origin) {
                 result_.columns.append(length, alignment::query_only);
                 row_ -= length;
+                value_ = origin;
                 return;
             }
         }
-        skip_target_letter(here + gaps.first());
+        skip_target_letter(gaps.first());
     }
 
-    void skip_target_letter(int origin) {
+    void skip_target_letter(int cost) {
         result_.columns += alignment::target_only;
         --column_;
-        gap_origin_ = origin;
+        value_ += cost;
+        in_gap_ = true;
     }
 
-    const striped_query<cell>& query_;
+    const striped_query<cell>& whole_;
     std::string_view target_;
     int score_;
-    std::size_t cells_;
     aligned_vector<cell>& block_;
-    std::size_t block_columns_;
-    std::size_t most_checkpoints_;
-    std::size_t block_first_ = 0;
+    traceback_memory memory_;
 
     std::size_t row_ = 0;
     std::size_t column_ = 0;
-    int gap_origin_ = 0;  ///< inside a gap along the row: the H that the cell must have for the gap to start there
+    std::int64_t value_ =
+        0;                 ///< the current cell's H; inside a gap, the H that it must have for the gap to start there
+    bool in_gap_ = false;  ///< along the row
     bool done_ = false;
     alignment result_;
 };

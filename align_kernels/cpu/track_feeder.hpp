@@ -13,19 +13,19 @@
 
 namespace swsearch::cpu {
 
+struct track_ending {
+    std::uint32_t lane;
+    std::uint32_t target;
+};
+
 template <std::size_t lanes, std::size_t columns>
 class track_feeder {
 public:
-    struct ending {
-        std::uint32_t lane;
-        std::uint32_t target;
-    };
-
     explicit track_feeder(const interleaved_work& work) : work_(work) {}
 
     /// Fills letters[lane][column]. Targets start on a step, and zeros pad them.
     /// Returns the targets that end in this step.
-    std::span<const ending> step(std::uint8_t* __restrict letters) {
+    std::span<const track_ending> step(std::uint8_t* __restrict letters) {
         std::size_t ended = 0;
         for (std::uint32_t lane = 0; lane < lanes; ++lane, letters += columns) {
             std::string_view& rest = rest_[lane];
@@ -56,7 +56,7 @@ private:
     const interleaved_work& work_;
     std::array<std::string_view, lanes> rest_{};
     std::array<std::uint32_t, lanes> started_{};
-    std::array<ending, lanes> endings_{};
+    std::array<track_ending, lanes> endings_{};
 };
 
 }  // namespace swsearch::cpu

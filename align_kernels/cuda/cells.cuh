@@ -10,6 +10,12 @@ namespace swsearch::cuda {
 
 using reg = std::uint32_t;
 
+inline constexpr unsigned all_lanes = 0xffffffff;
+
+__device__ inline reg blend(reg mask, reg where_set, reg where_clear) {
+    return (where_set & mask) | (where_clear & ~mask);
+}
+
 /// Two 16-bit integers, on the DPX instructions of sm_90 and later. A sum past 32767 wraps.
 struct int16_cells {
     static constexpr int halves = 2;
@@ -27,6 +33,8 @@ struct int16_cells {
     static __device__ reg cell(reg e, reg f, reg matched) { return __vimax3_s16x2_relu(e, f, matched); }
     static __device__ reg gap(reg run, reg extend, reg opened) { return __viaddmax_s16x2(run, extend, opened); }
     static __device__ reg best(reg a, reg b, reg c) { return __vimax3_s16x2(a, b, c); }
+    /// The H of the bound: a pair, the end of a gap, or zero.
+    static __device__ reg close(reg run, reg open, reg matched) { return __viaddmax_s16x2_relu(run, open, matched); }
 };
 
 /// Two half-precision numbers, which count exactly up to 2048. For cards without DPX.
@@ -44,7 +52,14 @@ struct half_cells {
         std::memcpy(&cells, &raw, sizeof cells);
         return cells;
     }
-    static __device__ reg larger(reg a, reg b) { return bits(__hmax2(number(a), number(b))); }
+    static __device__ reg larger(reg a, reg b) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+        return bits(__hmax2(number(a), number(b)));
+#else
+        // Before sm_80 there is no maximum of halves, and CUDA's stand-in goes through single precision.
+        return blend(__hgt2_mask(number(a), number(b)), a, b);
+#endif
+    }
 
     static __host__ __device__ reg encode(int value) { return bits(__float2half2_rn(static_cast<float>(value))); }
     static __device__ int decode(reg cells, int half) { return __half2int_rn(__ushort_as_half(cells >> (16 * half))); }
@@ -59,6 +74,7 @@ struct half_cells {
     static __device__ reg cell(reg e, reg f, reg matched) { return larger(larger(e, matched), f); }
     static __device__ reg gap(reg run, reg extend, reg opened) { return larger(add(run, extend), opened); }
     static __device__ reg best(reg a, reg b, reg c) { return larger(a, larger(b, c)); }
+    static __device__ reg close(reg run, reg open, reg matched) { return larger(add(run, open), matched); }
 };
 
 /// One 32-bit integer: exact for every score that a search admits.

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "align_kernels/cuda/gpu_options.hpp"
-#include "align_kernels/scanner.hpp"
+#include "align_kernels/ladder.hpp"
 
 struct CUstream_st;
 
@@ -13,6 +13,7 @@ namespace swsearch::cuda {
 /// `stream`, and should give it a high priority: sweeps run at the lowest, so that the small kernels around them do
 /// not queue behind another scanner's. Each stage has finished on the device when it returns.
 /// Throws if the program has no code for the card.
-[[nodiscard]] std::unique_ptr<scanner> make_scanner(CUstream_st* stream, const gpu_options& options);
+[[nodiscard]] std::unique_ptr<scanner> make_scanner(CUstream_st* stream, const gpu_options& options,
+                                                    bounding rule = bounding::where_it_pays);
 
 }  // namespace swsearch::cuda

@@ -6,6 +6,8 @@
 #include <numeric>
 #include <utility>
 
+#include "align_kernels/cuda/staging.hpp"
+
 namespace swsearch::cuda {
 namespace {
 
@@ -21,8 +23,9 @@ constexpr char end_byte = 1;
 
 /// The time of a tile against a target letter, fitted to rates measured on Hopper.
 double tile_cost(const sweep_variant& variant) {
-    constexpr double step_overhead_rows = 2.3;
-    constexpr double two_target_slowdown = 1.2;
+    const bool bounds = variant.sample_distance > 0;
+    const double step_overhead_rows = bounds ? 3.5 : 2.3;
+    const double two_target_slowdown = bounds ? 1.45 : 1.2;
     return (variant.rows + step_overhead_rows) * (variant.targets == 2 ? two_target_slowdown / 2 : 1);
 }
 
@@ -30,22 +33,16 @@ std::uint32_t steps_of(std::string_view piece) {
     return static_cast<std::uint32_t>(piece.size() / step_columns + 1);
 }
 
-template <class value>
-value* at(std::byte* memory, std::size_t offset) {
-    return reinterpret_cast<value*>(memory + offset);
-}
-
 }  // namespace
 
-pass_plan::pass_plan(const pass_input& input, pair_grid block, std::span<const sweep_variant> variants,
-                     pass_limits limits)
-    : block_(std::move(block)) {
+pass_plan::pass_plan(const pass& work, pair_grid grid, std::span<const sweep_variant> variants, pass_limits limits)
+    : work_(work), grid_(std::move(grid)), table_(work.input.queries, grid_.queries) {
     // Few targets make few blocks, and more bands make up for that.
-    const std::size_t most_groups = divide_up(block_.pieces.size(), block_warps);
+    const std::size_t most_groups = divide_up(grid_.pieces.size(), variants.front().warps());
     const std::size_t most_bands = std::max(usual_bands, limits.multiprocessors / 2 / most_groups);
     for (std::size_t bands = most_bands; bands > 0; bands = std::min(bands, bands_.size()) / 2) {
-        plan_bands(input, variants, bands);
-        plan_tracks(input, limits.multiprocessors);
+        plan_bands(variants, bands);
+        plan_tracks(limits.multiprocessors);
         plan_memory();
         if (map_.end <= limits.memory_bytes) {
             break;
@@ -53,12 +50,12 @@ pass_plan::pass_plan(const pass_input& input, pair_grid block, std::span<const s
     }
 }
 
-void pass_plan::plan_bands(const pass_input& input, std::span<const sweep_variant> variants, std::size_t most) {
+void pass_plan::plan_bands(std::span<const sweep_variant> variants, std::size_t most) {
     double least_cost = std::numeric_limits<double>::infinity();
     for (const sweep_variant& variant : variants) {
         std::vector<track_item> items;
-        for (std::uint32_t i = 0; i < block_.queries.size(); ++i) {
-            const std::size_t lanes = divide_up(input.request.queries[block_.queries[i]].size(), variant.rows);
+        for (std::uint32_t i = 0; i < grid_.queries.size(); ++i) {
+            const std::size_t lanes = divide_up(work_.input.queries[grid_.queries[i]].size(), variant.rows);
             items.push_back({.length = static_cast<std::uint32_t>(lanes), .index = i});
         }
         std::vector<bundle> bands = lay_in_tracks(
@@ -81,25 +78,25 @@ void pass_plan::plan_bands(const pass_input& input, std::span<const sweep_varian
     }
 }
 
-void pass_plan::plan_tracks(const pass_input& input, int multiprocessors) {
+void pass_plan::plan_tracks(int multiprocessors) {
     std::vector<track_item> items;
-    items.reserve(block_.pieces.size());
+    items.reserve(grid_.pieces.size());
     std::size_t steps = 0;
-    for (const std::uint32_t piece : block_.pieces) {
-        items.push_back({.length = steps_of(input.pieces[piece]), .index = piece});
+    for (const std::uint32_t piece : grid_.pieces) {
+        items.push_back({.length = steps_of(work_.input.pieces[piece]), .index = piece});
         steps += items.back().length;
     }
     const auto strings = static_cast<std::size_t>(variant_.targets);
-    const std::size_t group_steps = divide_up(steps, strings * block_warps);
+    const std::size_t group_steps = divide_up(steps, strings * variant_.warps());
     const std::size_t length = std::clamp(group_steps * bands_.size() / multiprocessors, shortest_track, longest_track);
-    tracks_ =
-        lay_in_tracks(std::move(items), {.tracks = strings, .bundles = divide_up(group_steps, length) * block_warps});
+    tracks_ = lay_in_tracks(std::move(items),
+                            {.tracks = strings, .bundles = divide_up(group_steps, length) * variant_.warps()});
 
-    block_.pieces.clear();
+    grid_.pieces.clear();
     steps_ = track_margin;
     for (const bundle& path : tracks_) {
         for (const auto& string : path.tracks) {
-            block_.pieces.insert(block_.pieces.end(), string.begin(), string.end());
+            grid_.pieces.insert(grid_.pieces.end(), string.begin(), string.end());
         }
         steps_ += path.length + track_margin;
     }
@@ -111,26 +108,25 @@ void pass_plan::plan_memory() {
         tiles += count;
     }
     const std::size_t linked_bands = levels_.size() > 1 ? levels_[1] : 0;
-    std::size_t end = 0;
-    const auto take = [&end](std::size_t bytes) { return std::exchange(end, end + divide_up(bytes, 256) * 256); };
-    map_ = {.counts = take(sizeof(selection_counts)),
-            .codes = take(256),
-            .table = take(sizeof(std::int32_t) * table_pitch * table_pitch),
-            .floors = take(sizeof(std::int32_t) * block_.queries.size()),
-            .tracks = take(sizeof(track) * track_groups() * block_warps),
-            .tiles = take(sizeof(tile) * tiles),
-            .rows = take(tiles * 2 * warp_lanes * variant_.rows),
-            .words = take(steps_ * step_columns * variant_.targets),
-            .scores = take(sizeof(std::int32_t) * pairs()),
-            .selected = take(sizeof(scored_pair) * selection_capacity()),
-            .edges = take(linked_bands * steps_ * edge_bytes_per_step),
-            .end = end};
+    offsets memory;
+    map_ = {.count = memory.take(sizeof(std::uint32_t)),
+            .codes = memory.take(256),
+            .table = memory.take(table_.bytes()),
+            .thresholds = memory.take(sizeof(std::int32_t) * grid_.queries.size()),
+            .tracks = memory.take(sizeof(track) * track_groups() * variant_.warps()),
+            .tiles = memory.take(sizeof(tile) * tiles),
+            .rows = memory.take(sizeof(std::uint32_t) * tiles * variant_.queries * warp_lanes * variant_.rows),
+            .words = memory.take(steps_ * step_columns * variant_.targets),
+            .scores = memory.take(sizeof(std::int32_t) * pairs()),
+            .selected = memory.take(sizeof(scored_pair) * selection_capacity()),
+            .edges = memory.take(linked_bands * steps_ * edge_bytes_per_step),
+            .end = memory.end};
 }
 
-void pass_plan::stage(const pass_input& input, std::byte* host) const {
+void pass_plan::stage(std::byte* host) const {
     static_assert(padding_byte == 0);
     std::memset(host, 0, map_.words);
-    const substitution_matrix& matrix = input.request.scheme().matrix;
+    const substitution_matrix& matrix = work_.input.scheme().matrix;
 
     auto* codes = at<std::uint8_t>(host, map_.codes);
     for (int byte = 0; byte < 256; ++byte) {
@@ -139,25 +135,37 @@ void pass_plan::stage(const pass_input& input, std::byte* host) const {
     codes[int{padding_byte}] = static_cast<std::uint8_t>(matrix.letters());
     codes[int{end_byte}] = static_cast<std::uint8_t>(matrix.letters() + 1);
 
-    auto* table = at<std::int32_t>(host, map_.table);
-    for (int target = 0; target < matrix.letters(); ++target) {
-        for (int query = 0; query < matrix.letters(); ++query) {
-            table[target * table_pitch + query] = matrix.by_code(query, target) + input.request.scheme().gaps.first();
-        }
-    }
-    std::ranges::transform(block_.queries, at<std::int32_t>(host, map_.floors), [&](std::uint32_t query) {
-        return static_cast<std::int32_t>(std::min<std::int64_t>(input.request.floors[query], input.exact_below));
-    });
-    stage_tiles(input, host);
-    stage_tracks(input, host);
+    // The exact kernel takes scores with a gap's first letter added.
+    table_.write(at<std::int32_t>(host, map_.table), work_.step.bounds ? 0 : work_.input.scheme().gaps.first());
+    std::ranges::transform(grid_.queries, at<std::int32_t>(host, map_.thresholds),
+                           [&](std::uint32_t query) { return work_.threshold(query); });
+    stage_tiles(host);
+    stage_tracks(host);
+}
+
+sweep_arguments pass_plan::arguments(std::byte* device) const {
+    return {.words = at<std::uint32_t>(device, map_.words),
+            .tracks = at<track>(device, map_.tracks),
+            .tiles = at<tile>(device, map_.tiles),
+            .rows = at<std::uint32_t>(device, map_.rows),
+            .table = at<std::int32_t>(device, map_.table),
+            .edges = at<void>(device, map_.edges),
+            .scores = at<std::int32_t>(device, map_.scores),
+            .steps = static_cast<std::uint32_t>(steps_),
+            .queries = static_cast<std::uint32_t>(grid_.queries.size()),
+            .table_pitch = static_cast<std::uint32_t>(table_.pitch()),
+            .end_code = static_cast<std::uint32_t>(work_.input.scheme().matrix.letters() + 1),
+            .open = variant_.open,
+            .extend = variant_.extend,
+            .low_score = variant_.low_score};
 }
 
 /// Lanes that no query fills keep padding rows. They score 0, and so may report to any query.
-void pass_plan::stage_tiles(const pass_input& input, std::byte* host) const {
+void pass_plan::stage_tiles(std::byte* host) const {
     std::vector<std::size_t> level_start(levels_.size());
     std::exclusive_scan(levels_.begin(), levels_.end(), level_start.begin(), std::size_t{0});
     auto* tiles = at<tile>(host, map_.tiles);
-    auto* rows = at<char>(host, map_.rows);
+    auto* rows = at<std::uint32_t>(host, map_.rows);
     const auto lane_rows = static_cast<std::size_t>(variant_.rows);
 
     for (std::size_t band = 0; band < bands_.size(); ++band) {
@@ -167,21 +175,23 @@ void pass_plan::stage_tiles(const pass_input& input, std::byte* host) const {
         for (std::size_t half = 0; half < 2; ++half) {
             std::size_t position = 0;
             for (const std::uint32_t query : bands_[band].tracks[half % variant_.queries]) {
-                const std::string_view letters = input.request.queries[block_.queries[query]].letters();
-                for (std::size_t row = 0; row < letters.size(); row += lane_rows, ++position) {
+                const std::size_t length = work_.input.queries[grid_.queries[query]].size();
+                for (std::size_t row = 0; row < length; row += lane_rows, ++position) {
                     const std::size_t index = level_start[position / warp_lanes] + band;
                     const std::size_t lane = position % warp_lanes;
                     lane_owner& owner = tiles[index].lanes[lane];
                     owner.query[half] = query;
                     owner.continues |= row == 0 ? 0 : 0xffffU << (16 * half);
-                    letters.copy(rows + ((index * 2 + half) * warp_lanes + lane) * lane_rows, lane_rows, row);
+                    const std::size_t first =
+                        ((index * variant_.queries + half % variant_.queries) * warp_lanes + lane) * lane_rows;
+                    table_.write_rows(grid_.queries[query], row, lane_rows, rows + first);
                 }
             }
         }
     }
 }
 
-void pass_plan::stage_tracks(const pass_input& input, std::byte* host) const {
+void pass_plan::stage_tracks(std::byte* host) const {
     auto* tracks = at<track>(host, map_.tracks);
     std::uint32_t step = track_margin;
     std::uint32_t target = 0;
@@ -201,7 +211,7 @@ void pass_plan::stage_tracks(const pass_input& input, std::byte* host) const {
         for (const bundle& path : tracks_) {
             char* const end = out + (path.length + track_margin) * step_columns;
             for (const std::uint32_t piece : path.tracks[string]) {
-                const std::string_view letters = input.pieces[piece];
+                const std::string_view letters = work_.input.pieces[piece];
                 char* const next = out + std::size_t{steps_of(letters)} * step_columns;
                 constexpr std::array<char, step_columns> last_word{padding_byte, padding_byte, padding_byte, end_byte};
                 std::ranges::copy(last_word, next - step_columns);

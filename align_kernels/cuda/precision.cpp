@@ -1,36 +1,48 @@
 #include "align_kernels/cuda/precision.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <stdexcept>
+
+#include "align_kernels/bound.hpp"
 
 namespace swsearch::cuda {
 
-arithmetic choose_arithmetic(const card_traits& card, arithmetic asked) {
+precision::precision(const card_traits& card, arithmetic asked)
+    : card_(card),
+      narrow_(asked != arithmetic::automatic ? asked
+              : card.dpx                     ? arithmetic::int16
+                                             : arithmetic::half) {
     if (asked == arithmetic::int16 && !card.dpx) {
         throw std::runtime_error("int16 arithmetic needs a card with DPX instructions (sm_90 or later)");
     }
-    return asked != arithmetic::automatic ? asked : card.dpx ? arithmetic::int16 : arithmetic::half;
 }
 
-precision choose_precision(const scoring_scheme& scheme, const card_traits& card, arithmetic cells) {
-    const int largest = cells == arithmetic::int16 ? std::numeric_limits<std::int16_t>::max() : 2048;
-    const int extreme = std::max(scheme.matrix.highest(), -scheme.matrix.lowest());
-
-    precision chosen;
-    if (cells == arithmetic::int32 || extreme + scheme.gaps.first() > largest / 2) {
-        chosen = {.variants = int32_variants(scheme.gaps), .exact_below = std::numeric_limits<std::int64_t>::max()};
-    } else {
-        chosen = {.variants = cells == arithmetic::int16 ? int16_variants(scheme.gaps) : half_variants(scheme.gaps),
-                  .exact_below = largest - scheme.matrix.highest() + 1};
+std::vector<rung> precision::rungs(const pass_input& input) const {
+    const rung wide{.bits = 32, .bounds = false, .exact_below = INT64_MAX};
+    const gap_costs gaps = input.scheme().gaps;
+    const int largest = narrow_ == arithmetic::int16 ? INT16_MAX : 2048;
+    if (narrow_ == arithmetic::int32 ||
+        std::max(input.range.highest, -input.range.lowest) + gaps.first() > largest / 2) {
+        return {wide};
     }
-    std::erase_if(chosen.variants, [&](const sweep_variant& variant) {
-        return variant.shared_bytes(scheme.matrix) > card.shared_bytes;
-    });
-    if (chosen.variants.empty()) {
+    const rung exact{.bits = 16, .bounds = false, .exact_below = largest - std::max(0, input.range.highest) + 1};
+    // Padding scores minus a gap's first letter, from which a cell may take two more letters.
+    if (3 * gaps.first() > largest) {
+        return {exact, wide};
+    }
+    const int slack = bound_slack(gaps, variants(input.scheme(), 16, true).front().sample_distance);
+    return {{.bits = 16, .bounds = true, .exact_below = exact.exact_below, .slack = slack}, exact, wide};
+}
+
+std::vector<sweep_variant> precision::variants(const scoring_scheme& scheme, int bits, bool bounds) const {
+    const auto narrow = narrow_ == arithmetic::int16 ? (bounds ? int16_bound_variants : int16_variants)
+                                                     : (bounds ? half_bound_variants : half_variants);
+    std::vector<sweep_variant> all = (bits == 32 ? int32_variants : narrow)(scheme.gaps);
+    std::erase_if(all, [&](const sweep_variant& one) { return one.shared_bytes(scheme.matrix) > card_.shared_bytes; });
+    if (all.empty()) {
         throw std::runtime_error("the card has too little shared memory for this matrix");
     }
-    return chosen;
+    return all;
 }
 
 }  // namespace swsearch::cuda

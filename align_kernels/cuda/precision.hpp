@@ -1,19 +1,13 @@
-// Chooses the kernels that suit a card and a scoring scheme.
+// Chooses the kernels that suit a card and the scores of a request.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "align_kernels/cuda/gpu_options.hpp"
 #include "align_kernels/cuda/kernels.hpp"
+#include "align_kernels/pass.hpp"
 
 namespace swsearch::cuda {
-
-struct precision {
-    std::vector<sweep_variant> variants;
-    /// Scores below this are exact. A sum can only leave the exact range after some cell has reached it.
-    std::int64_t exact_below;
-};
 
 struct card_traits {
     int multiprocessors;
@@ -21,10 +15,19 @@ struct card_traits {
     bool dpx;                  ///< whether the code that the card will run uses DPX instructions
 };
 
-/// Settles `automatic`. Throws if the card lacks what is asked for.
-[[nodiscard]] arithmetic choose_arithmetic(const card_traits& card, arithmetic asked);
+class precision {
+public:
+    /// Throws if the card lacks the arithmetic that is asked for.
+    precision(const card_traits& card, arithmetic asked);
 
-/// Gives int32 where the scheme's numbers leave too little room in the narrower cells.
-[[nodiscard]] precision choose_precision(const scoring_scheme& scheme, const card_traits& card, arithmetic cells);
+    /// The bound and exact scores in 16 bits, unless the numbers leave too little room there, and then 32 bits.
+    [[nodiscard]] std::vector<rung> rungs(const pass_input& input) const;
+    /// Those that fit the card.
+    [[nodiscard]] std::vector<sweep_variant> variants(const scoring_scheme& scheme, int bits, bool bounds) const;
+
+private:
+    card_traits card_;
+    arithmetic narrow_;
+};
 
 }  // namespace swsearch::cuda

@@ -35,14 +35,11 @@ __global__ void select(const select_arguments in) {
     for (std::size_t i = thread_index(); i < in.pairs; i += thread_count()) {
         const auto pair = static_cast<std::uint32_t>(i);
         const int score = in.scores[pair];
-        if (score < in.floors[pair % in.queries]) {
+        if (score < in.thresholds[pair % in.queries]) {
             continue;
         }
-        if (const std::uint32_t place = atomicAdd(&in.counts->selected, 1); place < in.capacity) {
+        if (const std::uint32_t place = atomicAdd(in.count, 1); place < in.capacity) {
             in.selected[place] = {.query = pair % in.queries, .target = pair / in.queries, .score = score};
-        }
-        if (score >= in.exact_below) {
-            atomicAdd(&in.counts->overflowed, 1);
         }
     }
 }

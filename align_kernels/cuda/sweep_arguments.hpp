@@ -9,14 +9,15 @@ namespace swsearch::cuda {
 inline constexpr int warp_lanes = 32;
 /// Target letters that a lane takes in one step. They are stored as one 32-bit word.
 inline constexpr int step_columns = 4;
-/// Warps in a block. They share a tile, and each sweeps a track of its own.
-inline constexpr int block_warps = 16;
 /// Steps of padding between tracks, which lanes read while the warp fills and drains.
 inline constexpr int track_margin = 2 * warp_lanes;
-/// Bytes that a tile leaves for the tile below it in one step: G and F for each column.
+/// Bytes that a tile leaves for the tile below it in one step: two values for each column.
 inline constexpr int edge_bytes_per_step = 2 * step_columns * 4;
-/// Entries between the rows of the score table.
-inline constexpr int table_pitch = 32;
+
+/// Warps in a block, as many as the registers allow. They share a tile, and each sweeps a track of its own.
+[[nodiscard]] constexpr int block_warps(int rows) {
+    return rows > 32 ? 12 : 16;
+}
 
 /// The targets that one warp sweeps, end to end. Each is padded to whole words, and the last byte of its last word
 /// is the end code. When a register holds two targets, a track is two such strings.
@@ -42,15 +43,18 @@ struct sweep_arguments {
     const std::uint32_t* words;  ///< target codes, [string][step]
     const track* tracks;         ///< [blockIdx.y][warp]
     const tile* tiles;           ///< [blockIdx.x]
-    const std::uint8_t* rows;    ///< query codes, [blockIdx.x][half][lane][row]
-    const std::int32_t* table;   ///< [target code][query code]: score + first_gap, and 0 for padding
+    const std::uint32_t* rows;   ///< of the table, [blockIdx.x][query of a register][lane][row]
+    const std::int32_t* table;   ///< see row_table
     void* edges;                 ///< [tile.edge][step]
     std::int32_t* scores;        ///< [target][query], zero before the first tile
     std::uint32_t steps;         ///< of all tracks, with their margins
     std::uint32_t queries;
+    std::uint32_t table_pitch;
     std::uint32_t end_code;  ///< the highest code
-    std::uint32_t open;      ///< minus the cost of a gap's first letter, as the bits of a register of cells
-    std::uint32_t extend;    ///< the same for each further letter
+    // These are registers of cells. The first two are negative, and what they mean is up to the lanes.
+    std::uint32_t open;
+    std::uint32_t extend;
+    std::uint32_t low_score;  ///< a lane with no more than this is not cleared between targets by the bound
 };
 
 }  // namespace swsearch::cuda

@@ -3,26 +3,43 @@
 
 #include <vector>
 
+#include "align_kernels/cuda/bound_lane.cuh"
+#include "align_kernels/cuda/exact_lane.cuh"
 #include "align_kernels/cuda/kernels.hpp"
 #include "align_kernels/cuda/sweep.cuh"
 
 namespace swsearch::cuda {
 
-template <class cells, int targets, int rows, int first_gap = 0, int next_gap = 0>
+/// Stands for whatever costs the kernel is given.
+inline constexpr gap_costs any_gaps{.open = 0, .extend = 0};
+inline constexpr gap_costs protein_gaps{.open = 11, .extend = 1};
+inline constexpr gap_costs dna_gaps{.open = 5, .extend = 2};
+
+/// Gap costs that are compiled in save register reads, which limit the loop.
+template <class lane, int open = 0, int extend = 0>
 sweep_variant variant(gap_costs gaps) {
-    return {.function = reinterpret_cast<const void*>(sweep<cells, targets, rows, first_gap, next_gap>),
-            .queries = cells::halves / targets,
-            .targets = targets,
-            .rows = rows,
-            .open = cells::encode(-gaps.first()),
-            .extend = cells::encode(-gaps.extend)};
+    using cells = typename lane::cells;
+    return {.function = reinterpret_cast<const void*>(sweep<lane, open, extend>),
+            .queries = cells::halves / lane::targets,
+            .targets = lane::targets,
+            .rows = lane::rows,
+            .sample_distance = lane::sample_distance,
+            .open = cells::encode(-lane::costs(gaps)[0]),
+            .extend = cells::encode(-lane::costs(gaps)[1]),
+            .low_score = cells::encode(std::min(64 * gaps.extend, 1024))};
 }
 
 /// For two queries and for two targets in a register, with each of the given numbers of rows.
-template <class cells, int first_gap, int next_gap, int... rows>
-std::vector<sweep_variant> paired_variants(gap_costs gaps) {
-    return {variant<cells, 1, rows, first_gap, next_gap>(gaps)...,
-            variant<cells, 2, rows, first_gap, next_gap>(gaps)...};
+template <class cells, gap_costs compiled, int... rows>
+std::vector<sweep_variant> exact_variants(gap_costs gaps) {
+    return {variant<exact_lane<cells, 1, rows>, compiled.open, compiled.extend>(gaps)...,
+            variant<exact_lane<cells, 2, rows>, compiled.open, compiled.extend>(gaps)...};
+}
+
+template <class cells, gap_costs compiled, int distance, int... rows>
+std::vector<sweep_variant> bound_variants(gap_costs gaps) {
+    return {variant<bound_lane<cells, 1, rows, distance>, compiled.open, compiled.extend>(gaps)...,
+            variant<bound_lane<cells, 2, rows, distance>, compiled.open, compiled.extend>(gaps)...};
 }
 
 }  // namespace swsearch::cuda

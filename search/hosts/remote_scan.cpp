@@ -86,7 +86,8 @@ remote_devices::outfitter describe_scans(const search_plan& plan) {
             return message.put(job.part.is_whole).put_list(job.part.segments).take();
         };
         task.take_answer = [take = job.take](std::string_view answer) {
-            take(message_reader(answer).get_list<found_pair>());
+            message_reader message(answer);
+            take({.pairs = message.get_list<found_pair>(), .rescored_cells = message.get<std::uint64_t>()});
         };
     };
 }
@@ -107,13 +108,13 @@ scheduling::relayed_task rebuild_scan(std::string_view description, const shared
                           .targets = part.read(chunk->residues, target_frames(batch->mode, batch->choice)),
                           .storage = {batch, chunk}};
     };
-    const auto found = std::make_shared<std::vector<found_pair>>();
-    const auto take = [found](std::span<const found_pair> pairs) { found->assign(pairs.begin(), pairs.end()); };
+    const auto found = std::make_shared<scan_result>();
+    const auto take = [found](const scan_result& result) { *found = result; };
     const auto scanner_at = [&workers](scheduling::placement where) -> scanner& {
         return *workers[where.device].scanners[where.slot];
     };
     return {.stages = scan_stages({.prepare = prepare, .take = take, .scanner_at = scanner_at}),
-            .answer = [found] { return message_writer().put_list(*found).take(); }};
+            .answer = [found] { return message_writer().put_list(found->pairs).put(found->rescored_cells).take(); }};
 }
 
 }  // namespace swsearch

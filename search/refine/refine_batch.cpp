@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
-#include <map>
 #include <memory>
+#include <optional>
+#include <tuple>
 #include <utility>
 
 #include "align_kernels/cpu/pair_aligner.hpp"
@@ -55,6 +56,7 @@ private:
         std::uint32_t query;  ///< within the batch
         hit* found;
         letter_range window;
+        letter_range rows;
     };
 
     template <class function>
@@ -105,14 +107,14 @@ private:
                 break;
             }
             result.hits.push_back({.number = next.rank.target, .target = std::move(next.target), .alignments = {best}});
-            open_.push_back({.query = query, .found = &result.hits.back(), .window = next.window});
+            open_.push_back({.query = query, .found = &result.hits.back(), .window = next.window, .rows = next.rows});
         }
     }
 
     void post_alignments() {
         const auto cells_of = [this](const open_hit& next) {
             const std::size_t rows = batch_.profile_of({next.query, next.found->alignments.front().query_frame}).size();
-            return alignment_cells + static_cast<double>(rows * (next.window.end - next.window.begin));
+            return alignment_cells + static_cast<double>(std::min(rows, next.rows.size()) * next.window.size());
         };
         for (std::span rest(open_); !rest.empty();) {
             double cells = cells_of(rest.front());
@@ -126,19 +128,24 @@ private:
         }
     }
 
-    void align(std::span<const open_hit> hits) const {
-        std::map<int, cpu::pair_aligner> by_frame;
-        for (std::uint32_t latest = 0; const auto [query, found, window] : hits) {
-            if (std::exchange(latest, query) != query) {
-                by_frame.clear();
-            }
+    /// Hits with one query's frame and rows come together, so that it is laid out once.
+    void align(std::span<open_hit> hits) const {
+        const auto layout_of = [](const open_hit& next) {
+            return std::tuple(next.query, next.found->alignments.front().query_frame, next.rows.begin, next.rows.end);
+        };
+        std::ranges::sort(hits, {}, layout_of);
+        std::optional<cpu::pair_aligner> aligner;
+        for (const open_hit& next : hits) {
+            const auto [query, found, window, rows] = next;
             hsp& best = found->alignments.front();
-            const profile& rows = batch_.profile_of({query, best.query_frame});
-            cpu::pair_aligner& aligner =
-                by_frame.try_emplace(best.query_frame, rows, context_.machine.simd()).first->second;
+            if (!aligner || layout_of(next) != layout_of((&next)[-1])) {
+                const profile some = batch_.profile_of({query, best.query_frame}).slice(rows.begin, rows.size());
+                aligner ? aligner->load(some) : void(aligner.emplace(some, context_.machine.simd()));
+            }
             const alignment path =
-                aligner.align(found->target->read(plan_.method.targets, best.target_frame, window), best.score);
-            best.query = {static_cast<std::uint32_t>(path.query_begin), static_cast<std::uint32_t>(path.query_end)};
+                aligner->align(found->target->read(plan_.method.targets, best.target_frame, window), best.score);
+            best.query = {static_cast<std::uint32_t>(rows.begin + path.query_begin),
+                          static_cast<std::uint32_t>(rows.begin + path.query_end)};
             best.target = {static_cast<std::uint32_t>(window.begin + path.target_begin),
                            static_cast<std::uint32_t>(window.begin + path.target_end)};
             best.columns = runs_of(path.columns);

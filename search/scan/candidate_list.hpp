@@ -29,6 +29,7 @@ struct candidate {
     letter_range window;  ///< holds the alignment; it depends on the device, so no output may depend on it
     int query_frame;
     int target_frame;
+    letter_range rows{.begin = 0, .end = UINT32_MAX};  ///< the same for the query; checkpoints do without it
 };
 
 /// One query's best candidates. The result does not depend on the order in which they are offered.

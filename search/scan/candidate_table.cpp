@@ -16,7 +16,12 @@ candidate_table::candidate_table(const search_plan& plan) : plan_(plan) {
 std::vector<int> candidate_table::floors(const query_batch& batch, const chunk_stream& chunks) {
     const hit_limits& limits = plan_.settings.limits;
     const std::optional<statistics>& model = plan_.method.significance;
-    const std::uint64_t residues = limits.database_residues.value_or(chunks.size().residues);
+    const bool is_whole = chunks.total_chunks().has_value();
+    database_size size = chunks.size();
+    size.residues = limits.database_residues.value_or(size.residues);
+    const auto fails = [&](int score, std::size_t length) {
+        return model && model->least_evalue(score, length, size, is_whole) > limits.evalue_limit();
+    };
     const std::scoped_lock lock(mutex_);
     std::vector<int> result;
     for (std::size_t query = batch.first; query < batch.first + batch.size; ++query) {
@@ -26,7 +31,7 @@ std::vector<int> candidate_table::floors(const query_batch& batch, const chunk_s
         if (query > batch.first && length == plan_.queries.residues[query - 1].size()) {
             state.passing = states_[query - 1].passing;
         }
-        while (model && model->least_evalue(state.passing, length, residues) > limits.evalue_limit()) {
+        while (fails(state.passing, length)) {
             ++state.passing;
         }
         state.best.drop_below(state.passing);
@@ -45,7 +50,8 @@ void candidate_table::take(database_chunk& chunk, const query_batch& batch, std:
                             .target = keep(chunk, pair),
                             .window = pair.window,
                             .query_frame = pair.query_frame,
-                            .target_frame = pair.target_frame});
+                            .target_frame = pair.target_frame,
+                            .rows = pair.rows});
         }
     }
 }

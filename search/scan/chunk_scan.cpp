@@ -106,13 +106,14 @@ void chunk_scan::take(std::size_t part, std::span<const found_pair> pairs) {
                          .score = pair.score,
                          .query_frame = static_cast<std::int8_t>(batch_.frames[pair.query].frame),
                          .target_frame = static_cast<std::int8_t>(from.frame),
-                         .window = {from.range.begin + pair.window.begin, from.range.begin + pair.window.end}});
+                         .window = {from.range.begin + pair.window.begin, from.range.begin + pair.window.end},
+                         .rows = pair.rows});
     }
     const auto same_query = [](query_frame a, query_frame b) { return a.query == b.query; };
     const bool one_frame =
         plan.is_whole && std::ranges::adjacent_find(batch_.frames, same_query) == batch_.frames.end();
     const auto rivals = std::ranges::partition(found, [&](const framed_pair& pair) {
-        return one_frame && pair.window.end - pair.window.begin == chunk_.residues[pair.target].size();
+        return one_frame && pair.window.size() == chunk_.residues[pair.target].size();
     });
     keep_best(found, found.size() - rivals.size(), batch_.size, chunk_.size());
 }

@@ -23,6 +23,7 @@ struct framed_pair {
     std::int8_t query_frame;
     std::int8_t target_frame;
     letter_range window;  ///< of the target's frame
+    letter_range rows;    ///< of the query's frame
 };
 
 /// The letters that a scanner takes as targets.

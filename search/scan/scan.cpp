@@ -63,6 +63,7 @@ public:
         } catch (const scheduling::cancelled&) {
             keeper_.stop();
         }
+        summary_.rescored_cells = rescored_cells_;
         summary_.devices = scheduler_.usage();
         return summary_;
     }
@@ -127,7 +128,11 @@ private:
             .chunk = place.chunk,
             .part = place.whole->part(place.part),
             .floors = [this, &batch = place.batch] { return batch.for_frames(results_.floors(batch, chunks_)); },
-            .take = [place](std::span<const found_pair> pairs) { place.whole->take(place.part, pairs); }};
+            .take =
+                [this, place](const scan_result& found) {
+                    place.whole->take(place.part, found.pairs);
+                    rescored_cells_ += found.rescored_cells;
+                }};
         const auto prepare = [this, job](const scheduling::context&) {
             const auto targets = chunks_.source().checked({job.chunk, &job.chunk->sequences});
             require_targets(*targets, plan_.method.mode);
@@ -187,6 +192,7 @@ private:
     const std::function<void()>& after_task_;
     bool in_order_;
     std::optional<engine::turn> turn_;
+    std::atomic<std::uint64_t> rescored_cells_ = 0;
 
     // Once the scheduler has started, only callbacks change these.
     scan_summary summary_;

@@ -19,7 +19,7 @@ struct scan_job {
     std::shared_ptr<database_chunk> chunk;
     const chunk_part& part;
     std::function<std::vector<int>()> floors;  ///< for each of the batch's frames, as they stand
-    std::function<void(std::span<const found_pair>)> take;
+    std::function<void(const scan_result&)> take;
 };
 
 /// What a scanner reads, and what keeps that valid.
@@ -34,7 +34,7 @@ struct scan_steps {
     /// Called in the download, as late as possible, so that the floors are fresh and translations live briefly.
     std::function<scan_input(const scheduling::context&)> prepare;
     /// Called in the readback.
-    std::function<void(std::span<const found_pair>)> take;
+    std::function<void(const scan_result&)> take;
     /// Gives the scanner of a slot.
     std::function<scanner&(scheduling::placement)> scanner_at;
 };

@@ -13,6 +13,7 @@ namespace swsearch {
 struct scan_summary {
     scheduling::clock::time_point started{};  ///< when the devices were ready
     std::uint64_t cells = 0;                  ///< query letters × database letters, over all frames; since resuming
+    std::uint64_t rescored_cells = 0;         ///< of those, the ones that a first pass left unsure
     std::vector<scheduling::device_usage> devices{};
 };
 

@@ -47,7 +47,7 @@ public:
         kernels.download({.queries = queries, .targets = targets, .floors = floors});
         kernels.compute({});
         std::vector<int> all(queries.size() * targets.size());
-        for (const found_pair& pair : kernels.readback()) {
+        for (const found_pair& pair : kernels.readback().pairs) {
             int& best = all[pair.query * targets.size() + pair.target];
             best = std::max(best, pair.score);
         }

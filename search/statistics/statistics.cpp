@@ -103,12 +103,15 @@ double statistics::evalue(int score, pair_lengths lengths, database_size databas
            (residues / static_cast<double>(lengths.target)) / weight;
 }
 
-double statistics::least_evalue(int score, std::size_t query_length, std::uint64_t database_residues) const {
+double statistics::least_evalue(int score, std::size_t query_length, database_size so_far, bool is_whole) const {
     constexpr double rounding_margin = 0.999;
     const auto query = static_cast<double>(aligned_length(query_length, search_mode::blastx));
-    const auto residues = static_cast<double>(aligned_length(database_residues, search_mode::tblastn));
+    const auto residues = static_cast<double>(aligned_length(so_far.residues, search_mode::tblastn));
     if (mode_ == search_mode::blastn) {
-        return rounding_margin * std::min(query, 1 / parameters_.k) * residues * chance_per_cell(score);
+        // Short sequences that are still to come could shrink the search space.
+        const double space =
+            is_whole ? adjusted_search_space(query, so_far) : std::min(query, 1 / parameters_.k) * residues;
+        return rounding_margin * space * chance_per_cell(score);
     }
     if (score >= bounded_scores) {
         return 0;

@@ -30,8 +30,8 @@ public:
 
     [[nodiscard]] double bits(int score) const;
     [[nodiscard]] double evalue(int score, pair_lengths lengths, database_size database) const;
-    /// A lower bound on the E-value, for any target in any database of at least that many residues.
-    [[nodiscard]] double least_evalue(int score, std::size_t query_length, std::uint64_t database_residues) const;
+    /// A lower bound on the E-value, for any target in a database that starts with `so_far` or, if `is_whole`, is that.
+    [[nodiscard]] double least_evalue(int score, std::size_t query_length, database_size so_far, bool is_whole) const;
 
 private:
     [[nodiscard]] std::size_t aligned_length(std::size_t length, io::search_mode translated_in) const;

@@ -18,12 +18,12 @@ TEST(Reference, AgreesWithSeqan3) {
         }
         const std::string query = random.protein(random.length(80));
         const std::string target = seed % 3 == 0 ? random.protein(random.length(80)) : random.relative(query);
-        ASSERT_EQ(reference_score(scheme, query, target), seqan3_score(scheme, query, target)) << "seed " << seed;
+        ASSERT_EQ(reference_score({scheme, query}, target), seqan3_score(scheme, query, target)) << "seed " << seed;
     }
 }
 
 TEST(Reference, ChargesOpenPlusExtendForEveryGapLetter) {
-    EXPECT_EQ(reference_score(blosum62(), "WWWWWWWW", "WWWWPPPWWWW"), 8 * 11 - (11 + 3 * 1));
+    EXPECT_EQ(reference_score({blosum62(), "WWWWWWWW"}, "WWWWPPPWWWW"), 8 * 11 - (11 + 3 * 1));
 }
 
 TEST(Reference, ScoresRareLettersAsBlastDoes) {
@@ -36,12 +36,12 @@ TEST(Reference, ScoresRareLettersAsBlastDoes) {
 
 TEST(Reference, PicksTheEarliestEndAmongEqualAlignments) {
     const alignment expected{.query_begin = 0, .query_end = 2, .target_begin = 1, .target_end = 3, .columns = "MM"};
-    EXPECT_EQ(reference_alignment(blosum62(), "WCPPPPPPPPPPWC", "DWCDDDDDDDDDDDDDDDDDDDDDDDDDDWC"), expected);
+    EXPECT_EQ(reference_alignment({blosum62(), "WCPPPPPPPPPPWC"}, "DWCDDDDDDDDDDDDDDDDDDDDDDDDDDWC"), expected);
 }
 
 TEST(Reference, PutsAGapInARepeatAsEarlyAsPossible) {
-    EXPECT_EQ(reference_alignment(blosum62(), "WWWAAAWWW", "WWWAAWWW").columns, "MMMIMMMMM");
-    EXPECT_EQ(reference_alignment(blosum62(), "WWWAAWWW", "WWWAAAWWW").columns, "MMMDMMMMM");
+    EXPECT_EQ(reference_alignment({blosum62(), "WWWAAAWWW"}, "WWWAAWWW").columns, "MMMIMMMMM");
+    EXPECT_EQ(reference_alignment({blosum62(), "WWWAAWWW"}, "WWWAAAWWW").columns, "MMMDMMMMM");
 }
 
 TEST(Reference, AlignmentsRescoreToTheScoreWithinTheLongestSpan) {
@@ -50,7 +50,7 @@ TEST(Reference, AlignmentsRescoreToTheScoreWithinTheLongestSpan) {
         const scoring_scheme scheme = random.scheme();
         const std::string query = random.protein(random.length(200));
         const std::string target = random.relative(query);
-        const alignment path = reference_alignment(scheme, query, target);
+        const alignment path = reference_alignment({scheme, query}, target);
         std::size_t i = path.query_begin;
         std::size_t j = path.target_begin;
         int score = 0;
@@ -62,7 +62,7 @@ TEST(Reference, AlignmentsRescoreToTheScoreWithinTheLongestSpan) {
             j += column == alignment::query_only ? 0 : 1;
             before = column;
         }
-        ASSERT_EQ(score, reference_score(scheme, query, target)) << "seed " << seed;
+        ASSERT_EQ(score, reference_score({scheme, query}, target)) << "seed " << seed;
         ASSERT_EQ(std::pair(i, j), std::pair(path.query_end, path.target_end));
         ASSERT_LE(j - path.target_begin, profile(scheme, query).longest_span());
     }

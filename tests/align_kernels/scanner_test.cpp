@@ -1,111 +1,13 @@
-// Every back end against the scalar reference.
-#include <gtest/gtest.h>
-
 #include <algorithm>
 #include <cstdlib>
-#include <memory>
+#include <deque>
 #include <numeric>
 
-#include "align_kernels/cpu/cpu_scanner.hpp"
-#include "align_kernels/cuda/gpu_options.hpp"
 #include "align_kernels/nucleotide_matrix.hpp"
-#include "align_kernels/reference.hpp"
-#include "search/engine/cores.hpp"
-#include "tests/support/generator.hpp"
-#include "tests/support/program.hpp"
-
-#ifdef SWSEARCH_HAS_CUDA
-#include "align_kernels/cuda/gpu_scanner.hpp"
-#endif
+#include "tests/align_kernels/scanner_fixture.hpp"
 
 namespace swsearch::test {
 namespace {
-
-struct back_end {
-    std::string name;  ///< an instruction set, or something that starts with "gpu"
-    cuda::gpu_options gpu{};
-    int threads = 2;
-};
-
-class Scanner : public testing::TestWithParam<back_end> {
-protected:
-    void SetUp() override {
-        if (GetParam().name.starts_with("gpu")) {
-            if (const std::string reason = why_no_gpu(); !reason.empty()) {
-                GTEST_SKIP() << reason;
-            }
-#ifdef SWSEARCH_HAS_CUDA
-            scanner_ = cuda::make_scanner(nullptr, GetParam().gpu);
-#endif
-            return;
-        }
-        const auto supported = cpu::supported_kernels();
-        const auto found = std::ranges::find(supported, GetParam().name, &cpu::simd_kernels::name);
-        if (found == supported.end()) {
-            GTEST_SKIP() << "this processor lacks " << GetParam().name;
-        }
-        scanner_ = cpu::make_scanner(*found, threads_);
-    }
-
-    /// Without floors, every positive score is asked for. One scanner takes all of a test's requests and schemes.
-    void expect_reference(const scoring_scheme& scheme, const std::vector<std::string>& queries,
-                          const std::vector<std::string>& targets, std::vector<int> floors = {}) {
-        floors.resize(queries.size(), 1);
-        std::vector<scored_pair> expected;
-        for (std::uint32_t q = 0; q < queries.size(); ++q) {
-            for (std::uint32_t t = 0; t < targets.size(); ++t) {
-                expected.push_back({.query = q, .target = t, .score = 0});
-            }
-        }
-        cpu::thread_pool(allowed_cores()).for_each<int>(expected.size(), [&](int, std::size_t i) {
-            expected[i].score = reference_score(scheme, queries[expected[i].query], targets[expected[i].target]);
-        });
-        std::erase_if(expected, [&](const scored_pair& pair) { return pair.score < floors[pair.query]; });
-        std::vector<scored_pair> found;
-        for (const found_pair& pair : best_windows(scheme, queries, targets, floors)) {
-            found.push_back(static_cast<const scored_pair&>(pair));
-            if (const std::string_view window = pair.window.of(targets[pair.target]);
-                window.size() < targets[pair.target].size()) {
-                const alignment whole = reference_alignment(scheme, queries[pair.query], targets[pair.target]);
-                const alignment part = reference_alignment(scheme, queries[pair.query], window);
-                ASSERT_EQ(pair.window.begin + part.target_begin, whole.target_begin);
-                ASSERT_EQ(part.columns, whole.columns);
-            }
-        }
-        std::ranges::sort(found);
-        const auto [got, wanted] = std::ranges::mismatch(found, expected);
-        ASSERT_TRUE(wanted == expected.end())
-            << "query " << wanted->query << " and target " << wanted->target << " score " << wanted->score
-            << ", but the next pair found scores " << (got == found.end() ? 0 : got->score);
-        ASSERT_EQ(found.size(), expected.size());
-    }
-
-private:
-    /// The first window with the best score, for each pair.
-    std::vector<found_pair> best_windows(const scoring_scheme& scheme, const std::vector<std::string>& queries,
-                                         const std::vector<std::string>& targets, const std::vector<int>& floors) {
-        std::vector<profile> profiles;
-        profiles.reserve(queries.size());
-        for (const std::string& query : queries) {
-            profiles.emplace_back(scheme, query);
-        }
-        const std::vector<std::string_view> views(targets.begin(), targets.end());
-        scanner_->download({.queries = profiles, .targets = views, .floors = floors});
-        scanner_->compute({});
-        std::vector<found_pair> pairs = scanner_->readback();
-        std::ranges::sort(pairs, {}, [](const found_pair& pair) {
-            return std::tuple(pair.query, pair.target, -pair.score, pair.window.begin);
-        });
-        const auto same = [](const found_pair& a, const found_pair& b) {
-            return a.query == b.query && a.target == b.target;
-        };
-        pairs.erase(std::unique(pairs.begin(), pairs.end(), same), pairs.end());
-        return pairs;
-    }
-
-    cpu::thread_pool threads_{GetParam().threads};
-    std::unique_ptr<scanner> scanner_;
-};
 
 /// RANDOM_PAIRS in the environment asks for a longer run.
 TEST_P(Scanner, AgreesWithTheReferenceForAnySchemeLengthsAndFloors) {
@@ -115,14 +17,26 @@ TEST_P(Scanner, AgreesWithTheReferenceForAnySchemeLengthsAndFloors) {
         SCOPED_TRACE(testing::Message() << "seed " << seed);
         generator random(seed);
         const scoring_scheme scheme = random.scheme();
-        for (const bool with_floors : {false, true}) {
-            const auto queries = random.proteins(random.length(12), 600);
-            std::vector<int> floors(with_floors ? queries.size() : 0);
-            std::ranges::generate(floors, [&] { return random.between(1, 12 * scheme.matrix.highest()); });
-            const auto targets = random.targets(queries, random.between(1, 200), 300);
-            expect_reference(scheme, queries, targets, floors);
-            pairs += with_floors ? 0 : queries.size() * targets.size();
+        const bool many_queries = seed % 8 == 7;
+        const auto letters = random.proteins(many_queries ? 200 : random.length(12), seed % 5 == 0 ? 1600 : 400);
+        const auto targets = random.targets(letters, many_queries ? random.length(12) : random.between(1, 200), 300);
+        std::vector<profile> queries = profiles_of(scheme, letters);
+        std::deque<std::vector<score_row>> own_rows;
+        for (profile& query : queries) {
+            if (seed % 3 == 0 && random.between(0, 1) == 0) {
+                query = profile(scheme, query.letters(), own_rows.emplace_back(random.rows_for(query)));
+            }
         }
+        const auto scores = reference_scores(queries, targets);
+        expect_scores(queries, targets, {}, scores);
+        // A floor is the score of one of the query's pairs, more often a high one, or just beside it.
+        std::vector<int> floors;
+        for (std::vector<int> own : scores) {
+            std::ranges::sort(own, std::greater{});
+            floors.push_back(std::max(1, own[random.length(own.size()) - 1] + random.between(-2, 2) / 2));
+        }
+        expect_scores(queries, targets, floors, scores);
+        pairs += queries.size() * targets.size();
     }
 }
 
@@ -214,14 +128,23 @@ TEST_P(Scanner, HandlesARequestLargerThanASmallMemoryLimit) {
     expect_reference(blosum62(), queries, targets);
 }
 
-using enum cuda::arithmetic;
-INSTANTIATE_TEST_SUITE_P(, Scanner,
-                         testing::Values(back_end{"avx512"}, back_end{"avx2", {}, 1}, back_end{"sse4", {}, 3},
-                                         back_end{"neon"}, back_end{"gpu"}, back_end{"gpu_int32", {.cells = int32}},
-                                         back_end{"gpu_half_as_on_sm75", {.cells = half, .shared_bytes = 64U << 10U}},
-                                         back_end{"gpu_half_as_on_sm89", {.cells = half, .shared_bytes = 99U << 10U}},
-                                         back_end{"gpu_short_of_memory", {.memory_bytes = 400U << 10U}}),
-                         [](const auto& instance) { return instance.param.name; });
+TEST_P(Scanner, CutsALongQueryAndKeepsTheAlignmentAmongCopiesThatTie) {
+    generator random(11);
+    const sequences genes{random.protein(30), random.protein(45)};
+    std::string genome = random.protein(60'000);
+    genome.replace(4080, 30, genes[0]).replace(41'000, 30, genes[0]);
+    // Both halves of the last target score 93, and the one that ends first lies later in the query.
+    const sequences targets{genes[0], genes[1], "CCCWWWWWW" + std::string(120, '*') + "WWWWWWCCC"};
+    genome.replace(9000, 13, "PPWWWWWWCCCPP").replace(30'000, 13, "PPCCCWWWWWWPP").replace(8185, 45, genes[1]);
+    expect_reference(blosum62(), {genome, random.protein(50)}, targets, {60, 20});
+}
+
+TEST_P(Scanner, CutsPiecesForShortAndLongQueriesApart) {
+    generator random(12);
+    const sequences queries{random.protein(12), random.protein(800), random.protein(15)};
+    const std::string target = random.protein(30'000) + queries[0] + random.protein(21'000) + queries[1].substr(0, 99);
+    expect_reference(blosum62(), queries, {target}, {30, 100, 25});
+}
 
 }  // namespace
 }  // namespace swsearch::test

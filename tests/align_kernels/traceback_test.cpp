@@ -15,15 +15,36 @@ TEST(Traceback, GivesTheReferenceAlignmentWithAnyBlockSizeAndInstructionSet) {
         const std::string query = random.protein(random.length(700));
         const std::string related = seed % 4 == 0 ? "" : random.relative(query);
         const std::string target = random.protein(random.length(500)) + related + (seed % 5 == 0 ? related : "");
-        const int score = reference_score(scheme, query, target);
-        const alignment expected = reference_alignment(scheme, query, target);
+        const std::vector<score_row> own_rows =
+            seed % 3 == 0 ? random.rows_for({scheme, query}) : std::vector<score_row>();
+        const profile rows(scheme, query, own_rows);
+        const int score = reference_score(rows, target);
+        const alignment expected = reference_alignment(rows, target);
         for (const cpu::simd_kernels& simd : cpu::supported_kernels()) {
-            cpu::pair_aligner aligner({scheme, query}, simd, {random.length(1U << 20U), random.length(1U << 20U)});
+            cpu::pair_aligner aligner(rows, simd, {random.length(1U << 20U), random.length(1U << 20U)});
             ASSERT_EQ(aligner.score(target), score) << "seed " << seed << ", " << simd.name;
             if (score > 0) {
                 ASSERT_EQ(aligner.align(target, score), expected) << "seed " << seed << ", " << simd.name;
             }
         }
+    }
+}
+
+/// Only such pairs are long enough for a stretch to be computed again in fewer rows.
+TEST(Traceback, GivesTheReferenceAlignmentOfLongRelativesAndRepeats) {
+    for (unsigned seed = 0; seed < 24; ++seed) {
+        generator random(seed);
+        const scoring_scheme scheme = seed % 2 == 0 ? blosum62() : random.scheme();
+        const std::string unit = random.protein(seed % 3 == 0 ? random.length(200) : 3000);
+        std::string query;
+        while (query.size() < 3000) {
+            query += seed % 6 == 0 ? unit : random.relative(unit);
+        }
+        const std::string target = random.relative(query.substr(random.length(2000), 1300));
+        const int score = reference_score({scheme, query}, target);
+        cpu::pair_aligner aligner({scheme, query}, cpu::supported_kernels().back(),
+                                  {random.length(1U << 16U), random.length(1U << 20U)});
+        ASSERT_EQ(aligner.align(target, score), reference_alignment({scheme, query}, target)) << "seed " << seed;
     }
 }
 

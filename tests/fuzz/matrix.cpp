@@ -8,7 +8,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const scoring_scheme scheme{.matrix = read_matrix_file(fuzz::memory_file(fuzz::text_of(data, size)).path()),
                                 .gaps = {.open = 11, .extend = 1}};
     constexpr std::string_view letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ*az";
-    fuzz::require(reference_score(scheme, letters, letters) <= scheme.matrix.score_bound(letters));
+    const profile query(scheme, letters);
+    fuzz::require(reference_score(query, letters) <= query.perfect_score());
     return 0;
 } catch (const swsearch::io::error&) {
     return 0;

@@ -53,7 +53,7 @@ protected:
         for (std::size_t q = 0; q < queries.size(); ++q) {
             std::vector<std::pair<int, std::size_t>> ranked(targets.size());
             for (std::size_t t = 0; t < targets.size(); ++t) {
-                ranked[t] = {-reference_score(scheme, queries[q], targets[t]), t};
+                ranked[t] = {-reference_score({scheme, queries[q]}, targets[t]), t};
             }
             std::ranges::sort(ranked);
             ranked.resize(std::min(ranked.size(), settings.limits.max_hits));
@@ -61,7 +61,7 @@ protected:
                 const double evalue =
                     model.evalue(-negated, {queries[q].size(), targets[t].size()}, {targets.size(), residues});
                 if (negated < 0 && evalue <= settings.limits.max_evalue.value_or(10)) {
-                    const alignment path = reference_alignment(scheme, queries[q], targets[t]);
+                    const alignment path = reference_alignment({scheme, queries[q]}, targets[t]);
                     text += fmt::format("q{}\tt{}\t{}\t{:.2e}\t{}\t{}\t{}\n", q, t, -negated, evalue,
                                         path.query_begin + 1, path.target_end, path.columns.size());
                 }
@@ -102,7 +102,7 @@ TEST_P(Search, WritesEveryScoreInDatabaseOrderWhateverTheSchedule) {
     std::uint64_t cells = 0;
     for (std::size_t t = 0; t < targets.size(); ++t) {
         for (std::size_t q = 0; q < queries.size(); ++q) {
-            expected += fmt::format("q{}\tt{}\t{}\n", q, t, reference_score(scheme, queries[q], targets[t]));
+            expected += fmt::format("q{}\tt{}\t{}\n", q, t, reference_score({scheme, queries[q]}, targets[t]));
             cells += queries[q].size() * targets[t].size();
         }
     }
@@ -125,8 +125,8 @@ std::pair<int, int> best_frame(const scoring_scheme& scheme, const std::string& 
         if (mode != io::search_mode::blastn) {
             letters = code.translate(letters.substr(std::min<std::size_t>(letters.size(), std::abs(frame) - 1)), false);
         }
-        const int score = mode == io::search_mode::tblastn ? reference_score(scheme, query, letters)
-                                                           : reference_score(scheme, letters, target);
+        const int score = mode == io::search_mode::tblastn ? reference_score({scheme, query}, letters)
+                                                           : reference_score({scheme, letters}, target);
         best = score > best.first ? std::pair{score, frame} : best;
     }
     return best;

@@ -52,8 +52,11 @@ TEST(Statistics, LeastEvalueHoldsForEveryTargetAndLargerDatabase) {
                 const int score = random.between(1, 300);
                 const pair_lengths lengths{.query = random.length(100'000), .target = random.length(100'000)};
                 const std::size_t residues = lengths.target + random.length(100'000'000);
-                ASSERT_LE(model.least_evalue(score, lengths.query, residues - random.length(residues) + 1),
-                          model.evalue(score, lengths, {random.length(residues), residues}))
+                const database_size whole{.sequences = random.length(residues), .residues = residues};
+                const database_size start{.sequences = 1, .residues = residues - random.length(residues) + 1};
+                ASSERT_LE(std::max(model.least_evalue(score, lengths.query, start, false),
+                                   model.least_evalue(score, lengths.query, whole, true)),
+                          model.evalue(score, lengths, whole))
                     << matrix << ' ' << score << ' ' << lengths.query << ' ' << lengths.target;
             }
         }

@@ -12,6 +12,25 @@ scoring_scheme blosum62() {
     return protein_scheme("BLOSUM62").value();
 }
 
+std::vector<profile> profiles_of(const scoring_scheme& scheme, const std::vector<std::string>& queries) {
+    std::vector<profile> profiles;
+    profiles.reserve(queries.size());
+    for (const std::string& letters : queries) {
+        profiles.emplace_back(scheme, letters);
+    }
+    return profiles;
+}
+
+std::vector<score_row> generator::rows_for(const profile& query) {
+    const int most = query.range().highest / 2;
+    std::vector<score_row> rows(query.size());
+    for (std::size_t position = 0; position < rows.size(); ++position) {
+        std::ranges::transform(query.row(position), rows[position].begin(),
+                               [&](int score) { return std::max(-gap_costs::largest, score + between(-most, most)); });
+    }
+    return rows;
+}
+
 std::size_t generator::length(std::size_t most) {
     const double power = std::uniform_real_distribution(0.0, std::log(static_cast<double>(most) + 1))(random_);
     return std::min(most, static_cast<std::size_t>(std::exp(power)));

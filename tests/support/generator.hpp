@@ -7,11 +7,12 @@
 #include <string_view>
 #include <vector>
 
-#include "align_kernels/scoring.hpp"
+#include "align_kernels/profile.hpp"
 
 namespace swsearch::test {
 
 [[nodiscard]] scoring_scheme blosum62();
+[[nodiscard]] std::vector<profile> profiles_of(const scoring_scheme& scheme, const std::vector<std::string>& queries);
 
 class generator {
 public:
@@ -35,6 +36,8 @@ public:
 
     /// One of NCBI's, or an asymmetric one at a scale that may overflow any cell; gap costs from free to prohibitive.
     [[nodiscard]] scoring_scheme scheme();
+    /// Rows for a query to have of its own: those that it has, each score changed by up to half of the highest.
+    [[nodiscard]] std::vector<score_row> rows_for(const profile& query);
 
 private:
     /// One letter in sixteen is any of them, and the others are among the first `common`.

@@ -1,4 +1,4 @@
-#include "align_kernels/cpu/round_plan.hpp"
+#include "align_kernels/cpu/job_plan.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -33,38 +33,25 @@ std::vector<query_group> group(std::span<const encoded_query> queries) {
     return groups;
 }
 
-double count_cells(const pair_grid& block, std::span<const encoded_query> queries,
-                   std::span<const std::string_view> pieces) {
-    std::size_t rows = 0;
-    std::size_t columns = 0;
-    for (const std::uint32_t query : block.queries) {
-        rows += queries[query].codes.size();
-    }
-    for (const std::uint32_t piece : block.pieces) {
-        columns += pieces[piece].size();
-    }
-    return static_cast<double>(rows) * static_cast<double>(columns);
-}
-
 }  // namespace
 
-round_plan::round_plan(std::span<const pair_grid> blocks, std::span<const encoded_query> queries,
-                       std::span<const std::string_view> pieces, machine shape)
+job_plan::job_plan(std::span<const pair_grid> grids, std::span<const encoded_query> queries, const pass_input& input,
+                   machine shape)
     : shape_(shape) {
-    for (const pair_grid& block : blocks) {
-        thread_share_ += count_cells(block, queries, pieces) / shape.threads;
+    for (const pair_grid& grid : grids) {
+        thread_share_ += static_cast<double>(grid.cells(input)) / shape.threads;
     }
-    for (const pair_grid& block : blocks) {
-        add(block, queries, pieces);
+    for (const pair_grid& grid : grids) {
+        add(grid, queries, input.pieces);
     }
     // Costs within a factor of two keep their order, which leaves the pairs of a query together.
     std::ranges::stable_sort(jobs_, std::greater{}, [](const job& next) { return std::ilogb(next.cost); });
 }
 
-void round_plan::add(const pair_grid& block, std::span<const encoded_query> queries,
-                     std::span<const std::string_view> pieces) {
+void job_plan::add(const pair_grid& grid, std::span<const encoded_query> queries,
+                   std::span<const std::string_view> pieces) {
     auto& chosen = query_lists_.emplace_back();
-    for (const std::uint32_t query : block.queries) {
+    for (const std::uint32_t query : grid.queries) {
         chosen.push_back(queries[query]);
     }
     const std::vector<query_group> groups = group(chosen);
@@ -75,7 +62,7 @@ void round_plan::add(const pair_grid& block, std::span<const encoded_query> quer
 
     std::vector<track_item> items;
     double steps = 0;
-    for (const std::uint32_t piece : block.pieces) {
+    for (const std::uint32_t piece : grid.pieces) {
         const auto length = static_cast<std::uint32_t>(divide_up(pieces[piece].size(), shape_.step_columns));
         items.push_back({.length = length, .index = piece});
         steps += length;

@@ -1,4 +1,4 @@
-// Divides one round of scoring, at one width, into jobs for the threads.
+// Divides one pass into jobs for the threads.
 #pragma once
 
 #include <cstddef>
@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "align_kernels/cpu/simd.hpp"
-#include "align_kernels/pieces.hpp"
+#include "align_kernels/pass.hpp"
 
 namespace swsearch::cpu {
 
@@ -19,7 +19,7 @@ struct job {
     std::uint32_t piece;
 };
 
-class round_plan {
+class job_plan {
 public:
     struct machine {
         std::size_t lanes;  ///< 0 sends every pair to the striped kernel
@@ -27,17 +27,17 @@ public:
         int threads;
     };
 
-    round_plan(std::span<const pair_grid> blocks, std::span<const encoded_query> queries,
-               std::span<const std::string_view> pieces, machine shape);
+    job_plan(std::span<const pair_grid> grids, std::span<const encoded_query> queries, const pass_input& input,
+             machine shape);
 
     /// The costliest first.
     [[nodiscard]] const std::vector<job>& jobs() const { return jobs_; }
 
 private:
-    void add(const pair_grid& block, std::span<const encoded_query> queries, std::span<const std::string_view> pieces);
+    void add(const pair_grid& grid, std::span<const encoded_query> queries, std::span<const std::string_view> pieces);
 
     machine shape_;
-    double thread_share_ = 0;  ///< the cells of the round, divided by the threads
+    double thread_share_ = 0;  ///< the cells of the pass, divided by the threads
     std::deque<std::vector<encoded_query>> query_lists_;
     std::deque<bundle> bundles_;
     std::vector<job> jobs_;

@@ -1,0 +1,96 @@
+// The recurrence of bound.hpp for the interleaved kernel, in 8 bits. simd.cpp includes this once for each instruction
+// set.
+//
+// Every value is kept `open` lower than it is. One saturating subtraction, in odd cells, then keeps W from falling
+// below `open`, and with it H from falling below zero. Rows go in twos, an odd one and an even one, counted so that the
+// last is even. Its odd cells are the samples.
+
+HWY_BEFORE_NAMESPACE();
+namespace swsearch::cpu::HWY_NAMESPACE {
+
+template <bool unit_extend>
+class bound_rows {
+public:
+    using cell = std::int8_t;
+
+    explicit bound_rows(const interleaved_work& work) : gaps_(work.scheme.gaps) {}
+
+    /// Sets the state of one lane, or of all, to that before a target: the best sample, then H and X for each row.
+    void clear(const encoded_query& query, cell* state, std::size_t count = lanes) const {
+        std::fill_n(state, count, 0);
+        for (std::size_t row = 0; row < query.codes.size(); ++row) {
+            std::fill_n(state + (1 + 2 * row) * lanes, count, -gaps_.open);
+            std::fill_n(state + (2 + 2 * row) * lanes, count, 0);
+        }
+    }
+
+    /// Takes the state of a lane whose target has ended. What a low score leaves behind is too little to matter.
+    [[nodiscard]] int finish(const encoded_query& query, cell* state) const {
+        const int best = std::exchange(*state, 0) + gaps_.open;
+        if (best >= query.floor) {
+            clear(query, state, 1);
+        }
+        return best;
+    }
+
+    void end_step(std::span<const track_ending> /*endings*/) const {}
+
+    HWY_INLINE void sweep(std::size_t place, step_profile<cell>& profile, cell* HWY_RESTRICT state) const {
+        const vector open = hn::Set(d, static_cast<cell>(gaps_.open));
+        const vector extend_twice = hn::Set(d, static_cast<cell>(2 * gaps_.extend));
+        vectors<vector, step_columns> above;
+        vectors<vector, step_columns> x_above;
+        vector next_diagonal = hn::Neg(open);
+        for (std::size_t c = 0; c < step_columns; ++c) {
+            above[c] = next_diagonal;
+            x_above[c] = hn::Zero(d);
+        }
+        vector best = hn::Load(d, state);
+        cell* row = state + lanes;
+        const auto compute = [&](const cell* scores, auto parity) HWY_ATTR {
+            vector matched = hn::Add(next_diagonal, hn::Load(d, scores));
+            next_diagonal = hn::Load(d, row);
+            vector x = hn::Load(d, row + lanes);
+            HWY_UNROLL(8)
+            for (std::size_t c = 0; c < step_columns; ++c) {
+                const bool is_odd = (parity + c) % 2 == 1;
+                const vector w = hn::Max(larger_by_comparison(c % 2 == 0, matched, x_above[c]), x);
+                const vector h = hn::Max(matched, hn::Sub(w, open));
+                if (c + 1 < step_columns) {
+                    matched = hn::Add(above[c], hn::Load(d, scores + (c + 1) * lanes));
+                }
+                above[c] = h;
+                x_above[c] = x = is_odd ? pay(w, extend_twice) : w;
+                if (parity == 0 && c % sample_columns == sample_columns - 1) {
+                    best = hn::Max(best, w);
+                }
+            }
+            hn::Store(above[step_columns - 1], d, row);
+            hn::Store(x, d, row + lanes);
+            row += 2 * lanes;
+        };
+        for (row_run<cell> run = profile.first_run(place); !run.codes.empty(); run = profile.next_run(place, run)) {
+            const std::uint8_t* code = run.codes.data();
+            if (run.codes.size() % 2 == 1) {
+                compute(run.scores_of(*code++), std::integral_constant<std::size_t, 0>());
+            }
+            for (; code != run.codes.data() + run.codes.size(); code += 2) {
+                compute(run.scores_of(code[0]), std::integral_constant<std::size_t, 1>());
+                compute(run.scores_of(code[1]), std::integral_constant<std::size_t, 0>());
+            }
+        }
+        hn::Store(best, d, state);
+    }
+
+private:
+    static constexpr hn::ScalableTag<cell> d{};
+    using vector = hn::Vec<decltype(d)>;
+    static constexpr std::size_t lanes = hn::MaxLanes(d);
+    /// A cell is at most one row and the rest in columns from a sample.
+    static constexpr std::size_t sample_columns = sample_distance({.open = 0, .extend = unit_extend ? 1 : 2});
+
+    gap_costs gaps_;
+};
+
+}  // namespace swsearch::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+
+#include "align_kernels/cuda/memory.hpp"
+#include "align_kernels/cuda/precision.hpp"
+
+namespace swsearch::cuda {
+
+/// One scanner's stream and memory, which hold one pass at a time.
+class workspace {
+public:
+    workspace(cudaStream_t stream, const card_traits& card, std::size_t memory_limit)
+        : stream_(stream), card_(card), memory_limit_(memory_limit) {}
+
+    [[nodiscard]] const card_traits& card() const { return card_; }
+    [[nodiscard]] std::size_t memory_limit() const { return memory_limit_; }
+    [[nodiscard]] std::byte* device() const { return device_.data(); }
+
+    /// Makes room for `bytes` on the device, and fills the first `staged` with what stage(host) writes.
+    template <class function>
+    void upload(std::size_t bytes, std::size_t staged, function stage) {
+        const std::size_t pinned = std::max(staged, least_pinned);
+        device_.reserve(bytes, std::clamp(memory_limit_, bytes, 3 * bytes),
+                        "allocating memory (--gpu-memory sets a limit)");
+        staging_.reserve(pinned, pinned / 4 * 5, "pinning host memory");
+        stage(staging_.data());
+        copy(device_.data(), staging_.data(), staged, cudaMemcpyHostToDevice);
+    }
+
+    template <class arguments>
+    void launch(const void* kernel, cudaLaunchConfig_t shape, arguments values) {
+        void* parameter = &values;
+        shape.stream = stream_;
+        check(cudaLaunchKernelExC(&shape, kernel, &parameter), "starting a kernel");
+    }
+
+    template <class arguments>
+    void launch(const void* kernel, std::size_t blocks, unsigned threads, arguments values) {
+        cudaLaunchConfig_t shape{};
+        shape.gridDim = static_cast<unsigned>(blocks);
+        shape.blockDim = threads;
+        launch(kernel, shape, values);
+    }
+
+    /// Waits for the kernels, and hands `count` values from the device to `consume`.
+    template <class value, class consumer>
+    void read_each(std::size_t offset, std::size_t count, consumer consume) {
+        // A copy that waits for a kernel would hold up the copies of other streams, which queue behind it.
+        check(cudaStreamSynchronize(stream_), "searching");
+        const std::size_t capacity = staging_.size() / sizeof(value);
+        for (std::size_t done = 0; done < count; done += capacity) {
+            const std::size_t some = std::min(capacity, count - done);
+            copy(staging_.data(), device_.data() + offset + done * sizeof(value), some * sizeof(value),
+                 cudaMemcpyDeviceToHost);
+            for (const value& next : std::span(reinterpret_cast<const value*>(staging_.data()), some)) {
+                consume(next);
+            }
+        }
+    }
+
+private:
+    /// Enough for a usual chunk. Score matrices come back through it in parts.
+    static constexpr std::size_t least_pinned = std::size_t{3} << 20U;
+
+    void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind direction) {
+        check(cudaMemcpyAsync(to, from, bytes, direction, stream_), "copying");
+        check(cudaStreamSynchronize(stream_), "copying");
+    }
+
+    cudaStream_t stream_;
+    card_traits card_;
+    std::size_t memory_limit_;
+    device_buffer device_;
+    pinned_buffer staging_;
+};
+
+}  // namespace swsearch::cuda

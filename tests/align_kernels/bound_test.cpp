@@ -1,0 +1,106 @@
+// Pairs that a bound with a flaw would lose, and the choice of when to use it.
+#include <algorithm>
+
+#include "align_kernels/nucleotide_matrix.hpp"
+#include "tests/align_kernels/scanner_fixture.hpp"
+
+namespace swsearch::test {
+namespace {
+
+/// Every letter scores 5 with itself, so that planted alignments have one score wherever they lie.
+scoring_scheme uniform_scheme(gap_costs gaps) {
+    constexpr std::string_view labels = "ARNDCQEGHILKMFPSTWYVX";
+    std::vector<int> scores(labels.size() * labels.size(), -20);
+    for (std::size_t i = 0; i + 1 < labels.size(); ++i) {
+        scores[i * (labels.size() + 1)] = 5;
+    }
+    return {.matrix = substitution_matrix(labels, scores, 'X'), .gaps = gaps};
+}
+
+std::string plain_protein(generator& random, std::size_t length) {
+    std::string letters(length, ' ');
+    std::ranges::generate(letters, [&] { return "ARNDCQEGHILKMFPSTWYV"[random.between(0, 19)]; });
+    return letters;
+}
+
+/// Each target is three runs of the query, with a gap in either sequence between them, and they all have the floor's
+/// score. Over the targets, the gaps and the ends fall on every row of a lane and every column of a step, on the edges
+/// of tiles, and on the first and last letters of both sequences. The lengths take every number of rows in a lane.
+TEST_P(Scanner, LosesNoGappedAlignmentThatJustReachesItsFloor) {
+    generator random(8);
+    for (const gap_costs gaps : {gap_costs{11, 1}, {5, 2}, {0, 3}}) {
+        const scoring_scheme scheme = uniform_scheme(gaps);
+        for (const std::size_t length : {83, 384, 511, 768, 1024, 1536, 3072}) {
+            SCOPED_TRACE(testing::Message() << "length " << length << ", open " << gaps.open);
+            const std::string query = plain_protein(random, length);
+            sequences targets;
+            for (std::size_t i = 0; i < 160; ++i) {
+                const std::size_t skipped = 1 + i % 3;
+                const std::size_t last = length - 21 - skipped;
+                const std::size_t edge = std::array<std::size_t, 5>{0, 512, 1024, 1536, length}[i % 5];
+                const std::size_t at =
+                    std::min(last, edge + i / 5 - std::min<std::size_t>(edge + i / 5, i < 5 ? 0 : 24));
+                const std::string pad(random.between(0, 8), 'X');
+                targets.push_back((i % 4 == 0 ? "" : pad) + query.substr(at, 7) + std::string(4 - skipped, 'X') +
+                                  query.substr(at + 7, 7) + query.substr(at + 14 + skipped, 7) +
+                                  (i % 7 < 3 ? "" : pad));
+            }
+            const int floor = 21 * 5 - 2 * gaps.open - 4 * gaps.extend;
+            const std::vector one{profile(scheme, query)};
+            const auto scores = reference_scores(one, targets);
+            ASSERT_GT(std::ranges::count(scores[0], floor), 100);
+            expect_scores(one, targets, {floor}, scores);
+            expect_scores({one[0], one[0]}, targets, {floor, floor + 1}, {scores[0], scores[0]});
+        }
+    }
+}
+
+/// What the high one leaves in a lane must neither hide the next nor make many more be scored again.
+TEST_P(Scanner, FindsALowScoreAfterAHighOneOrAnOverflow) {
+    const std::array scores{3, -4, -4, -4, 30, -4, -4, -4, -4};
+    const scoring_scheme scheme{.matrix = substitution_matrix("AWX", scores, 'X'), .gaps = {.open = 11, .extend = 1}};
+    sequences targets;
+    for (const std::size_t thirties : {2, 3, 4, 5, 68, 69, 1092, 1093}) {
+        targets.insert(targets.end(), thirties < 100 ? 40 : 2, std::string(thirties, 'W'));
+    }
+    targets.insert(targets.end(), 150, std::string(15, 'A'));
+    targets.insert(targets.end(), 4000, std::string(14, 'X'));
+    expect_reference(scheme, {std::string(1100, 'W') + std::string(15, 'A')}, targets, {45});
+    EXPECT_LT(rescored[always], 0.3);
+}
+
+TEST_P(Scanner, ScoresLittleAgainWhereFewPairsReachTheirFloor) {
+    generator random(9);
+    sequences queries(6);
+    std::ranges::generate(queries, [&] { return plain_protein(random, 200); });
+    sequences targets(600);
+    std::ranges::generate(targets, [&] { return plain_protein(random, 150); });
+    targets[77] = queries[2].substr(30, 14) + targets[77];
+    expect_reference(blosum62(), queries, targets, std::vector(queries.size(), 60));
+    const bool has_bound = GetParam().gpu.cells != cuda::arithmetic::int32;
+    for (const double share : rescored) {
+        EXPECT_EQ(share > 0, has_bound);
+        EXPECT_LT(share, 0.03);
+    }
+}
+
+TEST_P(Scanner, GoesStraightToExactScoresWhereMostPairsReachTheirFloor) {
+    generator random(10);
+    sequences all(200);
+    std::ranges::generate(all, [&] { return plain_protein(random, 60); });
+    const sequences queries(all.begin(), all.begin() + 4);
+    const sequences targets(all.begin() + 4, all.end());
+    expect_reference(blosum62(), queries, targets);
+    EXPECT_EQ(rescored[choosing], 0);
+    // For so few cells no sample is taken, and it learns by failing.
+    const scoring_scheme dna{.matrix = nucleotide_matrix({}), .gaps = {.open = 5, .extend = 2}};
+    sequences reads(200);
+    std::ranges::generate(reads, [&] { return random.dna(80); });
+    for (int request = 0; request < 3; ++request) {
+        expect_reference(dna, {reads[0] + "A"}, {reads.begin() + 1, reads.end()}, {10});
+    }
+    EXPECT_EQ(rescored[choosing], 0);
+}
+
+}  // namespace
+}  // namespace swsearch::test
