@@ -8,7 +8,16 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from sequences import CLASSIC_LENGTHS, SWISS_PROT_ENTRIES, Generator, Record, read_fasta, write_fasta
+from sequences import (
+    CLASSIC_LENGTHS,
+    PHAGE_LAMBDA_BASES,
+    SWISS_PROT_ENTRIES,
+    Generator,
+    Record,
+    read_fasta,
+    write_fasta,
+    write_gzip,
+)
 
 FILES = {
     "classic": "the classic 20 queries",
@@ -16,6 +25,8 @@ FILES = {
     "large": "a database like Swiss-Prot",
     "small": "a database of some 10 million residues",
     "genes": "some thousands of 16S genes",
+    "genome": "a genome like phage lambda's",
+    "reads": "a million short reads of that genome",
 }
 
 
@@ -67,6 +78,11 @@ class Inputs:
         return self.generate_database("large", 3, SWISS_PROT_ENTRIES)
 
     @cached_property
+    def large_gzip(self) -> Path:
+        given = self.given["large"]
+        return given if given and given.suffix == ".gz" else write_gzip(self.folder / "large.fa.gz", self.large)
+
+    @cached_property
     def small(self) -> Path:
         return self.generate_database("small", 4, 24_000)
 
@@ -77,6 +93,21 @@ class Inputs:
     @cached_property
     def chromosome(self) -> Path:
         return write_fasta(self.folder / "chromosome.fa", [("chromosome", Generator(6).dna(round(1e8 * self.scale)))])
+
+    @cached_property
+    def genome(self) -> Path:
+        return self.provide("genome", [("genome", Generator(7).dna(max(300, round(PHAGE_LAMBDA_BASES * self.scale))))])
+
+    @cached_property
+    def reads(self) -> Path:
+        genome = [bases for _, bases in read_fasta(self.genome)]
+        return self.provide("reads", Generator(8).reads(genome, 150, max(2, round(1e6 * self.scale))))
+
+    @cached_property
+    def peptides(self) -> Path:
+        proteins = [residues for _, residues in read_fasta(self.small)]
+        cuts = Generator(10).cuts(proteins, 12, max(2, round(5000 * self.scale)))
+        return write_fasta(self.folder / "peptides.fa", ((f"peptide{i}", cut) for i, cut in enumerate(cuts)))
 
     def sample(self, source: Path, count: int) -> Path:
         """Evenly spaced records."""

@@ -1,4 +1,4 @@
-"""Runs swsearch and its peers, and reads what they report."""
+"""Runs swsearch and its exact peers, and reads what they report."""
 
 import csv
 import json
@@ -24,6 +24,7 @@ class Timing:
     search_seconds: float | None = None  # by the program's own timer
     cells: int | None = None
     device: str | None = None
+    rescored_share: float | None = None  # of the cells
 
 
 def run_timed(words: list[str | Path], log: Path, close_stdin: bool = False) -> Timing:
@@ -45,7 +46,7 @@ class Program:
     binary: Path
     folder: Path
     launcher: tuple[str, ...] = ()
-    made: dict[Path, Path] = field(default_factory=dict)
+    made: dict[tuple[Path, ...], Path] = field(default_factory=dict)
 
     @property
     def result(self) -> Path:
@@ -55,20 +56,20 @@ class Program:
     def log(self) -> Path:
         return self.folder / f"{type(self).__name__}.log"
 
-    def prebuilt(self, database: Path) -> Path:
+    def prebuilt(self, *files: Path) -> Path:
         """The database in the program's own format. Making it is never timed."""
-        if database not in self.made:
-            self.made[database] = self.folder / f"{type(self).__name__}{len(self.made)}"
-            run_timed(self.make_command(database, self.made[database]), self.log)
-        return self.made[database]
+        if files not in self.made:
+            self.made[files] = self.folder / f"{type(self).__name__}{len(self.made)}"
+            run_timed(self.make_command(self.made[files], *files), self.log)
+        return self.made[files]
 
-    def make_command(self, database: Path, prebuilt: Path) -> list[str | Path]:
+    def make_command(self, prebuilt: Path, *files: Path) -> list[str | Path]:
         raise NotImplementedError
 
 
 class Swsearch(Program):
-    def make_command(self, database: Path, prebuilt: Path) -> list[str | Path]:
-        return [self.binary, "makedb", "-i", database, "-o", prebuilt]
+    def make_command(self, prebuilt: Path, *files: Path) -> list[str | Path]:
+        return [self.binary, "makedb", "-i", *files, "-o", prebuilt]
 
     def search(self, queries: Path, database: Path, *options: str) -> Timing:
         stats = self.folder / "stats.json"
@@ -77,6 +78,7 @@ class Swsearch(Program):
         reported = json.loads(stats.read_text())
         timing.search_seconds, timing.cells = reported["search_seconds"], reported["cells"]
         timing.device = " and ".join(device["name"] for device in reported["devices"])
+        timing.rescored_share = reported.get("rescored_share")
         return timing
 
 
@@ -99,21 +101,16 @@ class Cudasw(Program):
     name = "CUDASW++4.0"
     scoring: tuple[str, ...] = ("--gapopen", "10")  # whatever its options say
     letters = AMINO_ACIDS
+    kernel: tuple[str, ...] = ("--dpx",)
 
-    def make_command(self, database: Path, prebuilt: Path) -> list[str | Path]:
-        return [self.binary.with_name("makedb"), database, prebuilt]
+    def make_command(self, prebuilt: Path, *files: Path) -> list[str | Path]:
+        return [self.binary.with_name("makedb"), *files, prebuilt]
 
     def search(self, queries: Path, database: Path) -> Timing:
-        words: list[str | Path] = [
-            self.binary,
-            "--query",
-            queries,
-            "--db",
-            self.prebuilt(database),
-            "--of",
-            self.result,
-        ]
-        timing = run_timed([*words, "--dpx", "--top", str(TOP), "--tsv", "--verbose"], self.log)
+        """The database is on the card before the program's timer starts."""
+        files: list[str | Path] = ["--query", queries, "--db", self.prebuilt(database), "--of", self.result]
+        options = [*self.kernel, "--uploadFull", "--top", str(TOP), "--tsv", "--verbose"]
+        timing = run_timed([self.binary, *files, *options], self.log)
         timing.search_seconds = float(re.findall(r"Total time: (\S+) s", self.log.read_text())[-1])
         return timing
 
@@ -155,8 +152,8 @@ class Swipe(Program):
     scoring: tuple[str, ...] = ()
     letters = AMINO_ACIDS
 
-    def make_command(self, database: Path, prebuilt: Path) -> list[str | Path]:
-        return ["makeblastdb", "-in", database, "-dbtype", "prot", "-blastdb_version", "4", "-out", prebuilt]
+    def make_command(self, prebuilt: Path, *files: Path) -> list[str | Path]:
+        return ["makeblastdb", "-in", *files, "-dbtype", "prot", "-blastdb_version", "4", "-out", prebuilt]
 
     def search(self, queries: Path, database: Path) -> Timing:
         options = ["-a", "1", "-v", str(TOP), "-b", "0", "-e", "1e9", "-m", "7"]

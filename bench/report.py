@@ -3,35 +3,76 @@
 
 import argparse
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import matplotlib.figure
+import matplotlib.patches
 
 Row = dict[str, Any]
+EXACT_COLOUR, HEURISTIC_COLOUR = "#2a6f97", "#d98e32"
+
+
+def is_heuristic(row: Row) -> bool:
+    return bool(row["other"] and row["other"].get("heuristic"))
+
+
+def gcups(row: Row) -> float:
+    return float(row["ours"]["cells"] / row["ours"][row["timer"]] / 1e9)
+
+
+def seconds(row: Row, contender: Row | None) -> str:
+    return f"{contender[row['timer']]:.2f}" if contender else ""
+
+
+def share(contender: Row | None, key: str) -> str:
+    value = contender.get(key) if contender else None
+    return "" if value is None else f"{value:.1%}"
+
+
+def against(row: Row) -> str:
+    return row["other"]["name"] + (" (heuristic)" if is_heuristic(row) else "") if row["other"] else ""
+
+
+COLUMNS: dict[str, Callable[[Row], str]] = {
+    "Workload": lambda row: row["workload"],
+    "Seconds": lambda row: seconds(row, row["ours"]),
+    "GCUPS": lambda row: f"{gcups(row):,.0f}",
+    "Scored again": lambda row: share(row["ours"], "rescored_share"),
+    "Baseline's seconds": lambda row: seconds(row, row["ours"].get("baseline")),
+    "Against": against,
+    "Its seconds": lambda row: seconds(row, row["other"]),
+    "Speed-up": lambda row: f"{row['speedup']:.2f}×" if row["other"] else "",
+    "Hits it finds": lambda row: share(row["other"], "found_share"),
+}
 
 
 def table(rows: list[Row]) -> str:
-    lines = ["| Workload | Seconds | GCUPS | Against | Its seconds | Speed-up |", "|---|--:|--:|---|--:|--:|"]
-    for row in rows:
-        seconds, other = row["ours"][row["timer"]], row["other"]
-        against = f"{other['name']} | {other[row['timer']]:.2f} | {row['speedup']:.2f}×" if other else " | | "
-        lines.append(f"| {row['workload']} | {seconds:.2f} | {row['ours']['cells'] / seconds / 1e9:,.0f} | {against} |")
-    return "\n".join(lines) + "\n"
+    """Columns that would be empty are left out."""
+    columns = {title: cell for title, cell in COLUMNS.items() if any(map(cell, rows))}
+    rule = "|" + "".join("---|" if title in ("Workload", "Against") else "--:|" for title in columns)
+    body = [f"| {' | '.join(cell(row) for cell in columns.values())} |" for row in rows]
+    return "\n".join([f"| {' | '.join(columns)} |", rule, *body]) + "\n"
 
 
 def plot(rows: list[Row], path: Path) -> None:
     """Draws the speed-ups over peers or, if there were none, our own speed."""
-    raced = [row for row in rows if row["other"] and "agreement" in row["other"]]
+    raced = [row for row in rows if is_heuristic(row) or "agreement" in (row["other"] or {})]
     if raced:
         labels = [f"{row['workload']}  ({row['other']['name'].split(',')[0]})" for row in raced]
         values = [row["speedup"] for row in raced]
     else:
         labels = [row["workload"] for row in rows]
-        values = [row["ours"]["cells"] / row["ours"][row["timer"]] / 1e9 for row in rows]
-    figure = matplotlib.figure.Figure(figsize=(9, 1 + 0.32 * len(labels)), layout="constrained")
+        values = [gcups(row) for row in rows]
+    colours = [HEURISTIC_COLOUR if is_heuristic(row) else EXACT_COLOUR for row in raced or rows]
+    figure = matplotlib.figure.Figure(figsize=(9, 1.3 + 0.32 * len(labels)), layout="constrained")
     axes = figure.subplots()
-    axes.bar_label(axes.barh(labels, values, color="#2a6f97"), fmt="%.2f×" if raced else "%.0f", padding=3)
+    axes.bar_label(axes.barh(labels, values, color=colours), fmt="%.2f×" if raced else "%.0f", padding=3)
+    if HEURISTIC_COLOUR in colours:
+        kinds = {"exact peer": EXACT_COLOUR, "heuristic peer": HEURISTIC_COLOUR}
+        patches = [matplotlib.patches.Patch(color=colour, label=kind) for kind, colour in kinds.items()]
+        axes.legend(handles=patches, loc="lower right", bbox_to_anchor=(1, 1), ncols=2, frameon=False)
     if raced:
         axes.axvline(1, color="black", linewidth=0.8)
     axes.set_xlabel("times as fast as the peer" if raced else "GCUPS")

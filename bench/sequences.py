@@ -2,7 +2,10 @@
 
 import gzip
 import random
+import struct
+import zlib
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 Record = tuple[str, str]
@@ -16,6 +19,7 @@ COMPOSITION = dict(
     )
 )
 SWISS_PROT_ENTRIES = 569_213
+PHAGE_LAMBDA_BASES = 48_502
 # The lengths of the 20 queries that papers on Smith-Waterman search use.
 CLASSIC_LENGTHS = (
     144,
@@ -59,8 +63,24 @@ def read_fasta(path: Path) -> Iterator[Record]:
 def write_fasta(path: Path, records: Iterable[Record]) -> Path:
     with path.open("w", encoding="utf-8") as out:
         for header, residues in records:
-            lines = "\n".join(residues[at : at + 60] for at in range(0, len(residues), 60))
+            lines = "\n".join([residues[at : at + 60] for at in range(0, len(residues), 60)])
             out.write(f">{header}\n{lines}\n")
+    return path
+
+
+def write_gzip(path: Path, source: Path, block_bytes: int = 1 << 22) -> Path:
+    """Compresses on all cores, but into one member at level 6, as gzip would."""
+
+    def deflate(block: bytes) -> bytes:
+        stream = zlib.compressobj(6, wbits=-zlib.MAX_WBITS)
+        return stream.compress(block) + stream.flush(zlib.Z_SYNC_FLUSH)
+
+    text = source.read_bytes()
+    header, last_block = b"\x1f\x8b\x08\0\0\0\0\0\0\xff", b"\x03\0"
+    with path.open("wb") as out, ThreadPoolExecutor() as pool:
+        out.write(header)
+        out.writelines(pool.map(deflate, (text[at : at + block_bytes] for at in range(0, len(text), block_bytes))))
+        out.write(last_block + struct.pack("<II", zlib.crc32(text), len(text) % 2**32))
     return path
 
 
@@ -82,6 +102,27 @@ class Generator:
         for i in range(count):
             runs = (ancestor[at : at + 25] + self.dna(self.random.randint(3, 7)) for at in range(0, 1500, 30))
             yield f"gene{i}", "".join(runs)
+
+    def cuts(self, sources: list[str], length: int, count: int) -> Iterator[str]:
+        """Random stretches of the sources."""
+        usable = [source for source in sources if len(source) >= length]
+        if not usable:
+            raise SystemExit(f"there is no sequence to cut {length} letters from")
+        for source in self.random.choices(usable, [len(source) for source in usable], k=count):
+            at = int(self.random.random() * (len(source) - length + 1))
+            yield source[at : at + length]
+
+    def reads(self, genome: list[str], length: int, count: int) -> Iterator[Record]:
+        """From both strands, with one base in a hundred substituted."""
+        strands = genome + [forward[::-1].translate(str.maketrans("ACGT", "TGCA")) for forward in genome]
+        bases = bytearray("".join(self.cuts(strands, length, count)), "ascii")
+        others = [b"ACGT".replace(bytes([letter]), b"") for letter in range(128)]
+        for _ in range(len(bases) // 100):
+            at = int(self.random.random() * len(bases))
+            bases[at] = others[bases[at]][int(self.random.random() * 3)]
+        text = bases.decode()
+        for i in range(count):
+            yield f"read{i}", text[i * length : (i + 1) * length]
 
     def length(self) -> int:
         """Log-normal with a mean near 360, and a heavy tail that reaches titin's 35,000."""

@@ -1,20 +1,41 @@
 """Runs the benchmark at a tiny scale on the CPU. The argument is the swsearch binary."""
 
+import gzip
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
 import unittest
+import zlib
 from pathlib import Path
+from unittest import mock
 
 BENCH = Path(__file__).resolve().parents[2] / "bench"
 sys.path.insert(0, str(BENCH))
 
+import run  # noqa: E402
 from agreement import check_agreement  # noqa: E402
+from heuristics import compare_hits  # noqa: E402
 from programs import Swsearch  # noqa: E402
-from sequences import Generator, write_fasta  # noqa: E402
+from sequences import Generator, write_fasta, write_gzip  # noqa: E402
 
-SWSEARCH = Path(sys.argv.pop())
+SWSEARCH = Path(sys.argv.pop()).absolute()
+
+# Stand-ins for peers, which search with swsearch. ALIGN, for CUDASW++ and libmarv, gets --query Q --db D --of OUT.
+ALIGN = rf"""
+case "$*" in *--dpx*) kept=1000 ;; *"--scanType Gapless"*) kept=0 ;; *) exit 1 ;; esac
+printf 'Query header\tReference header\tResult score\n' >"$6"
+"{SWSEARCH}" -q "$2" -d "$4" --devices cpu --gapopen 10 -k 10 --outfmt '6 qseqid sseqid score' | head -n $kept >>"$6"
+echo 'Total time: 2 s, 1 GCUPS'
+"""
+DIAMOND = f"""
+case "$*" in
+makedb*) cp "$3" "$5" ;;
+*--ultra-sensitive) "{SWSEARCH}" -q "$3" -d "$5" -o "$7" --devices cpu -k 10 ;;
+*) : >"$7" ;;
+esac
+"""
 
 
 class FixedPeer:
@@ -33,26 +54,78 @@ class Bench(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
-    def test_writes_json_a_table_and_a_plot(self):
-        workloads = [
-            "classic",
-            "many",
-            "short",
-            "long",
-            "all_against_all",
-            "memory",
-            "nucleotides",
-            "lengths",
-            "threads",
-            "checkpoints",
-        ]
+    def script(self, name, text):
+        path = self.folder / name
+        path.write_text(f"#!/bin/sh\n{text}\n")
+        path.chmod(0o755)
+        return path
+
+    def benchmark(self, workloads, *more):
         options = ["--scale", "0.002", "--runs", "1", "--devices", "cpu", "--out", self.folder, "--swsearch", SWSEARCH]
-        subprocess.run([sys.executable, BENCH / "run.py", *options, "--workloads", *workloads], check=True)
-        rows = json.loads((self.folder / "results.json").read_text())["rows"]
-        self.assertEqual(len(rows), 21)
+        with mock.patch("sys.argv", ["run.py", *map(str, [*options, *more]), "--workloads", *workloads]):
+            run.main()
+        return json.loads((self.folder / "results.json").read_text())["rows"]
+
+    def test_writes_json_a_table_and_a_plot(self):
+        left_out = ("one_core", "ranks")  # they need AVX2 and MPI
+        rows = self.benchmark(name for name in run.WORKLOADS if name not in left_out)
+        self.assertEqual(len(rows), 30)
         self.assertTrue(all(row["ours"]["cells"] > 0 for row in rows))
-        self.assertEqual(len((self.folder / "results.md").read_text().splitlines()), 2 + len(rows))
+        cells = {row["workload"]: row["ours"]["cells"] for row in rows}
+        self.assertEqual(cells["classic × large, from gzip, search time"], cells["classic × large, search time"])
+        self.assertEqual(cells["reads × genome, -k 1"], 2000 * 150 * 300 * 2)
+        table = (self.folder / "results.md").read_text()
+        self.assertEqual(len(table.splitlines()), 2 + len(rows))
+        self.assertIn("Scored again", table)
+        self.assertNotIn("Baseline", table)
         self.assertTrue((self.folder / "results.png").read_bytes().startswith(b"\x89PNG"))
+
+    def test_races_exact_peers_heuristics_and_a_baseline(self):
+        self.script("makedb", 'cp "$1" "$2"')
+        align, queries = self.script("align", ALIGN), Generator(1).queries([80, 120])
+        many = write_fasta(self.folder / "many.fa", queries)
+        database = write_fasta(self.folder / "d.fa", [(f"sp|P{name}|X title", letters) for name, letters in queries])
+        rows = self.benchmark(
+            ["many", "heuristics", "all_against_all"],
+            *("--many", many, "--small", database, "--large", database, "--baseline", SWSEARCH),
+            *("--cudasw", align, "--libmarv", align),
+            *("--blastp", shutil.which("blastp"), "--diamond", self.script("diamond", DIAMOND)),
+        )
+        on_cpu = [("blastp", 1), ("DIAMOND", 0), ("DIAMOND --ultra-sensitive", 1)]
+        scaled = ("CUDASW++4.0, scaled from a sample", None)
+        self.assertEqual(
+            [(row["other"]["name"], row["other"].get("found_share")) for row in rows],
+            [("CUDASW++4.0", None), ("libmarv Gapless", 0), *on_cpu, *on_cpu, scaled, scaled],
+        )
+        self.assertEqual(rows[-1]["other"]["search_seconds"], 2 * 200 / 80)
+        for row in rows:
+            self.assertEqual(row["other"]["heuristic"], "agreement" not in row["other"])
+            self.assertEqual(row["ours"]["baseline"]["cells"], row["ours"]["cells"])
+        table = (self.folder / "results.md").read_text()
+        self.assertEqual(table.count("(heuristic)"), 7)
+        self.assertIn("Baseline's seconds", table)
+
+    def test_stops_if_the_baseline_writes_other_bytes(self):
+        baseline = self.script("baseline", f'"{SWSEARCH}" "$@" && echo >>"$6"')
+        with self.assertRaisesRegex(SystemExit, "baseline's output differs"):
+            self.benchmark(["gzip"], "--baseline", baseline)
+
+    def test_counts_only_significant_hits_against_a_heuristic(self):
+        table = self.folder / "hits"
+        hits = (("a", 1e-9), ("b", 0.001), ("c", 0.002))
+        table.write_text("".join("\t".join(["q", name, *"0" * 8, str(evalue), "0\n"]) for name, evalue in hits))
+        self.assertEqual(compare_hits(table, {("q", "a"), ("q", "c")}), {"significant_hits": 2, "found_share": 0.5})
+
+    def test_compresses_blocks_into_one_gzip_member(self):
+        plain = write_fasta(self.folder / "plain.fa", Generator(1).queries([5000]))
+        packed = write_gzip(self.folder / "packed.gz", plain, block_bytes=1000).read_bytes()
+        self.assertEqual(gzip.decompress(packed), plain.read_bytes())
+        self.assertEqual(zlib.decompressobj(31).decompress(packed), plain.read_bytes())
+
+    def test_generates_reads_of_both_strands_with_substitutions(self):
+        reads = [bases for _, bases in Generator(1).reads(["A" * 300], 150, 1000)]
+        self.assertAlmostEqual(sum(read.count("A") > 75 for read in reads), 500, delta=60)
+        self.assertAlmostEqual(sum(150 - max(map(read.count, "AT")) for read in reads), 1500, delta=30)
 
     def test_compares_orders_and_scales(self):
         options = ["--scale", "0.002", "--devices", "cpu", "--swsearch", SWSEARCH]
