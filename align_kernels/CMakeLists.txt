@@ -1,9 +1,12 @@
 # The GPU's plans are host code, and are built everywhere so that they are tested everywhere.
 add_library(swsearch_align_kernels STATIC
     arrangement.cpp bound_forecast.cpp ladder.cpp nucleotide_matrix.cpp pass.cpp pieces.cpp profile.cpp
-    protein_matrices.cpp reference.cpp scoring.cpp tracks.cpp
-    cpu/cpu_scanner.cpp cpu/job_plan.cpp cpu/pair_aligner.cpp cpu/simd.cpp cpu/thread_pool.cpp
+    protein_matrices.cpp reference.cpp rising_floors.cpp scoring.cpp tracks.cpp
+    cpu/cpu_scanner.cpp cpu/earliest_end.cpp cpu/job_plan.cpp cpu/pair_aligner.cpp cpu/simd.cpp
+    cpu/thread_pool.cpp
     cuda/pair_plan.cpp cuda/pass_plan.cpp cuda/row_table.cpp)
+# It includes itself, once for each instruction set.
+set_source_files_properties(cpu/simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(swsearch_align_kernels SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
 target_link_libraries(swsearch_align_kernels PUBLIC Threads::Threads PRIVATE swsearch_fmt)
 

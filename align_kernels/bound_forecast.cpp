@@ -40,8 +40,11 @@ bool counts_against(const pass_input& input, const rung& bound, std::size_t quer
 }  // namespace
 
 bool bound_forecast::pays(const pass_input& input, const rung& bound) {
+    // The best targets tend to be the long ones.
+    const bool wants_few =
+        4 * static_cast<double>(input.wanted) <= kernels_.most_rescored * static_cast<double>(input.pieces.size());
     // Two good letters reach such a floor.
-    if (std::ranges::max(input.floors) <= 2 * std::int64_t{input.range.highest} + bound.slack) {
+    if (!wants_few && std::ranges::max(input.floors) <= 2 * std::int64_t{input.range.highest} + bound.slack) {
         return false;
     }
     if (has_paid_) {
@@ -51,7 +54,7 @@ bool bound_forecast::pays(const pass_input& input, const rung& bound) {
         --turns_off_;
         return false;
     }
-    return sample(input, bound).value_or(0) <= kernels_.most_rescored;
+    return wants_few || sample(input, bound).value_or(0) <= kernels_.most_rescored;
 }
 
 bool bound_forecast::learn(const pass_input& input, const rung& bound, std::span<const scored_pair> unsure,

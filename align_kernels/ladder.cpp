@@ -6,6 +6,7 @@
 
 #include "align_kernels/arrangement.hpp"
 #include "align_kernels/bound_forecast.hpp"
+#include "align_kernels/rising_floors.hpp"
 
 namespace swsearch {
 namespace {
@@ -48,39 +49,48 @@ public:
     }
 
 private:
-    [[nodiscard]] pass current_pass(const arrangement& work) const {
-        return {work.input(), rungs_[at_], open_, is_first_};
-    }
-
     void load_first_pass(const arrangement& work) {
-        rungs_ = kernels_->rungs(work.input());
-        const rung& first = rungs_.front();
-        at_ = first.bounds && rule_ == bounding::where_it_pays && !forecast_.pays(work.input(), first) ? 1 : 0;
-        open_ = {pair_grid::whole(work.input())};
-        is_first_ = true;
-        kernels_->load(current_pass(work));
+        const pass_input input = work.input();
+        rungs_ = kernels_->rungs(input);
+        const rung& lowest = rungs_.front();
+        first_ = lowest.bounds && rule_ == bounding::where_it_pays && !forecast_.pays(input, lowest) ? 1 : 0;
+        all_ = pair_grid::whole(input);
+        kernels_->load({input, rungs_[first_], {&all_, 1}, true});
     }
 
     void climb(const arrangement& work, const std::stop_token& stop) {
-        const pass_input input = work.input();
-        const auto all_cells = static_cast<double>(open_.front().cells(input));
-        while (!stop.stop_requested()) {
-            const rung step = rungs_[at_];
-            pass_result passed = kernels_->run(current_pass(work), stop);
-            work.report(passed.settled, result_.pairs);
-            const bool too_many = step.bounds && !forecast_.learn(input, step, passed.unsure, all_cells);
-            open_ = grid_for_each_query(passed.unsure, input.queries.size());
-            for (const pair_grid& grid : open_) {
+        const rung& first = rungs_[first_];
+        pass_result result = kernels_->run({work.input(), first, {&all_, 1}, true}, stop);
+        rising_floors floors(work);
+        std::size_t next = first_ + 1;
+        if (first.bounds) {
+            result.unsure = floors.leaders(std::move(result.unsure), first);
+            // Few pairs are scored again more cheaply in cells that will not overflow.
+            next += forecast_.learn(work.input(), first, result.unsure, static_cast<double>(all_.cells(work.input())))
+                        ? 1
+                        : 0;
+        }
+        settle(floors.input(), next, result, stop);
+        floors.raise(result.settled);
+        result.unsure = floors.followers();
+        settle(floors.input(), next, result, stop);
+        work.report(result.settled, result_.pairs);
+    }
+
+    /// Takes what `result` has not settled up the rungs from `at`.
+    void settle(const pass_input& input, std::size_t at, pass_result& result, const std::stop_token& stop) {
+        for (; !(result.unsure.empty() && result.untried.empty()) && !stop.stop_requested(); ++at) {
+            std::vector<pair_grid> open = grid_for_each_query(result.unsure, input.queries.size());
+            for (const pair_grid& grid : open) {
                 result_.rescored_cells += grid.cells(input);
             }
-            std::ranges::move(passed.untried, std::back_inserter(open_));
-            if (open_.empty()) {
-                return;
-            }
-            // Few pairs are scored again more cheaply in cells that will not overflow.
-            at_ += step.bounds && !too_many ? 2 : 1;
-            is_first_ = false;
-            kernels_->load(current_pass(work));
+            std::ranges::move(result.untried, std::back_inserter(open));
+            const pass work{input, rungs_[at], open, false};
+            kernels_->load(work);
+            pass_result passed = kernels_->run(work, stop);
+            result.settled.insert(result.settled.end(), passed.settled.begin(), passed.settled.end());
+            result.unsure = std::move(passed.unsure);
+            result.untried = std::move(passed.untried);
         }
     }
 
@@ -90,11 +100,10 @@ private:
     std::vector<arrangement> arrangements_;
     scan_result result_;
 
-    // These describe the next pass.
+    // These are for the arrangement that is loaded.
     std::vector<rung> rungs_;
-    std::size_t at_ = 0;
-    std::vector<pair_grid> open_;
-    bool is_first_ = true;
+    std::size_t first_ = 0;
+    pair_grid all_;
 };
 
 }  // namespace

@@ -19,7 +19,8 @@ struct pass_input {
     std::span<const profile> queries;
     std::span<const std::string_view> pieces;
     std::span<const int> floors;
-    score_range range;  ///< of all queries
+    score_range range;              ///< of all queries
+    std::size_t wanted = SIZE_MAX;  ///< as in scan_request
 
     [[nodiscard]] const scoring_scheme& scheme() const { return queries.front().scheme(); }
 };

@@ -27,6 +27,8 @@ target_pieces::target_pieces(std::span<const profile> queries, std::span<const s
     }
     const std::size_t length = piece_length(targets, shape, overlap);
     letters_.reserve(targets.size());
+    targets_.reserve(targets.size());
+    begins_.reserve(targets.size());
     for (std::uint32_t target = 0; target < targets.size(); ++target) {
         const std::string_view whole = targets[target];
         for (std::size_t begin = 0, end = 0; end < whole.size(); begin += length - overlap) {

@@ -17,6 +17,12 @@ profile::profile(const scoring_scheme& scheme, std::string_view letters, std::sp
     }
 }
 
+int profile::gain(std::size_t position) const {
+    const substitution_matrix& matrix = scheme_->matrix;
+    return has_own_rows() ? std::max(0, std::ranges::max(std::span(row(position)).first(matrix.letters())))
+                          : matrix.gain(letters_[position]);
+}
+
 profile profile::slice(std::size_t first, std::size_t count) const {
     const std::string_view some = letters_.substr(first, count);
     return has_own_rows() ? profile(*scheme_, some, {own_rows_ + first, some.size()}) : profile(*scheme_, some);

@@ -41,6 +41,8 @@ public:
     [[nodiscard]] int score(std::size_t position, char target) const {
         return row(position)[scheme_->matrix.code(target)];
     }
+    /// The most that a position can add to a score.
+    [[nodiscard]] int gain(std::size_t position) const;
     /// It covers the matrix too.
     [[nodiscard]] score_range range() const { return range_; }
 

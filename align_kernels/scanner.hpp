@@ -19,6 +19,8 @@ struct scan_request {
     std::span<const profile> queries;
     std::span<const std::string_view> targets;
     std::span<const int> floors;  ///< for each query, the least score worth reporting; at least 1
+    /// A pair may be left out if this many other targets score higher with its query. At least 1.
+    std::size_t wanted = SIZE_MAX;
 
     [[nodiscard]] const scoring_scheme& scheme() const { return queries.front().scheme(); }
 };

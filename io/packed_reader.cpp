@@ -18,7 +18,7 @@ namespace swsearch::io {
 namespace {
 
 /// Blocks that other threads are mapping and checking. One thread alone would hold a GPU back.
-constexpr std::size_t blocks_ahead = 4;
+constexpr std::size_t blocks_ahead = 8;
 
 template <class value>
 std::optional<value> read_at(const input_file& file, std::uint64_t position) {
@@ -46,8 +46,8 @@ packed::block_header header_at(const input_file& file, std::uint64_t position) {
 sequence_chunk load_block(const input_file& file, std::uint64_t position, packed::block_header header, bool checked) {
     const std::size_t lead = position % ::sysconf(_SC_PAGESIZE);
     const std::size_t length = lead + header.bytes;
-    void* memory =
-        ::mmap(nullptr, length, PROT_READ, MAP_SHARED, file.descriptor(), static_cast<off_t>(position - lead));
+    void* memory = ::mmap(nullptr, length, PROT_READ, MAP_SHARED | (checked ? MAP_POPULATE : 0), file.descriptor(),
+                          static_cast<off_t>(position - lead));
     if (memory == MAP_FAILED) {
         throw_errno(file.name(), "cannot map");
     }
@@ -73,9 +73,10 @@ sequence_chunk load_block(const input_file& file, std::uint64_t position, packed
     residues.reserve(entries.size());
     for (const packed::entry& entry : entries) {
         residues.push_back(take(entry.residues));
-        if (entry.residues == 0 || (checked && !all_residues(residues.back()))) {
-            refuse(file, position, "a record does not consist of residues");
-        }
+    }
+    const std::string_view all(table.end(), rest.begin());
+    if (std::ranges::any_of(residues, &std::string_view::empty) || (checked && !all_residues(all))) {
+        refuse(file, position, "a record does not consist of residues");
     }
     chunk.headers.reserve(entries.size());
     chunk.residues.reserve(entries.size());

@@ -15,9 +15,14 @@ void sequence_chunk::take_from(const sequence_chunk& source, std::size_t& next, 
         first_non_nucleotide = source.first_non_nucleotide;
     }
     const std::size_t begin = next;
-    for (; next < source.size() && !reaches(limits); ++next) {
-        add(source.headers[next], source.residues[next]);
+    for (; next < source.size() && size() + next - begin < limits.sequences &&
+           residue_count + header_bytes < limits.bytes;
+         ++next) {
+        header_bytes += source.headers[next].size();
+        residue_count += source.residues[next].size();
     }
+    headers.insert(headers.end(), source.headers.data() + begin, source.headers.data() + next);
+    residues.insert(residues.end(), source.residues.data() + begin, source.residues.data() + next);
     for (std::size_t start = 0; stored_records run : source.unchecked) {
         const std::size_t from = std::max(start, begin);
         run.first += from - start;

@@ -18,8 +18,9 @@ public:
     /// Sets the state of one lane, or of all, to that before a target: the best sample, then H and X for each row.
     void clear(const encoded_query& query, cell* state, std::size_t count = lanes) const {
         std::fill_n(state, count, 0);
-        for (std::size_t row = 0; row < query.codes.size(); ++row) {
-            std::fill_n(state + (1 + 2 * row) * lanes, count, -gaps_.open);
+        const auto zero = static_cast<cell>(-gaps_.open);
+        for (std::size_t row = 0, rows = query.codes.size(); row < rows; ++row) {
+            std::fill_n(state + (1 + 2 * row) * lanes, count, zero);
             std::fill_n(state + (2 + 2 * row) * lanes, count, 0);
         }
     }
@@ -27,7 +28,7 @@ public:
     /// Takes the state of a lane whose target has ended. What a low score leaves behind is too little to matter.
     [[nodiscard]] int finish(const encoded_query& query, cell* state) const {
         const int best = std::exchange(*state, 0) + gaps_.open;
-        if (best >= query.floor) {
+        if (best > low_score) {
             clear(query, state, 1);
         }
         return best;
@@ -83,6 +84,7 @@ public:
     }
 
 private:
+    static constexpr int low_score = 80;
     static constexpr hn::ScalableTag<cell> d{};
     using vector = hn::Vec<decltype(d)>;
     static constexpr std::size_t lanes = hn::MaxLanes(d);

@@ -1,7 +1,9 @@
 #include "align_kernels/cpu/pair_aligner.hpp"
 
+#include <algorithm>
 #include <limits>
 
+#include "align_kernels/cpu/earliest_end.hpp"
 #include "align_kernels/cpu/traceback.hpp"
 
 namespace swsearch::cpu {
@@ -25,7 +27,13 @@ int pair_aligner::score_in(std::string_view target, int stop_at) {
 template <class cell>
 alignment pair_aligner::align_in(std::string_view target, int score) {
     auto& [striped, cells] = prepare<cell>();
-    return traceback<cell>(*striped, target, score, cells, memory_).run();
+    const std::size_t span = query_.longest_span(score);
+    const std::size_t skipped =
+        target.size() > 2 * span ? std::max(span, earliest_end(query_, target, score)) - span : 0;
+    alignment found = traceback<cell>(*striped, target.substr(skipped), score, cells, memory_).run();
+    found.target_begin += skipped;
+    found.target_end += skipped;
+    return found;
 }
 
 void pair_aligner::load(const profile& query) {

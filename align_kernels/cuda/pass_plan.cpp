@@ -29,6 +29,12 @@ double tile_cost(const sweep_variant& variant) {
     return (variant.rows + step_overhead_rows) * (variant.targets == 2 ? two_target_slowdown / 2 : 1);
 }
 
+void prefetch(std::string_view letters) {
+    for (std::size_t place = 0; place < std::min<std::size_t>(letters.size(), 640); place += 64) {
+        __builtin_prefetch(letters.data() + place);
+    }
+}
+
 std::uint32_t steps_of(std::string_view piece) {
     return static_cast<std::uint32_t>(piece.size() / step_columns + 1);
 }
@@ -205,20 +211,28 @@ void pass_plan::stage_tracks(std::byte* host) const {
         }
     }
 
-    char* out = at<char>(host, map_.words);
+    char* const words = at<char>(host, map_.words);
+    std::size_t staged = 0;
+    const std::size_t string_bytes = steps_ * step_columns;
     for (int string = 0; string < variant_.targets; ++string) {
-        out = std::fill_n(out, track_margin * step_columns, padding_byte);
-        for (const bundle& path : tracks_) {
+        std::fill_n(words + string * string_bytes, track_margin * step_columns, padding_byte);
+    }
+    for (std::size_t i = 0; i < tracks_.size(); ++i) {
+        const bundle& path = tracks_[i];
+        for (int string = 0; string < variant_.targets; ++string) {
+            char* out = words + string * string_bytes + std::size_t{tracks[i].first_step} * step_columns;
             char* const end = out + (path.length + track_margin) * step_columns;
             for (const std::uint32_t piece : path.tracks[string]) {
                 const std::string_view letters = work_.input.pieces[piece];
+                // Pieces come in no order that the hardware could foresee.
+                prefetch(work_.input.pieces[grid_.pieces[std::min(++staged + 4, grid_.pieces.size() - 1)]]);
                 char* const next = out + std::size_t{steps_of(letters)} * step_columns;
                 constexpr std::array<char, step_columns> last_word{padding_byte, padding_byte, padding_byte, end_byte};
                 std::ranges::copy(last_word, next - step_columns);
                 std::memcpy(out, letters.data(), letters.size());
                 out = next;
             }
-            out = std::fill_n(out, end - out, padding_byte);
+            std::fill(out, end, padding_byte);
         }
     }
 }

@@ -82,7 +82,7 @@ remote_devices::outfitter describe_scans(const search_plan& plan) {
         }
         task.describe = [job] {
             message_writer message;
-            message.put_list(job.floors()).put_list(job.chunk->sequences.unchecked);
+            message.put(job.wanted).put_list(job.floors()).put_list(job.chunk->sequences.unchecked);
             return message.put(job.part.is_whole).put_list(job.part.segments).take();
         };
         task.take_answer = [take = job.take](std::string_view answer) {
@@ -96,6 +96,7 @@ scheduling::relayed_task rebuild_scan(std::string_view description, const shared
                                       const std::vector<worker>& workers) {
     const auto prepare = [text = std::string(description), shared](const scheduling::context& here) {
         message_reader message(text);
+        const auto wanted = message.get<std::size_t>();
         std::vector<int> floors = message.get_list<int>();
         const auto stored = message.get_list<io::stored_records>();
         const chunk_part part{.is_whole = message.get<bool>(), .segments = message.get_list<chunk_part::segment>()};
@@ -105,6 +106,7 @@ scheduling::relayed_task rebuild_scan(std::string_view description, const shared
         require_targets(*chunk, batch->mode);
         return scan_input{.queries = batch->profiles,
                           .floors = std::move(floors),
+                          .wanted = wanted,
                           .targets = part.read(chunk->residues, target_frames(batch->mode, batch->choice)),
                           .storage = {batch, chunk}};
     };

@@ -7,10 +7,14 @@
 namespace swsearch {
 
 candidate_table::candidate_table(const search_plan& plan) : plan_(plan) {
-    const hit_limits& limits = plan.settings.limits;
+    states_.assign(plan.queries.size(), {.best = candidate_list(candidate_table::needs().best_targets),
+                                         .passing = plan.settings.limits.min_score});
+}
+
+collector::demands candidate_table::needs() const {
     // One more than is reported tells whether the limit cut anything.
-    const candidate_list empty(std::max(limits.max_hits, limits.max_hits + 1));
-    states_.assign(plan.queries.size(), {.best = empty, .passing = limits.min_score});
+    const std::size_t most = plan_.settings.limits.max_hits;
+    return {.in_order = false, .chunk_sequences = SIZE_MAX, .best_targets = std::max(most, most + 1)};
 }
 
 std::vector<int> candidate_table::floors(const query_batch& batch, const chunk_stream& chunks) {

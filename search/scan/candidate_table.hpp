@@ -16,7 +16,7 @@ public:
     /// The plan must outlive this.
     explicit candidate_table(const search_plan& plan);
 
-    [[nodiscard]] demands needs() const override { return {.in_order = false, .chunk_sequences = SIZE_MAX}; }
+    [[nodiscard]] demands needs() const override;
     [[nodiscard]] std::vector<int> floors(const query_batch& batch, const chunk_stream& chunks) override;
     void take(database_chunk& chunk, const query_batch& batch, std::span<const framed_pair> pairs) override;
     void save(scheduling::message_writer& out) override;

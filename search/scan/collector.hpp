@@ -19,6 +19,7 @@ public:
     struct demands {
         bool in_order;                ///< take() must come chunk by chunk, and batch by batch in each
         std::size_t chunk_sequences;  ///< at most
+        std::size_t best_targets;     ///< of each query; no others matter
     };
 
     collector() = default;

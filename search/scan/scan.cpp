@@ -17,6 +17,8 @@ namespace {
 using scheduling::clock;
 
 constexpr std::size_t wave_bytes = std::size_t{64} << 20U;
+/// About as many as are on the devices at once.
+constexpr std::size_t running_tasks = 32;
 
 /// One task's place in the search.
 struct task_place {
@@ -38,6 +40,9 @@ public:
           aids_(aids),
           after_task_(after_task),
           in_order_(results.needs().in_order),
+          // A scanner takes each frame of a target for a target.
+          wanted_(std::min<std::size_t>(results.needs().best_targets, UINT32_MAX) *
+                  plan.method.targets.frames().size()),
           before_(keeper.done()),
           outfit_(machine.remote() == nullptr ? nullptr : machine.remote()->outfitter_for(plan)),
           scheduler_({.order = plan.settings.order,
@@ -78,7 +83,6 @@ private:
         }
     }
 
-    /// Chunks are submitted a wave at a time, batch by batch. So in the last wave, batches finish one after the other.
     void submit_all() {
         const std::size_t bytes = plan_.batches.size() > 1 && !in_order_ ? wave_bytes : 0;
         std::vector<std::shared_ptr<database_chunk>> wave;
@@ -86,16 +90,29 @@ private:
             for (const auto& chunk : wave) {
                 require_targets(chunk->sequences, plan_.method.mode);
             }
-            for (std::size_t batch = 0; batch < plan_.batches.size(); ++batch) {
-                for (const auto& chunk : wave) {
-                    if (!submit(chunk, plan_.batches[batch])) {
-                        return;
-                    }
-                }
+            if (!submit_wave(wave)) {
+                return;
             }
             wave.clear();
         }
         scheduler_.close();
+    }
+
+    /// It goes batch by batch, so that in the last wave batches finish one after the other. Only the database's first
+    /// chunk goes some batches ahead, since its scores give the others their floors.
+    bool submit_wave(std::span<const std::shared_ptr<database_chunk>> wave) {
+        const std::size_t batches = plan_.batches.size();
+        const std::size_t lead =
+            wave.front()->number == 0 && wave.size() > 1 ? divide_up(running_tasks, wave.size()) : 0;
+        for (std::size_t turn = 0; turn < batches + lead; ++turn) {
+            for (const auto& chunk : wave) {
+                const std::size_t batch = chunk == wave.front() ? turn : turn - lead;
+                if (batch < batches && !submit(chunk, plan_.batches[batch])) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     /// Returns false once the scheduler has stopped.
@@ -127,6 +144,7 @@ private:
             .batch = place.batch,
             .chunk = place.chunk,
             .part = place.whole->part(place.part),
+            .wanted = wanted_,
             .floors = [this, &batch = place.batch] { return batch.for_frames(results_.floors(batch, chunks_)); },
             .take =
                 [this, place](const scan_result& found) {
@@ -138,6 +156,7 @@ private:
             require_targets(*targets, plan_.method.mode);
             return scan_input{.queries = job.batch.profiles,
                               .floors = job.floors(),
+                              .wanted = job.wanted,
                               .targets = job.part.read(targets->residues, plan_.method.targets),
                               .storage = {targets}};
         };
@@ -191,6 +210,7 @@ private:
     const search_aids& aids_;
     const std::function<void()>& after_task_;
     bool in_order_;
+    std::size_t wanted_;
     std::optional<engine::turn> turn_;
     std::atomic<std::uint64_t> rescored_cells_ = 0;
 

@@ -32,8 +32,9 @@ scheduling::per_stage<scheduling::stage_function> scan_stages(scan_steps steps) 
     const auto state = std::make_shared<scan_state>(scan_state{.steps = std::move(steps)});
     const auto download = [state](const context& here) {
         const scan_input& input = state->input = state->steps.prepare(here);
-        state->use_scanner(here,
-                           [&](scanner& own) { own.download({input.queries, input.targets.views, input.floors}); });
+        state->use_scanner(here, [&](scanner& own) {
+            own.download({input.queries, input.targets.views, input.floors, input.wanted});
+        });
     };
     const auto kernel = [state](const context& here) {
         state->use_scanner(here, [&](scanner& own) { own.compute(here.stop); });

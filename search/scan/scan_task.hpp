@@ -18,6 +18,7 @@ struct scan_job {
     const query_batch& batch;
     std::shared_ptr<database_chunk> chunk;
     const chunk_part& part;
+    std::size_t wanted;                        ///< as in scan_request
     std::function<std::vector<int>()> floors;  ///< for each of the batch's frames, as they stand
     std::function<void(const scan_result&)> take;
 };
@@ -26,6 +27,7 @@ struct scan_job {
 struct scan_input {
     std::span<const profile> queries{};
     std::vector<int> floors{};
+    std::size_t wanted = SIZE_MAX;
     target_letters targets{};
     std::vector<std::shared_ptr<const void>> storage{};
 };

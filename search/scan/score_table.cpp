@@ -6,7 +6,9 @@ namespace swsearch {
 
 collector::demands score_table::needs() const {
     constexpr std::size_t most_scores = std::size_t{1} << 24U;
-    return {.in_order = true, .chunk_sequences = std::max<std::size_t>(1, most_scores / (queries_ + 1))};
+    return {.in_order = true,
+            .chunk_sequences = std::max<std::size_t>(1, most_scores / (queries_ + 1)),
+            .best_targets = SIZE_MAX};
 }
 
 std::vector<int> score_table::floors(const query_batch& batch, const chunk_stream& /*chunks*/) {

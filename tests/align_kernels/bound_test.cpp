@@ -69,18 +69,22 @@ TEST_P(Scanner, FindsALowScoreAfterAHighOneOrAnOverflow) {
     EXPECT_LT(rescored[always], 0.3);
 }
 
-TEST_P(Scanner, ScoresLittleAgainWhereFewPairsReachTheirFloor) {
+TEST_P(Scanner, ScoresLittleAgainWhereFewPairsReachTheirFloorOrAreWanted) {
     generator random(9);
     sequences queries(6);
     std::ranges::generate(queries, [&] { return plain_protein(random, 200); });
     sequences targets(600);
     std::ranges::generate(targets, [&] { return plain_protein(random, 150); });
     targets[77] = queries[2].substr(30, 14) + targets[77];
-    expect_reference(blosum62(), queries, targets, std::vector(queries.size(), 60));
+    const std::vector<profile> profiles = profiles_of(blosum62(), queries);
+    const auto scores = reference_scores(profiles, targets);
     const bool has_bound = GetParam().gpu.cells != cuda::arithmetic::int32;
-    for (const double share : rescored) {
-        EXPECT_EQ(share > 0, has_bound);
-        EXPECT_LT(share, 0.03);
+    for (const auto& [floor, wanted] : {std::pair<int, std::size_t>{60, SIZE_MAX}, {1, 3}}) {
+        expect_scores(profiles, targets, std::vector(queries.size(), floor), scores, wanted);
+        for (const double share : rescored) {
+            EXPECT_EQ(share > 0, has_bound);
+            EXPECT_LT(share, 0.03);
+        }
     }
 }
 

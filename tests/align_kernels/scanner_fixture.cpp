@@ -77,14 +77,20 @@ void Scanner::expect_reference(const scoring_scheme& scheme, const sequences& qu
 }
 
 void Scanner::expect_scores(const std::vector<profile>& queries, const sequences& targets, std::vector<int> floors,
-                            const std::vector<std::vector<int>>& scores) {
+                            const std::vector<std::vector<int>>& scores, std::size_t wanted) {
     floors.resize(queries.size(), 1);
+    std::vector<int> needed = floors;
+    for (std::size_t q = 0; q < queries.size() && wanted <= targets.size(); ++q) {
+        std::vector<int> own = scores[q];
+        std::ranges::sort(own, std::greater{});
+        needed[q] = std::max(floors[q], own[wanted - 1]);
+    }
     std::vector<scored_pair> expected;
     double cells = 0;
     for (std::uint32_t q = 0; q < queries.size(); ++q) {
         for (std::uint32_t t = 0; t < targets.size(); ++t) {
             cells += static_cast<double>(queries[q].size() * targets[t].size());
-            if (scores[q][t] >= floors[q]) {
+            if (scores[q][t] >= needed[q]) {
                 expected.push_back({.query = q, .target = t, .score = scores[q][t]});
             }
         }
@@ -92,15 +98,18 @@ void Scanner::expect_scores(const std::vector<profile>& queries, const sequences
     const std::vector<std::string_view> views(targets.begin(), targets.end());
     for (const std::size_t which : {always, choosing}) {
         SCOPED_TRACE(which == always ? "always bounding" : "choosing");
-        scanners_[which]->download({.queries = queries, .targets = views, .floors = floors});
+        scanners_[which]->download({.queries = queries, .targets = views, .floors = floors, .wanted = wanted});
         scanners_[which]->compute({});
         auto [found, rescored_cells] = scanners_[which]->readback();
         rescored[which] = static_cast<double>(rescored_cells) / cells;
         keep_best_windows(found);
-        const auto [got, wanted] =
+        std::erase_if(found, [&](const found_pair& pair) {
+            return pair.score < needed[pair.query] && pair.score >= floors[pair.query];
+        });
+        const auto [got, missed] =
             std::ranges::mismatch(found, expected, {}, [](const scored_pair& pair) { return pair; });
-        ASSERT_TRUE(wanted == expected.end())
-            << "query " << wanted->query << " and target " << wanted->target << " score " << wanted->score
+        ASSERT_TRUE(missed == expected.end())
+            << "query " << missed->query << " and target " << missed->target << " score " << missed->score
             << ", but the next pair found scores " << (got == found.end() ? 0 : got->score);
         ASSERT_EQ(found.size(), expected.size());
         // Both cut the same windows.

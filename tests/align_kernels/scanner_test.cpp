@@ -36,6 +36,7 @@ TEST_P(Scanner, AgreesWithTheReferenceForAnySchemeLengthsAndFloors) {
             floors.push_back(std::max(1, own[random.length(own.size()) - 1] + random.between(-2, 2) / 2));
         }
         expect_scores(queries, targets, floors, scores);
+        expect_scores(queries, targets, seed % 2 == 0 ? floors : std::vector<int>(), scores, random.length(12));
         pairs += queries.size() * targets.size();
     }
 }
@@ -116,6 +117,9 @@ TEST_P(Scanner, FindsAlignmentsAcrossTheCutsOfALongTarget) {
         }
     }
     expect_reference(blosum62(), queries, targets);
+    const std::vector<profile> profiles = profiles_of(blosum62(), queries);
+    // Two pieces of a target may hold one alignment, and must not count as two of the best.
+    expect_scores(profiles, targets, {}, reference_scores(profiles, targets), targets.size() - 1);
     // One long target is cut in other places, to fill the device. Its copies of the query tie.
     expect_reference(blosum62(), queries, {std::accumulate(targets.begin(), targets.end(), std::string{})});
 }

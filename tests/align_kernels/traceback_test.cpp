@@ -1,7 +1,11 @@
 #include <gtest/gtest.h>
 #include <sys/resource.h>
 
+#include <algorithm>
+
+#include "align_kernels/cpu/earliest_end.hpp"
 #include "align_kernels/cpu/pair_aligner.hpp"
+#include "align_kernels/nucleotide_matrix.hpp"
 #include "align_kernels/reference.hpp"
 #include "tests/support/generator.hpp"
 
@@ -46,6 +50,37 @@ TEST(Traceback, GivesTheReferenceAlignmentOfLongRelativesAndRepeats) {
                                   {random.length(1U << 16U), random.length(1U << 20U)});
         ASSERT_EQ(aligner.align(target, score), reference_alignment({scheme, query}, target)) << "seed " << seed;
     }
+}
+
+/// Copies that are nearly perfect let it skip the start of a long target.
+TEST(Traceback, TakesTheFirstOfNearlyPerfectCopies) {
+    std::size_t skips = 0;
+    for (unsigned seed = 0; seed < 150; ++seed) {
+        generator random(seed);
+        const bool is_dna = seed % 2 == 0;
+        const scoring_scheme scheme =
+            is_dna ? scoring_scheme{nucleotide_matrix({}), {seed % 4 == 0 ? 5 : 0, 2}} : blosum62();
+        std::string query(random.between(6, 300), ' ');
+        std::ranges::generate(query, [&] { return (is_dna ? "ACGT" : "WCLE")[random.between(0, 3)]; });
+        std::string target;
+        for (int copies = 0; copies < 3; ++copies) {
+            std::string copy = query;
+            for (int flaws = random.between(0, 5); flaws > 0; --flaws) {
+                copy.replace(random.between(0, static_cast<int>(copy.size())), random.between(0, 1),
+                             random.between(0, 1), 'G');
+            }
+            target += random.dna(random.between(0, 500)) + copy;
+        }
+        const profile rows(scheme, query);
+        const int score = reference_score(rows, target);
+        const alignment expected = reference_alignment(rows, target);
+        const std::size_t earliest = cpu::earliest_end(rows, target, score);
+        ASSERT_LE(earliest, expected.target_end) << "seed " << seed;
+        ASSERT_EQ(cpu::pair_aligner(rows, cpu::supported_kernels().front()).align(target, score), expected)
+            << "seed " << seed;
+        skips += earliest > rows.longest_span(score) ? 1 : 0;
+    }
+    EXPECT_GT(skips, 40);
 }
 
 TEST(Traceback, FollowsAGapRightAfterTheFirstPair) {
