@@ -18,7 +18,7 @@ namespace swsearch::io {
 namespace {
 
 /// Blocks that other threads are mapping and checking. One thread alone would hold a GPU back.
-constexpr std::size_t blocks_ahead = 8;
+constexpr std::size_t blocks_ahead = 6;
 
 template <class value>
 std::optional<value> read_at(const input_file& file, std::uint64_t position) {
@@ -42,12 +42,27 @@ packed::block_header header_at(const input_file& file, std::uint64_t position) {
     return *header;
 }
 
+/// Stops are rare, and looking for letters alone is twice as fast.
+bool all_residues_at_length(std::string_view text) {
+    constexpr std::size_t stretch = 4096;
+    for (; !text.empty(); text.remove_prefix(std::min(stretch, text.size()))) {
+        std::uint8_t highest = 0;
+        for (const char byte : text.substr(0, stretch)) {
+            highest = std::max<std::uint8_t>(highest, (byte | 0x20) - 'a');
+        }
+        if (highest >= 26 && !all_residues(text.substr(0, stretch))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /// Without `checked`, it touches only the table of lengths.
 sequence_chunk load_block(const input_file& file, std::uint64_t position, packed::block_header header, bool checked) {
     const std::size_t lead = position % ::sysconf(_SC_PAGESIZE);
     const std::size_t length = lead + header.bytes;
-    void* memory = ::mmap(nullptr, length, PROT_READ, MAP_SHARED | (checked ? MAP_POPULATE : 0), file.descriptor(),
-                          static_cast<off_t>(position - lead));
+    void* memory =
+        ::mmap(nullptr, length, PROT_READ, MAP_SHARED, file.descriptor(), static_cast<off_t>(position - lead));
     if (memory == MAP_FAILED) {
         throw_errno(file.name(), "cannot map");
     }
@@ -75,7 +90,7 @@ sequence_chunk load_block(const input_file& file, std::uint64_t position, packed
         residues.push_back(take(entry.residues));
     }
     const std::string_view all(table.end(), rest.begin());
-    if (std::ranges::any_of(residues, &std::string_view::empty) || (checked && !all_residues(all))) {
+    if (std::ranges::any_of(residues, &std::string_view::empty) || (checked && !all_residues_at_length(all))) {
         refuse(file, position, "a record does not consist of residues");
     }
     chunk.headers.reserve(entries.size());

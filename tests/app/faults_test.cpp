@@ -183,9 +183,9 @@ TEST_F(Fault_on_gpu, BinaryWithoutCodeForTheCard) {
 }
 
 TEST_F(Fault_on_gpu, TooSmallAMemoryLimit) {
-    expect_clean_failure(run("(echo '>long'; yes MKVLAAGIW | head -n 200000) | swsearch -q - -d $DATA/queries.fa "
-                             "--devices 0 --gpu-memory 1M -o hits"),
-                         1, "raise --gpu-memory");
+    run("(echo '>long'; yes MKVLAAGIW | head -n 200000) >long.fa");
+    expect_clean_failure(run("swsearch -q long.fa -d long.fa --devices 0 --gpu-memory 1M -o hits"), 1,
+                         "raise --gpu-memory");
 }
 
 #ifdef SWSEARCH_HAS_CUDA

@@ -62,6 +62,7 @@ TEST_F(Program, WritesStatsAndATrace) {
     EXPECT_EQ(stats["devices"][0]["tasks"], 5);
     EXPECT_GE(stats["lower_bound_seconds"], stats["devices"][0]["busy_seconds"]);
     EXPECT_GE(stats["overhead"], 0);
+    EXPECT_THAT(stats["rescored_share"].get<double>(), AllOf(testing::Gt(0), testing::Lt(0.5)));
 
     const auto trace = nlohmann::json::parse(read_file(directory.path("trace")));
     std::set<std::pair<std::string, int>> events;
@@ -188,6 +189,16 @@ TEST_F(Program, FailsForAGpuThatWasAskedForButFallsBackByDefault) {
 TEST_F(Program, HonoursTheAffinityMask) {
     EXPECT_THAT(run("taskset -c $(awk '/^Cpus_allowed_list/ {print $2 + 0}' /proc/self/status) swsearch devices").out,
                 HasSubstr(", 1 thread)"));
+}
+
+TEST_F(Program, KeepsAllItsCoresUnderOpenMpsVariables) {
+    // Opening the pipe returns once the search has.
+    const outcome result =
+        run("mkfifo db; OMP_PROC_BIND=true OMP_PLACES=cores swsearch -q $DATA/queries.fa -d db -o hits & search=$!;"
+            "{ cat /proc/$search/task/*/status /proc/self/status | grep Cpus_allowed_list | sort -u | wc -l;"
+            "cat $DATA/queries.fa >&3; } 3>db; wait $search");
+    EXPECT_EQ(result.status, 0);
+    EXPECT_EQ(result.out, "1\n");
 }
 
 TEST_F(Program, PrintsHelpAndItsVersion) {

@@ -5,6 +5,7 @@
 
 #include "search/database/file_database.hpp"
 #include "search/database/loaded_database.hpp"
+#include "search/scan/candidate_table.hpp"
 #include "tests/support/generator.hpp"
 #include "tests/support/search_rig.hpp"
 
@@ -54,6 +55,21 @@ TEST_F(Engine, GivesTheSinkABatchWhileLaterOnesAreScanned) {
     for (std::size_t query = 0; query < out.results.size(); ++query) {
         EXPECT_EQ(out.results[query].query, query);
     }
+}
+
+TEST_F(Engine, KeepsNoCandidateThatFailsTheEvalueOnceTheSizeOfTheDatabaseIsKnown) {
+    generator random(6);
+    write_inputs({random.dna(100)}, std::vector(600, random.dna(25)));
+    settings.scoring.mode = io::search_mode::blastn;
+    const file_database targets(database_paths);
+    chunk_stream chunks(targets, heard);
+    const search_plan plan(read_queries(query_path, heard), chunks.sample(), settings, io::report_needs{}, machine,
+                           heard);
+    while (chunks.next({})) {
+    }
+    const int floor = candidate_table(plan).floors(plan.batches[0], chunks).front();
+    EXPECT_LE(plan.method.significance->evalue(floor, {100, 25}, chunks.size()), 10);
+    EXPECT_GT(plan.method.significance->evalue(floor - 1, {100, 25}, chunks.size()), 10);
 }
 
 TEST_F(Engine, SearchesALoadedDatabaseAsItsFilesAlsoAfterAFailureAndAStop) {
