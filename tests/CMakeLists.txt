@@ -3,7 +3,7 @@ include(GoogleTest)
 
 add_executable(swsearch_tests
     support/files.cpp support/generator.cpp support/program.cpp support/search_rig.cpp
-    align_kernels/bound_test.cpp align_kernels/gpu_plan_test.cpp align_kernels/reference_test.cpp
+    align_kernels/arrangement_test.cpp align_kernels/bound_test.cpp align_kernels/gpu_plan_test.cpp
     align_kernels/scanner_fixture.cpp align_kernels/scanner_test.cpp align_kernels/traceback_test.cpp
     align_kernels/tracks_test.cpp
     io/output_file_test.cpp io/packed_test.cpp io/reader_test.cpp io/tabular_test.cpp
@@ -13,20 +13,24 @@ add_executable(swsearch_tests
     app/batch_test.cpp app/faults_test.cpp app/program_test.cpp app/release_test.cpp)
 target_compile_definitions(swsearch_tests PRIVATE $<$<BOOL:${SWSEARCH_HAS_CUDA}>:SWSEARCH_HAS_CUDA>)
 target_link_libraries(swsearch_tests PRIVATE
-    swsearch_api_records swsearch_app swsearch_codecs seqan3_oracle nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
+    swsearch_api_records swsearch_app swsearch_codecs nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
 # As for the program, so that both can be copied to a machine with a GPU.
 target_link_options(swsearch_tests PRIVATE $<$<CONFIG:Release>:-static-libstdc++>)
 add_dependencies(swsearch_tests swsearch)
 
-find_path(SEQAN3_INCLUDE_DIR seqan3/version.hpp REQUIRED)
-add_library(seqan3_oracle STATIC support/seqan3_oracle.cpp)
-target_include_directories(seqan3_oracle SYSTEM PRIVATE
-    ${SEQAN3_INCLUDE_DIR} ${SEQAN3_INCLUDE_DIR}/seqan3/submodules/sdsl-lite/include)
-
 # The tests spend their time in the libraries, and compile three times as fast like this.
-foreach(target swsearch_tests seqan3_oracle)
-    target_compile_options(${target} PRIVATE -O0)
-endforeach()
+target_compile_options(swsearch_tests PRIVATE -O0)
+
+# clang cannot parse SeqAn3.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    find_path(SEQAN3_INCLUDE_DIR seqan3/version.hpp REQUIRED)
+    add_library(seqan3_oracle STATIC support/seqan3_oracle.cpp)
+    target_include_directories(seqan3_oracle SYSTEM PRIVATE
+        ${SEQAN3_INCLUDE_DIR} ${SEQAN3_INCLUDE_DIR}/seqan3/submodules/sdsl-lite/include)
+    target_compile_options(seqan3_oracle PRIVATE -O0)
+    target_sources(swsearch_tests PRIVATE align_kernels/reference_test.cpp)
+    target_link_libraries(swsearch_tests PRIVATE seqan3_oracle)
+endif()
 
 # The tests find the program, the example and the stored files beside their own binary.
 file(COPY ${PROJECT_SOURCE_DIR}/data stored DESTINATION ${PROJECT_BINARY_DIR})

@@ -18,12 +18,12 @@ struct fit {
 };
 
 /// From its gap costs up, blastn takes the parameters of alignments without gaps, here for equally common bases.
-struct ungapped_fit {
+struct ungapped_match_fit {
     fit from;
     bool even_scores;
 };
 
-constexpr auto gapped_fits = std::to_array<fit>({
+constexpr auto gapped_match_fits = std::to_array<fit>({
     {{1, -1}, {0, 2}, 0.8, 0.064, 4.8, -16},   {{1, -1}, {1, 2}, 1.02, 0.21, 2.8, -6},
     {{1, -1}, {2, 1}, 0.99, 0.17, 3.3, -10},   {{1, -1}, {2, 2}, 1.07, 0.27, 2.2, -3},
     {{1, -1}, {3, 1}, 1.06, 0.25, 2.3, -4},    {{1, -1}, {3, 2}, 1.09, 0.31, 2.0, -2},
@@ -52,7 +52,7 @@ constexpr auto gapped_fits = std::to_array<fit>({
     {{5, -4}, {8, 6}, 0.146, 0.039, 1.3, -29}, {{5, -4}, {10, 6}, 0.163, 0.068, 1.0, -19},
 });
 
-constexpr auto ungapped_fits = std::to_array<ungapped_fit>({
+constexpr auto ungapped_match_fits = std::to_array<ungapped_match_fit>({
     {{{1, -1}, {4, 2}, 1.098612, 0.333333, 2.000000, -2}, false},
     {{{1, -2}, {2, 2}, 1.332706, 0.620991, 1.185584, 0}, false},
     {{{1, -3}, {2, 2}, 1.374063, 0.710603, 1.051112, 0}, false},
@@ -72,15 +72,15 @@ constexpr auto ungapped_fits = std::to_array<ungapped_fit>({
 std::optional<gumbel_parameters> published_parameters(match_scores scores, gap_costs gaps) {
     const int scale = std::gcd(scores.reward, scores.penalty);
     const match_scores reduced{.reward = scores.reward / scale, .penalty = scores.penalty / scale};
-    const auto* ungapped =
-        std::ranges::find(ungapped_fits, reduced, [](const ungapped_fit& next) { return next.from.scores; });
-    if (ungapped == ungapped_fits.end()) {
+    const auto* ungapped = std::ranges::find(ungapped_match_fits, reduced,
+                                             [](const ungapped_match_fit& next) { return next.from.scores; });
+    if (ungapped == ungapped_match_fits.end()) {
         return std::nullopt;
     }
     const auto scaled = [scale](gap_costs costs) { return gap_costs{costs.open * scale, costs.extend * scale}; };
     const fit* found = std::ranges::find_if(
-        gapped_fits, [&](const fit& next) { return next.scores == reduced && scaled(next.gaps) == gaps; });
-    if (found == gapped_fits.end()) {
+        gapped_match_fits, [&](const fit& next) { return next.scores == reduced && scaled(next.gaps) == gaps; });
+    if (found == gapped_match_fits.end()) {
         found = &ungapped->from;
         if (gaps.open < scaled(found->gaps).open || gaps.extend < scaled(found->gaps).extend) {
             return std::nullopt;
