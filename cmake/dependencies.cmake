@@ -11,7 +11,7 @@ add_library(swsearch_fmt STATIC cmake/fmt_library.cpp)
 target_include_directories(swsearch_fmt SYSTEM PUBLIC ${FMT_INCLUDE_DIR})
 
 add_library(swsearch_codecs INTERFACE)
-foreach(name archive bz2 lzma zstd z)
+foreach(name archive bz2 deflate lzma zstd z)
     find_library(STATIC_${name} lib${name}.a REQUIRED)
     target_link_libraries(swsearch_codecs INTERFACE $<IF:${is_program},${STATIC_${name}},${name}>)
 endforeach()

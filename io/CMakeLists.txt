@@ -1,4 +1,5 @@
 add_library(swsearch_io STATIC
+    bit_reader.cpp deflate_codes.cpp inflater.cpp
     decompressor.cpp gzip_decoder.cpp input_file.cpp line_reader.cpp sequences.cpp text_reader.cpp
     flat_file_header.cpp
     hash.cpp packed_reader.cpp packed_writer.cpp

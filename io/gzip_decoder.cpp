@@ -1,67 +1,108 @@
 #include "io/gzip_decoder.hpp"
 
-#include <algorithm>
-#include <cstring>
-#include <new>
+#include <libdeflate.h>
 
-#include "io/error.hpp"
+#include <algorithm>
 
 namespace swsearch::io {
+namespace {
 
-gzip_decoder::gzip_decoder(input_file& file) : file_(file), input_(std::size_t{1} << 17U) {
-    refill();
-    compressed_ = std::string_view(input_.data(), stream_.avail_in).starts_with("\x1f\x8b");
-    constexpr int gzip_only = 16;
-    if (inflateInit2(&stream_, MAX_WBITS + gzip_only) != Z_OK) {
-        throw std::bad_alloc();
+constexpr std::uint32_t magic = 0x8b1f;
+constexpr std::uint32_t deflate_method = 8;
+
+constexpr std::uint32_t has_header_crc = 0x02;
+constexpr std::uint32_t has_extra = 0x04;
+constexpr std::uint32_t has_name = 0x08;
+constexpr std::uint32_t has_comment = 0x10;
+constexpr std::uint32_t reserved_flags = 0xe0;
+
+}  // namespace
+
+gzip_decoder::gzip_decoder(input_file& file) : input_(file) {
+    if ((input_.peek() & 0xffffU) == magic) {
+        inflater_.emplace(input_);
     }
-}
-
-gzip_decoder::~gzip_decoder() {
-    inflateEnd(&stream_);
-}
-
-bool gzip_decoder::refill() {
-    if (stream_.avail_in == 0) {
-        stream_.next_in = reinterpret_cast<Bytef*>(input_.data());
-        stream_.avail_in = static_cast<uInt>(file_.read(input_));
-    }
-    return stream_.avail_in != 0;
 }
 
 std::size_t gzip_decoder::read(std::span<char> buffer) {
-    if (compressed_) {
-        return inflate_into(buffer);
+    if (!inflater_) {
+        return input_.read(buffer);
     }
-    const auto held = static_cast<uInt>(std::min<std::size_t>(stream_.avail_in, buffer.size()));
-    std::memcpy(buffer.data(), stream_.next_in, held);
-    stream_.next_in += held;
-    stream_.avail_in -= held;
-    return held + file_.read(buffer.subspan(held));
+    std::size_t filled = 0;
+    while (filled < buffer.size() && (!unread_.empty() || inflate_more())) {
+        const std::size_t count = std::min(unread_.size(), buffer.size() - filled);
+        std::copy_n(unread_.data(), count, &buffer[filled]);
+        unread_ = unread_.subspan(count);
+        filled += count;
+    }
+    return filled;
 }
 
-std::size_t gzip_decoder::inflate_into(std::span<char> buffer) {
-    stream_.next_out = reinterpret_cast<Bytef*>(buffer.data());
-    stream_.avail_out = static_cast<uInt>(buffer.size());
-    while (stream_.avail_out != 0 && (refill() || inside_member_)) {
-        // Tapes and some archivers pad with zeros.
-        if (!inside_member_ && *stream_.next_in == 0) {
-            ++stream_.next_in;
-            --stream_.avail_in;
-            continue;
-        }
-        const int status = inflate(&stream_, Z_NO_FLUSH);
-        inside_member_ = status != Z_STREAM_END;
-        if (status == Z_STREAM_END) {
-            inflateReset(&stream_);
-        } else if (status == Z_BUF_ERROR) {
-            throw error(file_.name(), "the gzip data is cut short, or something else follows it");
-        } else if (status != Z_OK) {
-            throw error(file_.name(), std::string("the gzip data is damaged, or something else follows it: ") +
-                                          (stream_.msg != nullptr ? stream_.msg : zError(status)));
+bool gzip_decoder::inflate_more() {
+    while (unread_.empty()) {
+        if (inside_member_) {
+            unread_ = inflater_->next();
+            member_crc_ = libdeflate_crc32(member_crc_, unread_.data(), unread_.size());
+            member_size_ += unread_.size();
+            if (unread_.empty()) {
+                check_trailer();
+                inside_member_ = false;
+            }
+        } else if (input_.at_end()) {
+            return false;
+        } else if ((input_.peek() & 0xffU) == 0) {
+            input_.skip(8);  // Tapes and some archivers pad with zeros.
+        } else {
+            read_header();
+            inflater_->start();
+            member_crc_ = 0;
+            member_size_ = 0;
+            inside_member_ = true;
         }
     }
-    return buffer.size() - stream_.avail_out;
+    return true;
+}
+
+void gzip_decoder::read_header() {
+    std::uint32_t crc = 0;
+    const auto take_bytes = [&](unsigned count) {
+        const std::uint32_t value = input_.take(8 * count);
+        crc = libdeflate_crc32(crc, &value, count);
+        return value;
+    };
+    if (take_bytes(2) != magic) {
+        input_.fail_damaged("incorrect header check");
+    }
+    const std::uint32_t method = take_bytes(1);
+    const std::uint32_t flags = take_bytes(1);
+    if (method != deflate_method) {
+        input_.fail_damaged("unknown compression method");
+    }
+    if ((flags & reserved_flags) != 0) {
+        input_.fail_damaged("unknown header flags set");
+    }
+    take_bytes(4);  // the time
+    take_bytes(2);  // the level and the operating system
+    for (std::uint32_t left = (flags & has_extra) != 0 ? take_bytes(2) : 0; left != 0; --left) {
+        take_bytes(1);
+    }
+    for (const std::uint32_t text : {has_name, has_comment}) {
+        while ((flags & text) != 0 && take_bytes(1) != 0) {
+        }
+    }
+    if ((flags & has_header_crc) != 0 && input_.take(16) != (crc & 0xffffU)) {
+        input_.fail_damaged("header crc mismatch");
+    }
+}
+
+void gzip_decoder::check_trailer() {
+    input_.skip_to_byte();
+    if (input_.take(32) != member_crc_) {
+        input_.fail_damaged("incorrect data check");
+    }
+    if (input_.take(32) != member_size_) {
+        input_.fail_damaged("incorrect length check");
+    }
 }
 
 }  // namespace swsearch::io

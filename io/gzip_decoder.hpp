@@ -1,37 +1,37 @@
 #pragma once
 
-#include <zlib.h>
-
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <span>
-#include <vector>
 
+#include "io/bit_reader.hpp"
+#include "io/inflater.hpp"
 #include "io/input_file.hpp"
 
 namespace swsearch::io {
 
-/// Inflates one or more gzip members, and passes any other file through. It drives inflate itself, because gzread
-/// silently drops whatever follows the last member.
+/// Inflates one or more gzip members (RFC 1952) and checks their sums, and passes any other file through. Only zeros
+/// may follow a member, or another member.
 class gzip_decoder {
 public:
     explicit gzip_decoder(input_file& file);
-    gzip_decoder(const gzip_decoder&) = delete;
-    gzip_decoder& operator=(const gzip_decoder&) = delete;
-    ~gzip_decoder();
 
     /// Returns 0 only at the end.
     [[nodiscard]] std::size_t read(std::span<char> buffer);
 
 private:
-    /// Whether any input is left.
-    bool refill();
-    std::size_t inflate_into(std::span<char> buffer);
+    /// False at the end of the file.
+    bool inflate_more();
+    void read_header();
+    void check_trailer();
 
-    input_file& file_;
-    std::vector<char> input_;
-    z_stream stream_{};
-    bool compressed_ = false;
+    bit_reader input_;
+    std::optional<inflater> inflater_;  ///< none if the file is not gzip
+    std::span<const char> unread_;
     bool inside_member_ = false;
+    std::uint32_t member_crc_ = 0;
+    std::uint32_t member_size_ = 0;  ///< modulo 2^32, as the trailer has it
 };
 
 }  // namespace swsearch::io

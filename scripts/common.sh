@@ -24,7 +24,7 @@ install_packages() {
 }
 
 build_packages=(g++ cmake ninja-build libhwy-dev libcli11-dev libfmt-dev nlohmann-json3-dev libxxhash-dev
-    libarchive-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev)
+    libarchive-dev zlib1g-dev libdeflate-dev libbz2-dev liblzma-dev libzstd-dev)
 # shellcheck disable=SC2034  # for the scripts that source this
 test_packages=(libgtest-dev libgmock-dev libseqan3-dev python3-matplotlib python3-biopython python3-numpy samtools
     emboss-test ncbi-blast+ libopenmpi-dev openmpi-bin)

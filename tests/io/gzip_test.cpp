@@ -1,0 +1,316 @@
+// zlib is the oracle: the decoder gives the same bytes, or refuses for the same cause.
+#include <gmock/gmock.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <random>
+#include <set>
+
+#include "io/error.hpp"
+#include "io/gzip_decoder.hpp"
+#include "tests/support/files.hpp"
+
+namespace swsearch::test {
+namespace {
+
+constexpr int gzip_window = MAX_WBITS + 16;
+constexpr std::array strategies{Z_DEFAULT_STRATEGY, Z_FILTERED, Z_HUFFMAN_ONLY, Z_RLE, Z_FIXED};
+constexpr std::string_view cut_short = "the gzip data is cut short, or something else follows it";
+constexpr std::string_view damaged = "the gzip data is damaged, or something else follows it: ";
+
+struct outcome {
+    std::string text;
+    std::string refusal;
+};
+
+Bytef* bytes_of(std::string& text) {
+    return reinterpret_cast<Bytef*>(text.data());
+}
+
+outcome inflate_with_zlib(std::string packed) {
+    z_stream stream{};
+    inflateInit2(&stream, gzip_window);
+    stream.next_in = bytes_of(packed);
+    stream.avail_in = packed.size();
+    outcome result;
+    std::string buffer(std::size_t{1} << 14U, '\0');
+    for (bool inside = false; result.refusal.empty() && (inside || stream.avail_in != 0);) {
+        if (!inside && *stream.next_in == 0) {
+            ++stream.next_in;
+            --stream.avail_in;
+            continue;
+        }
+        stream.next_out = bytes_of(buffer);
+        stream.avail_out = buffer.size();
+        const int status = inflate(&stream, Z_NO_FLUSH);
+        result.text.append(buffer, 0, buffer.size() - stream.avail_out);
+        inside = status != Z_STREAM_END;
+        if (!inside) {
+            inflateReset(&stream);
+        } else if (status != Z_OK) {
+            result = {"", status == Z_BUF_ERROR ? std::string(cut_short) : std::string(damaged) + stream.msg};
+        }
+    }
+    inflateEnd(&stream);
+    return result;
+}
+
+/// Writes the streams that zlib's deflate never would.
+class bit_writer {
+public:
+    void number(std::size_t value, unsigned bits) {
+        for (unsigned i = 0; i < bits; ++i, ++count_) {
+            bytes_.resize(count_ / 8 + 1);
+            bytes_of(bytes_)[count_ / 8] |= (value >> i & 1U) << count_ % 8;
+        }
+    }
+    void codeword(unsigned value, unsigned bits) {
+        while (bits-- != 0) {
+            number(value >> bits, 1);
+        }
+    }
+    /// Starts a last block, with codes of these lengths.
+    void dynamic_header(const std::vector<unsigned>& literals_and_lengths, const std::vector<unsigned>& distances) {
+        number(0b101, 3);
+        number(literals_and_lengths.size() - 257, 5);
+        number(distances.size() - 1, 5);
+        number(15, 4);
+        for (int i = 0; i < 19; ++i) {
+            number(i < 3 ? 0 : 4, 3);  // no repeats, and four bits for every length
+        }
+        for (const auto* lengths : {&literals_and_lengths, &distances}) {
+            for (const unsigned length : *lengths) {
+                codeword(length, 4);
+            }
+        }
+    }
+    /// As a gzip member, with the trailer of `text`.
+    std::string member(std::string text) {
+        number(0, -count_ % 8);
+        number(crc32(0, bytes_of(text), text.size()), 32);
+        number(text.size(), 32);
+        return std::string("\x1f\x8b\x08\0\0\0\0\0\0\0", 10) + bytes_;
+    }
+
+private:
+    std::string bytes_;
+    std::size_t count_ = 0;
+};
+
+class Gzip : public testing::Test {
+protected:
+    std::size_t below(std::size_t limit) { return random() % limit; }
+    /// From 1 to 2^`bits`, with every order of magnitude as likely as any other.
+    std::size_t any_size(unsigned bits) { return 1 + below(std::size_t{1} << below(bits + 1)); }
+
+    /// Common and rare bytes, and repeats of every length from every distance.
+    std::string sample(std::size_t size) {
+        std::string text = "M";
+        const unsigned alphabet_bits = 1 + below(8);
+        while (text.size() < size) {
+            for (std::size_t left = any_size(5); left != 0; --left) {
+                text += static_cast<char>('A' + any_size(alphabet_bits));
+            }
+            const std::size_t distance = std::min(any_size(16), text.size());
+            for (std::size_t left = any_size(9); left != 0; left -= std::min(left, distance)) {
+                text += text.substr(text.size() - distance, left);
+            }
+        }
+        return text.substr(0, size);
+    }
+
+    /// Flushes at random places, at most 2^`flush_bits` bytes apart.
+    std::string pack(std::string text, int level, int strategy, unsigned flush_bits, gz_header* header = nullptr) {
+        z_stream stream{};
+        deflateInit2(&stream, level, Z_DEFLATED, gzip_window, static_cast<int>(1 + below(9)), strategy);
+        deflateSetHeader(&stream, header);
+        std::string packed(16 * text.size() + 1000, '\0');
+        stream.next_in = bytes_of(text);
+        stream.next_out = bytes_of(packed);
+        stream.avail_out = packed.size();
+        constexpr std::array flushes{Z_NO_FLUSH, Z_PARTIAL_FLUSH, Z_SYNC_FLUSH, Z_FULL_FLUSH, Z_BLOCK};
+        while (stream.total_in < text.size()) {
+            stream.avail_in = std::min(any_size(flush_bits), text.size() - stream.total_in);
+            deflate(&stream, flushes[below(flushes.size())]);
+        }
+        EXPECT_EQ(deflate(&stream, Z_FINISH), Z_STREAM_END);
+        packed.resize(stream.total_out);
+        deflateEnd(&stream);
+        return packed;
+    }
+
+    std::string pack_anyhow(const std::string& text, gz_header* header = nullptr) {
+        return pack(text, static_cast<int>(below(10)), strategies[below(strategies.size())], 20, header);
+    }
+
+    /// In reads of random sizes.
+    outcome decode(std::string_view content) {
+        io::input_file file(directory.write("in.gz", content));
+        std::filesystem::remove(file.name());  // Some file systems flush a file that is overwritten.
+        outcome result;
+        try {
+            io::gzip_decoder decoder(file);
+            for (std::size_t count = 1; count != 0;) {
+                std::string buffer(any_size(18), '\0');
+                count = decoder.read(buffer);
+                result.text.append(buffer, 0, count);
+            }
+        } catch (const io::error& failure) {
+            return {"", std::string(failure.what()).substr(file.name().size() + 2)};
+        }
+        return result;
+    }
+
+    void expect_text(std::string_view packed, std::string_view text) {
+        const outcome found = decode(packed);
+        EXPECT_EQ(found.refusal, "");
+        EXPECT_TRUE(found.text == text);
+    }
+
+    /// Returns the refusal, if any.
+    std::string expect_as_zlib(const std::string& packed) {
+        const outcome expected = inflate_with_zlib(packed);
+        const outcome found = decode(packed);
+        EXPECT_EQ(found.refusal, expected.refusal);
+        EXPECT_TRUE(found.text == expected.text);
+        return found.refusal;
+    }
+
+    std::string with_every_header_field(const std::string& text) {
+        std::string field("BC\2\0ab", 6);
+        gz_header header{};
+        header.extra = header.name = header.comment = bytes_of(field);
+        header.extra_len = field.size();
+        header.hcrc = 1;
+        return pack_anyhow(text, &header);
+    }
+
+    scratch directory;
+    std::mt19937 random{1U + GTEST_FLAG_GET(random_seed)};
+};
+
+TEST_F(Gzip, InflatesEveryLevelAndStrategy) {
+    for (int level = 0; level <= 9; ++level) {
+        for (const int strategy : strategies) {
+            const std::string text = sample(any_size(16));
+            expect_text(pack(text, level, strategy, 8 + below(12)), text);
+        }
+    }
+}
+
+TEST_F(Gzip, InflatesMoreThanItsBuffersHold) {
+    const std::string text = sample(600'000) + std::string(300'000, 'N');
+    for (const int strategy : strategies) {
+        expect_text(pack(text, 2, strategy, 20), text);
+    }
+    expect_text(pack(text, 0, Z_DEFAULT_STRATEGY, 20), text);
+}
+
+TEST_F(Gzip, JoinsMembersAndSkipsZeros) {
+    std::string text;
+    std::string packed;
+    for (int i = 0; i < 200; ++i) {
+        const std::string part = sample(any_size(14) - 1);
+        text += part;
+        packed += (i % 2 == 0 ? pack_anyhow(part) : with_every_header_field(part)) + std::string(below(3), '\0');
+    }
+    expect_text(packed + std::string(150'000, '\0'), text);
+    for (const char* junk : {">", ">a\nMKV\n", "\x1f", "\x1f\x8b"}) {
+        EXPECT_NE(expect_as_zlib(packed + junk), "");
+    }
+}
+
+TEST_F(Gzip, PassesOtherFilesThrough) {
+    for (const std::string& text : {std::string(), std::string("\x1f"), std::string(9, '\0'), sample(300'000)}) {
+        expect_text(text, text);
+    }
+}
+
+TEST_F(Gzip, RefusesTruncationAtEveryByte) {
+    const std::string text = sample(500);
+    for (const std::string& packed : {pack(text, 0, Z_DEFAULT_STRATEGY, 10), pack(text, 6, Z_FIXED, 10),
+                                      pack(text, 6, Z_HUFFMAN_ONLY, 20), with_every_header_field(text)}) {
+        for (std::size_t kept = 2; kept < packed.size(); ++kept) {
+            EXPECT_EQ(decode(packed.substr(0, kept)).refusal, cut_short) << kept;
+        }
+    }
+}
+
+TEST_F(Gzip, TakesDamageAsZlibDoes) {
+    std::set<std::string> refusals;
+    for (int i = 0; i < 100; ++i) {
+        const std::string text = sample(below(6000));
+        const std::string packed = (i % 4 == 0 ? with_every_header_field(text) : pack_anyhow(text)) + pack_anyhow("MK");
+        for (int trial = 0; trial < 24; ++trial) {
+            std::string changed = packed;
+            for (std::size_t left = any_size(2); left != 0; --left) {
+                bytes_of(changed)[2 + below(std::min(32 * any_size(8), packed.size() - 2))] ^= any_size(8);
+            }
+            refusals.insert(expect_as_zlib(changed.substr(0, trial % 8 == 0 ? 2 + below(packed.size()) : -1)));
+        }
+    }
+    EXPECT_GE(refusals.size(), 16) << "The damage should reach nearly every check.";
+}
+
+TEST_F(Gzip, AcceptsAnIncompleteCodeOnlyWhereZlibDoes) {
+    const auto refusal = [&](unsigned length_bits, const std::vector<unsigned>& distances, unsigned distance_bit) {
+        std::vector<unsigned> lengths(258);
+        lengths['A'] = 1;
+        lengths[256] = 2;
+        lengths[257] = length_bits;
+        bit_writer out;
+        out.dynamic_header(lengths, distances);
+        out.codeword(0b011, 3);  // 'A', and a match of three
+        out.codeword(distance_bit, 1);
+        out.codeword(0b10, 2);
+        return expect_as_zlib(out.member("AAAA"));
+    };
+    using testing::EndsWith;
+    EXPECT_EQ(refusal(2, {1}, 0), "");
+    EXPECT_THAT(refusal(2, {1}, 1), EndsWith("invalid distance code"));
+    EXPECT_THAT(refusal(2, {0}, 0), EndsWith("invalid distance code"));
+    EXPECT_THAT(refusal(2, {1, 1}, 1), EndsWith("too far back"));
+    EXPECT_THAT(refusal(2, {2}, 0), EndsWith("invalid distances set"));
+    EXPECT_THAT(refusal(2, {1, 1, 1}, 0), EndsWith("invalid distances set"));
+    EXPECT_THAT(refusal(3, {1}, 0), EndsWith("invalid literal/lengths set"));
+    EXPECT_THAT(refusal(1, {1}, 0), EndsWith("invalid literal/lengths set"));
+
+    std::vector<unsigned> only_the_end(257);
+    only_the_end[256] = 1;
+    for (const unsigned bit : {0, 1}) {
+        bit_writer out;
+        out.dynamic_header(only_the_end, {0});
+        out.codeword(bit, 1);
+        EXPECT_EQ(expect_as_zlib(out.member("")).empty(), bit == 0);
+    }
+}
+
+TEST_F(Gzip, ReachesTheWholeWindowWithTheLongestCodes) {
+    // Codes of 1 to 15 bits: literals from 'A', the end and a match of 258; and the 16 furthest kinds of distance.
+    std::vector<unsigned> lengths(286);
+    std::vector<unsigned> distances(30);
+    for (unsigned i = 0; i < 14; ++i) {
+        lengths['A' + i] = distances[14 + i] = i + 1;
+    }
+    lengths[256] = lengths[285] = distances[28] = distances[29] = 15;
+    for (const std::size_t literals : {32'767, 32'768}) {
+        bit_writer out;
+        out.dynamic_header(lengths, distances);
+        std::string text;
+        while (text.size() < literals) {
+            const unsigned bits = std::min<unsigned>(any_size(4), 14);
+            out.codeword((1U << bits) - 2, bits);
+            text += static_cast<char>('A' + bits - 1);
+        }
+        while (text.size() < 400'000) {
+            out.number(~std::size_t{0}, 15 + 15 + 13);
+            text += text.substr(text.size() - literals, 258);
+        }
+        out.codeword(0x7ffe, 15);
+        EXPECT_EQ(expect_as_zlib(pack_anyhow("MK") + out.member(text)).empty(), literals == 32'768);
+    }
+}
+
+}  // namespace
+}  // namespace swsearch::test
