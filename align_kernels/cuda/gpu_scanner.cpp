@@ -11,7 +11,7 @@ namespace swsearch::cuda {
 namespace {
 
 /// What a cell costs in the kernel for pairs and in a sweep of 32 bits, against one in an exact sweep of 16.
-constexpr double pair_cell_cost = 2.5;
+constexpr double pair_cell_cost = 3;
 constexpr double wide_cell_cost = 2;
 /// The kernel for pairs indexes its arrays with 32 bits.
 constexpr std::size_t most_pair_bytes = std::size_t{1} << 30U;
@@ -74,7 +74,7 @@ public:
         : space_(stream, inspect_card(options), options.memory_bytes), precision_(space_.card(), options.cells) {}
 
     [[nodiscard]] traits describe() const override {
-        return {.pieces = {.length = 8192, .group = block_warps(0)}, .most_rescored = 0.1, .speed = 2000};
+        return {.pieces = {.length = 8192, .group = block_warps(0)}, .most_rescored = 0.07, .speed = 2000};
     }
 
     [[nodiscard]] std::vector<rung> rungs(const pass_input& input) const override { return precision_.rungs(input); }
