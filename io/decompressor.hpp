@@ -14,8 +14,8 @@ struct archive;
 
 namespace swsearch::io {
 
-/// The contents of a plain, gzip, bzip2, xz or zstd file. zlib takes gzip, since libarchive ignores its checksum, and
-/// libarchive takes the rest; each passes through what is not its own.
+/// The contents of a plain, gzip, bzip2, xz or zstd file. gzip_decoder takes gzip, whose checksum libarchive ignores,
+/// and libarchive takes the rest; each passes through what is not its own.
 class decompressor {
 public:
     explicit decompressor(input_file& file);
