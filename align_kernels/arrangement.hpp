@@ -18,9 +18,10 @@ public:
     [[nodiscard]] static std::vector<arrangement> of(const scan_request& request, piece_shape shape);
 
     [[nodiscard]] pass_input input() const {
-        return {queries_, pieces_.letters(), floors_, range_, transposed_ ? SIZE_MAX : request_.wanted};
+        return {queries_, pieces_.letters(), floors_, range_,
+                std::min(transposed_ ? SIZE_MAX : request_.wanted, pieces_.targets())};
     }
-    [[nodiscard]] bool is_first_piece(std::uint32_t piece) const { return pieces_.window(piece).begin == 0; }
+    [[nodiscard]] const target_pieces& pieces() const { return pieces_; }
     /// Appends exact scores for input()'s pairs to `found`, in the request's terms.
     void report(std::span<const scored_pair> pairs, std::vector<found_pair>& found) const;
 

@@ -20,7 +20,7 @@ struct pass_input {
     std::span<const std::string_view> pieces;
     std::span<const int> floors;
     score_range range;              ///< of all queries
-    std::size_t wanted = SIZE_MAX;  ///< as in scan_request
+    std::size_t wanted = SIZE_MAX;  ///< of each query's best targets, and of each of those only the best pieces
 
     [[nodiscard]] const scoring_scheme& scheme() const { return queries.front().scheme(); }
 };

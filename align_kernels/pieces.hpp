@@ -29,6 +29,11 @@ public:
 
     [[nodiscard]] const std::vector<std::string_view>& letters() const { return letters_; }
     [[nodiscard]] std::uint32_t target(std::uint32_t piece) const { return targets_[piece]; }
+    [[nodiscard]] std::size_t targets() const { return targets_.back() + 1; }
+    /// Whether its target has other pieces.
+    [[nodiscard]] bool is_cut(std::uint32_t piece) const {
+        return begins_[piece] != 0 || (piece + 1 < begins_.size() && begins_[piece + 1] != 0);
+    }
     [[nodiscard]] letter_range window(std::uint32_t piece) const {
         return {.begin = begins_[piece], .end = static_cast<std::uint32_t>(begins_[piece] + letters_[piece].size())};
     }

@@ -26,13 +26,19 @@ public:
         lowest_[query] = heap.size() == count_ ? heap.front() : 0;
     }
 
-    [[nodiscard]] int of(std::size_t query) const { return lowest_[query]; }
+    [[nodiscard]] std::vector<int> take() && { return std::move(lowest_); }
 
 private:
     std::vector<std::vector<int>> heaps_;
     std::vector<int> lowest_;
     std::size_t count_;
 };
+
+constexpr unsigned query_shift = 32;
+
+std::uint64_t key_of(const scored_pair& pair, const target_pieces& pieces) {
+    return std::uint64_t{pair.query} << query_shift | pieces.target(pair.target);
+}
 
 }  // namespace
 
@@ -45,19 +51,39 @@ pass_input rising_floors::input() const {
     return risen;
 }
 
+std::vector<int> rising_floors::rank(const std::vector<scored_pair>& pairs, std::size_t wanted) {
+    const target_pieces& pieces = work_.pieces();
+    const bool wants_all = wanted >= pieces.targets();
+    nth_highest last_wanted(floors_.size(), wanted);
+    best_pieces_.clear();
+    for (const scored_pair& pair : pairs) {
+        if (pieces.is_cut(pair.target)) {
+            int& best = best_pieces_[key_of(pair, pieces)];
+            best = std::max(best, pair.score);
+        } else if (!wants_all) {
+            last_wanted.offer(pair.query, pair.score);
+        }
+    }
+    for (const auto& [key, best] : best_pieces_) {
+        last_wanted.offer(static_cast<std::uint32_t>(key >> query_shift), best);
+    }
+    return std::move(last_wanted).take();
+}
+
+int rising_floors::best_piece(const scored_pair& pair) const {
+    const auto found =
+        work_.pieces().is_cut(pair.target) ? best_pieces_.find(key_of(pair, work_.pieces())) : best_pieces_.end();
+    return found == best_pieces_.end() ? 0 : found->second;
+}
+
 std::vector<scored_pair> rising_floors::leaders(std::vector<scored_pair> unsure, const rung& bound) {
-    if (work_.input().wanted >= work_.input().pieces.size()) {
-        return unsure;
-    }
-    nth_highest last_wanted(floors_.size(), work_.input().wanted);
-    for (const scored_pair& pair : unsure) {
-        last_wanted.offer(pair.query, pair.score);
-    }
+    // Some more than are wanted, or a single loose bound among them would leave the floor low.
+    const std::vector<int> last_wanted = rank(unsure, work_.input().wanted * 5 / 4 + 2);
     // A value near an overflow bounds nothing, so its pair leads too.
-    const auto follows = [&](const scored_pair& pair) {
-        return pair.score < std::min<std::int64_t>(last_wanted.of(pair.query), bound.exact_below) - bound.slack;
-    };
-    const auto leading = std::ranges::partition(unsure, follows);
+    const auto leading = std::ranges::partition(unsure, [&](const scored_pair& pair) {
+        const int rival = std::max(last_wanted[pair.query], best_piece(pair));
+        return pair.score < std::min<std::int64_t>(rival, bound.exact_below) - bound.slack;
+    });
     std::vector<scored_pair> chosen(leading.begin(), leading.end());
     unsure.erase(leading.begin(), leading.end());
     held_ = std::move(unsure);
@@ -66,24 +92,20 @@ std::vector<scored_pair> rising_floors::leaders(std::vector<scored_pair> unsure,
 }
 
 void rising_floors::raise(std::vector<scored_pair>& settled) {
-    if (work_.input().wanted >= work_.input().pieces.size()) {
+    if (work_.input().wanted == work_.input().pieces.size()) {
         return;
     }
-    nth_highest last_wanted(floors_.size(), work_.input().wanted);
-    for (const scored_pair& pair : settled) {
-        // A target must not count twice.
-        if (work_.is_first_piece(pair.target)) {
-            last_wanted.offer(pair.query, pair.score);
-        }
-    }
-    for (std::size_t query = 0; query < floors_.size(); ++query) {
-        floors_[query] = std::max(floors_[query], last_wanted.of(query));
-    }
-    std::erase_if(settled, [this](const scored_pair& pair) { return pair.score < floors_[pair.query]; });
+    std::ranges::transform(floors_, rank(settled, work_.input().wanted), floors_.begin(),
+                           [](int a, int b) { return std::max(a, b); });
+    std::erase_if(settled, [this](const scored_pair& pair) {
+        return pair.score < std::max(floors_[pair.query], best_piece(pair));
+    });
 }
 
 std::vector<scored_pair> rising_floors::followers() {
-    std::erase_if(held_, [this](const scored_pair& pair) { return pair.score + slack_ < floors_[pair.query]; });
+    std::erase_if(held_, [this](const scored_pair& pair) {
+        return pair.score + slack_ < std::max(floors_[pair.query], best_piece(pair));
+    });
     return std::exchange(held_, {});
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <unordered_map>
 #include <vector>
 
 #include "align_kernels/arrangement.hpp"
@@ -7,7 +9,8 @@
 namespace swsearch {
 
 /// A request that wants only each query's best few targets has floors that rise: once that many have exact scores, the
-/// lowest of them is a floor too. So the pairs with the highest bounds are scored first, and few others are left.
+/// lowest of them is a floor too. And a target's best piece so far is a floor for its others. So the pairs with the
+/// highest bounds are scored first, and few others are left.
 class rising_floors {
 public:
     /// The arrangement must outlive this.
@@ -24,8 +27,15 @@ public:
     [[nodiscard]] std::vector<scored_pair> followers();
 
 private:
+    /// Notes the highest value of each pair whose target is cut, and returns for each query the lowest value among its
+    /// `wanted` best targets, or 0.
+    std::vector<int> rank(const std::vector<scored_pair>& pairs, std::size_t wanted);
+    /// What rank() last noted for the pair's target, or 0.
+    [[nodiscard]] int best_piece(const scored_pair& pair) const;
+
     const arrangement& work_;
     std::vector<int> floors_;
+    std::unordered_map<std::uint64_t, int> best_pieces_;  ///< by query and target
     std::vector<scored_pair> held_;
     int slack_ = 0;  ///< of their values
 };

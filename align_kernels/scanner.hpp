@@ -71,7 +71,8 @@ public:
     /// May end early, leaving the result incomplete, once `stop` is requested.
     virtual void compute(const std::stop_token& stop) = 0;
     /// Each pair whose exact score reaches its query's floor, in any order. A long target is scored in overlapping
-    /// windows, each of which counts as a pair. The first with the best score holds the target's alignment, whole.
+    /// windows, each of which counts as a pair, and one may be left out if another scores higher. The first with the
+    /// best score holds the target's alignment, whole.
     virtual scan_result readback() = 0;
 };
 

@@ -100,11 +100,13 @@ HWY_INLINE striped_result sweep_columns(const striped_work<cell>& work) {
         cell* here = before + work.stride;
         vector diagonal = shift_up<1>(hn::Max(hn::Load(d, before + column_cells - lanes), hn::Sub(carry, to_last_row)));
         vector f = hn::Zero(d);
+        // GCC keeps `best` itself in memory, which the inner loops would wait for.
+        vector column_best = f;
         const auto compute = [&](std::size_t at, vector left) HWY_ATTR {
             const vector e = gap_by_comparison<unit_extend>(hn::Load(d, gap_row + at), extend, hn::Sub(left, open));
             const vector matched = hn::Add(diagonal, hn::Load(d, scores + at));
             const vector h = hn::Max(hn::Max(matched, e), f);
-            best = hn::Max(best, matched);
+            column_best = hn::Max(column_best, matched);
             f = gap(f, extend, pay(h, open));
             diagonal = left;
             hn::Store(h, d, here + at);
@@ -120,6 +122,7 @@ HWY_INLINE striped_result sweep_columns(const striped_work<cell>& work) {
             compute(at, hn::Load(d, before + at));
         }
         carry = spread<1>(shift_up<1>(f), lane_cost, ceiling + work.highest - gaps.first());
+        best = hn::Max(best, column_best);
         before = here;
     }
     for (std::size_t at = 0; at < carried_cells; at += lanes, carry = hn::Sub(carry, extend)) {

@@ -81,8 +81,12 @@ private:
         std::vector<aligned_vector<cell>> marks;
         const bool seeks_end = !end_found();
         for (std::size_t start = first; start < last && (!seeks_end || !end_found()); start += spacing) {
+            if (seeks_end && start + spacing >= last) {
+                trace(rows, start, last, state);
+                break;
+            }
             marks.emplace_back(state, state + 2 * cells);
-            if (seeks_end || start + spacing < last) {
+            if (start + spacing < last) {
                 const auto ran = rows.query.run(target_.substr(start, spacing), state, 0, state + cells, score_);
                 if (ran.best == score_) {
                     find_end(rows, state, start + ran.columns);

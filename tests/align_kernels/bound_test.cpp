@@ -88,6 +88,13 @@ TEST_P(Scanner, ScoresLittleAgainWhereFewPairsReachTheirFloorOrAreWanted) {
     }
 }
 
+TEST_P(Scanner, ScoresAgainOnlyTheBestPiecesOfALongTarget) {
+    generator random(13);
+    const std::string query = plain_protein(random, 40);
+    expect_reference(blosum62(), {query}, {plain_protein(random, 300'000) + query.substr(3, 20) + "A"}, {30});
+    EXPECT_LT(rescored[always], 0.1);
+}
+
 TEST_P(Scanner, GoesStraightToExactScoresWhereMostPairsReachTheirFloor) {
     generator random(10);
     sequences all(200);

@@ -3,6 +3,7 @@
 KILL_TRIALS sets the number of trials for each output format.
 """
 
+import contextlib
 import gzip
 import json
 import os
@@ -108,10 +109,8 @@ class Kills(Case):
             while process.poll() is None and not self.state.exists():
                 time.sleep(0.001)
             time.sleep(seconds)
-            try:
+            with contextlib.suppress(ProcessLookupError, FileNotFoundError):
                 os.kill(chance.choice(children(process) or [process.pid]), signal.SIGKILL)
-            except (ProcessLookupError, FileNotFoundError):
-                pass
             process.wait(timeout=100)
 
     def test_the_resumed_output_is_the_same(self):
