@@ -12,11 +12,16 @@ void fill(const profile& query, std::string_view target, visitor visit) {
     const gap_costs gaps = query.scheme().gaps;
     std::vector<int> h(query.size() + 1);
     std::vector<int> e(query.size() + 1);
+    std::vector<const score_row*> rows(query.size() + 1);
+    for (std::size_t i = 1; i <= query.size(); ++i) {
+        rows[i] = &query.row(i - 1);
+    }
     for (std::size_t j = 1; j <= target.size(); ++j) {
+        const int code = query.scheme().matrix.code(target[j - 1]);
         int diagonal = 0;
         int f = 0;
         for (std::size_t i = 1; i <= query.size(); ++i) {
-            const int matched = diagonal + query.score(i - 1, target[j - 1]);
+            const int matched = diagonal + (*rows[i])[code];
             diagonal = h[i];
             h[i] = std::max({0, matched, e[i], f});
             e[i] = std::max(e[i] - gaps.extend, h[i] - gaps.first());

@@ -2,8 +2,8 @@
 # Runs each fuzzer for the given seconds (600), or only the named ones. Inputs that fail are left in build/fuzz.
 source "$(dirname "$0")/common.sh"
 
-install_packages "${build_packages[@]}" "${test_packages[@]}" "${clang_packages[@]}" bzip2 xz-utils zstd
-cmake --preset memory --log-level=WARNING
+install_packages "${build_packages[@]}" "${clang_packages[@]}" bzip2 xz-utils zstd
+cmake --preset fuzz --log-level=WARNING
 cmake --build --preset fuzz
 seconds=${1:-600}
 names=("${@:2}")
@@ -15,8 +15,8 @@ cp tests/stored/checkpoint-1/*.state build/fuzz/corpus/checkpoint
 for codec in gzip bzip2 xz zstd; do
     $codec <tests/fuzz/seeds/sequences/fasta >build/fuzz/corpus/sequences/$codec
 done
-build/memory/swsearch makedb --quiet -i tests/fuzz/seeds/sequences/* -o build/fuzz/corpus/packed/seed
+build/fuzz/swsearch makedb --quiet -i tests/fuzz/seeds/sequences/* -o build/fuzz/corpus/packed/seed
 
 cd build/fuzz
 printf '%s\n' "${names[@]}" | xargs -P "$(nproc)" -I{} sh -c \
-    "../memory/fuzz_{} -max_total_time=$seconds -timeout=30 corpus/{} 2>{}.log && echo {}: \$(tail -n 1 {}.log) || ! tail -n 60 {}.log"
+    "./fuzz_{} -max_total_time=$seconds -timeout=30 corpus/{} 2>{}.log && echo {}: \$(tail -n 1 {}.log) || ! tail -n 60 {}.log"

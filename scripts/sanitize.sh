@@ -6,5 +6,6 @@ install_packages "${build_packages[@]}" "${test_packages[@]}" "${clang_packages[
 for preset in threads memory; do
     cmake --preset $preset --log-level=WARNING
     cmake --build --preset $preset
-    ctest --preset $preset --parallel "$(nproc)"
+    # The sanitizers of GCC 12 cannot place their memory where a kernel randomises addresses widely.
+    setarch -R ctest --preset $preset --parallel "$(nproc)"
 done

@@ -77,7 +77,7 @@ struct job_link {
 
     __device__ void write(unsigned column, int2 edge) const {
         if (column < letters) {
-            __stcg(reinterpret_cast<int2*>(edges + column), edge);
+            edges[column] = {.h = edge.x, .f = edge.y};
             if (column % edge_stride == edge_stride - 1 || column + 1 == letters) {
                 __threadfence();
                 *done = column + 1;

@@ -21,7 +21,7 @@ namespace swsearch::cuda {
 /// Block (x, y) runs tile x over the y-th group of tracks. The tile above must have finished.
 template <class lane_state>
 __device__ void sweep_tile(const sweep_arguments& in, void* shared) {
-    using cells = typename lane_state::cells;
+    using cells = lane_state::cells;
     constexpr int targets = lane_state::targets;
     const typename lane_state::profile scores(in, static_cast<reg*>(shared));
     const unsigned lane = threadIdx.x % warp_lanes;
@@ -85,7 +85,7 @@ __device__ void sweep_tile(const sweep_arguments& in, void* shared) {
 template <class lane_state, int open, int extend>
 __global__ void __launch_bounds__(block_warps(lane_state::rows) * warp_lanes, 1)
     sweep([[maybe_unused]] sweep_arguments in) {
-    using cells = typename lane_state::cells;
+    using cells = lane_state::cells;
     if constexpr (cells::compiled) {
         extern __shared__ uint4 shared[];  // NOLINT(modernize-avoid-c-arrays): CUDA's syntax
         if constexpr (extend != 0) {

@@ -25,7 +25,7 @@ public:
         const std::uint32_t* table_rows = in.rows + std::size_t{blockIdx.x} * queries * warp_lanes * rows;
         for (unsigned word = threadIdx.x; word < code_pitch / 4; word += block_warps(rows) * warp_lanes) {
             const unsigned in_lane = word / (4 * warp_lanes) * vector_rows + word % 4 * targets;
-            if (in_lane >= rows) {
+            if (in_lane >= unsigned{rows}) {
                 continue;
             }
             const unsigned row = word / 4 % warp_lanes * rows + in_lane;

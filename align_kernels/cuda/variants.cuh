@@ -18,7 +18,7 @@ inline constexpr gap_costs dna_gaps{.open = 5, .extend = 2};
 /// Gap costs that are compiled in save register reads, which limit the loop.
 template <class lane, int open = 0, int extend = 0>
 sweep_variant variant(gap_costs gaps) {
-    using cells = typename lane::cells;
+    using cells = lane::cells;
     return {.function = reinterpret_cast<const void*>(sweep<lane, open, extend>),
             .queries = cells::halves / lane::targets,
             .targets = lane::targets,

@@ -1,15 +1,7 @@
-# The kernels are not traced, since that would make the tests of the same build crawl.
-if(SWSEARCH_FUZZ)
-    foreach(target swsearch_io swsearch_search swsearch_app)
-        target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
-    endforeach()
-endif()
-
 # Without libFuzzer they are only compiled.
 foreach(name sequences matrix packed checkpoint format)
     if(SWSEARCH_FUZZ)
         add_executable(fuzz_${name} ${name}.cpp)
-        target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
         target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
     else()
         add_library(fuzz_${name} OBJECT ${name}.cpp)
