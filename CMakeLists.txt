@@ -25,6 +25,10 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/swsearch)
 
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-fno-semantic-interposition>")
+if(CMAKE_UNITY_BUILD)
+    # GCC takes joined sources for headers.
+    add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+endif()
 
 add_subdirectory(scheduler)
 if(SWSEARCH_SEARCH)

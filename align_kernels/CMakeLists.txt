@@ -7,6 +7,8 @@ add_library(swsearch_align_kernels STATIC
     cuda/pair_plan.cpp cuda/pass_plan.cpp cuda/row_table.cpp)
 # It includes itself, once for each instruction set.
 set_source_files_properties(cpu/simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# AddressSanitizer's tests check the vector kernels. The other sanitized builds, which use clang, save that time.
+set_source_files_properties(cpu/simd.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=all>)
 # Only tests run the reference, and under a sanitizer they would do little else. The fuzzers still check it.
 if(NOT SWSEARCH_FUZZ)
     set_source_files_properties(reference.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=all;-U_GLIBCXX_ASSERTIONS")

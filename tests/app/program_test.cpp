@@ -62,7 +62,6 @@ TEST_F(Program, WritesStatsAndATrace) {
     EXPECT_EQ(stats["devices"][0]["tasks"], 5);
     EXPECT_GE(stats["lower_bound_seconds"], stats["devices"][0]["busy_seconds"]);
     EXPECT_GE(stats["overhead"], 0);
-    EXPECT_THAT(stats["rescored_share"].get<double>(), AllOf(testing::Gt(0), testing::Lt(0.5)));
 
     const auto trace = nlohmann::json::parse(read_file(directory.path("trace")));
     std::set<std::pair<std::string, int>> events;
@@ -70,6 +69,13 @@ TEST_F(Program, WritesStatsAndATrace) {
         events.emplace(event["name"], event["args"]["task"]);
     }
     EXPECT_EQ(events.size(), 5 * 5);
+}
+
+TEST_F(Program, CountsCellsOnceAndSaysWhatShareWasScoredAgain) {
+    ASSERT_EQ(search("--devices cpu -t 1 --min-score 100 --stats stats").status, 0);
+    const auto stats = nlohmann::json::parse(read_file(directory.path("stats")));
+    EXPECT_EQ(stats["cells"], 1183 * 232'894);
+    EXPECT_THAT(stats["rescored_share"].get<double>(), AllOf(testing::Gt(0), testing::Lt(0.2)));
 }
 
 TEST_F(Program, RefusesBadUsageByNameWithStatus2) {
