@@ -76,7 +76,8 @@ TEST_P(Scanner, ScoresLittleAgainWhereFewPairsReachTheirFloorOrAreWanted) {
     sequences targets(600);
     std::ranges::generate(targets, [&] { return plain_protein(random, 150); });
     targets[77] = queries[2].substr(30, 14) + targets[77];
-    const std::vector<profile> profiles = profiles_of(blosum62(), queries);
+    const scoring_scheme scheme = blosum62();
+    const std::vector<profile> profiles = profiles_of(scheme, queries);
     const auto scores = reference_scores(profiles, targets);
     const bool has_bound = GetParam().gpu.cells != cuda::arithmetic::int32;
     for (const auto& [floor, wanted] : {std::pair<int, std::size_t>{60, SIZE_MAX}, {1, 3}}) {

@@ -117,7 +117,8 @@ TEST_P(Scanner, FindsAlignmentsAcrossTheCutsOfALongTarget) {
         }
     }
     expect_reference(blosum62(), queries, targets);
-    const std::vector<profile> profiles = profiles_of(blosum62(), queries);
+    const scoring_scheme scheme = blosum62();
+    const std::vector<profile> profiles = profiles_of(scheme, queries);
     // Two pieces of a target may hold one alignment, and must not count as two of the best.
     expect_scores(profiles, targets, {}, reference_scores(profiles, targets), targets.size() - 1);
     // One long target is cut in other places, to fill the device. Its copies of the query tie.
