@@ -12,9 +12,9 @@ namespace {
 
 using testing::HasSubstr;
 using testing::ThrowsMessage;
-using views = std::vector<std::string_view>;
+using sequence_views = std::vector<std::string_view>;
 
-views views_of(const std::vector<std::string>& sequences) {
+sequence_views views_of(const std::vector<std::string>& sequences) {
     return {sequences.begin(), sequences.end()};
 }
 
@@ -102,11 +102,12 @@ TEST_F(Api, SearchesOneDatabaseOnOneEngineWithAnyScoringAndWritesNothing) {
 }
 
 TEST_F(Api, RefusesBadSequencesAndOptionsAsInvalidArguments) {
-    const auto refuses = [](const views& asked, const views& searched, const api::options& chosen, const char* cause) {
+    const auto refuses = [](const sequence_views& asked, const sequence_views& searched, const api::options& chosen,
+                            const char* cause) {
         EXPECT_THAT([&] { (void)api::search(asked, searched, chosen); },
                     ThrowsMessage<std::invalid_argument>(HasSubstr(cause)));
     };
-    const views good{"MKVLE"};
+    const sequence_views good{"MKVLE"};
     refuses(good, {"MKV", "MK V"}, {}, "target 1: byte 2");
     refuses(good, good, {.mode = api::search_mode::blastn}, "query 0: 'L' is not a nucleotide code");
     refuses(good, good, {.mode = api::search_mode::tblastn}, "target 0: 'L' is not a nucleotide code");
