@@ -42,7 +42,7 @@ packed::block_header header_at(const input_file& file, std::uint64_t position) {
     return *header;
 }
 
-/// Stops are rare, and looking for letters alone is twice as fast.
+/// Stops are rare, and looking for letters alone takes fewer operations.
 bool all_residues_at_length(std::string_view text) {
     constexpr std::size_t stretch = 4096;
     for (; !text.empty(); text.remove_prefix(std::min(stretch, text.size()))) {

@@ -48,7 +48,7 @@ private:
     std::size_t size_ = 0;
 };
 
-/// Several times as fast as cudaMallocHost, which takes small pages and holds up every other thread's CUDA calls.
+/// Quicker than cudaMallocHost, which takes small pages and holds up every other thread's CUDA calls.
 inline cudaError_t pin_memory(void** memory, std::size_t bytes) {
     constexpr std::size_t huge_page = std::size_t{2} << 20U;
     bytes = (bytes + huge_page - 1) / huge_page * huge_page;

@@ -96,7 +96,7 @@ bool pair_plan::fits_bytes() const {
 }
 
 std::size_t pair_plan::useful_blocks() const {
-    // A warp among few runs about twice as fast as in a full block.
+    // Blocks are half filled, since a warp among few runs faster than in a full block.
     std::size_t steps = 0;
     for (const pair_job& job : jobs_) {
         steps += job.steps;
