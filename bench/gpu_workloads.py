@@ -1,8 +1,10 @@
 """The workloads that run on the devices of --devices."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
+from programs import TOP
 from race import Bench, Row, Search, fastest_exact, row, row_for_each
 from sequences import read_fasta
 
@@ -51,6 +53,23 @@ def alignment_cost(bench: Bench, title: str, queries: Path, database: Path) -> R
 
 def many_500(bench: Bench) -> Iterator[Row]:
     yield alignment_cost(bench, "many × large", bench.inputs.many, bench.inputs.large)
+
+
+def option_cost(bench: Bench, title: str, search: Search, *options: str) -> Row:
+    """The search with the options runs as a rival, since a baseline may not know them."""
+    extended = bench.rival(replace(search, options=(*search.options, *options)))
+    results = bench.race({"without": search}, {"with": extended})
+    return row(f"{title}, {' '.join(options)}", results["with"], results["without"])
+
+
+def many_thorough(bench: Bench) -> Iterator[Row]:
+    for top in (TOP, 500):
+        search = bench.gpu(bench.inputs.many, bench.inputs.large, top=top)
+        yield option_cost(bench, f"many × large, -k {top}", search, "--max-hsps", "all", "--composition")
+
+
+def copies(bench: Bench) -> Iterator[Row]:
+    yield option_cost(bench, "gene × planted", bench.gpu(bench.inputs.gene, bench.inputs.planted), "--max-hsps", "all")
 
 
 def short(bench: Bench) -> Iterator[Row]:

@@ -20,10 +20,17 @@ class Heuristic(Protocol):
         """Those that the latest search reported."""
 
 
+def lowest_evalues(path: Path) -> dict[Pair, float]:
+    """Of each pair in a table with the 12 standard columns."""
+    lowest: dict[Pair, float] = {}
+    for line in path.read_text(errors="replace").splitlines():
+        query, target, *_, evalue, _ = line.split("\t")
+        lowest[query, target] = min(float(evalue), lowest.get((query, target), float("inf")))
+    return lowest
+
+
 def tabular_pairs(path: Path, highest_evalue: float = float("inf")) -> set[Pair]:
-    """From a table with the 12 standard columns."""
-    rows = (line.split("\t") for line in path.read_text(errors="replace").splitlines())
-    return {(row[0], row[1]) for row in rows if float(row[10]) <= highest_evalue}
+    return {pair for pair, evalue in lowest_evalues(path).items() if evalue <= highest_evalue}
 
 
 def compare_hits(exact_table: Path, found: set[Pair]) -> dict[str, float | None]:

@@ -95,6 +95,17 @@ class Inputs:
         return write_fasta(self.folder / "chromosome.fa", [("chromosome", Generator(6).dna(round(1e8 * self.scale)))])
 
     @cached_property
+    def gene(self) -> Path:
+        return write_fasta(self.folder / "gene.fa", [("gene", Generator(11).dna(1500))])
+
+    @cached_property
+    def planted(self) -> Path:
+        """As long as the chromosome, with 1,000 copies of the gene."""
+        [(_, gene)] = read_fasta(self.gene)
+        bases = Generator(12).planted(gene, max(2, round(1000 * self.scale)), 100_000)
+        return write_fasta(self.folder / "planted.fa", [("planted", bases)])
+
+    @cached_property
     def genome(self) -> Path:
         return self.provide("genome", [("genome", Generator(7).dna(max(300, round(PHAGE_LAMBDA_BASES * self.scale))))])
 

@@ -48,12 +48,16 @@ COLUMNS: dict[str, Callable[[Row], str]] = {
 }
 
 
+def markdown(rows: list[dict[str, str]], left_aligned: tuple[str, ...]) -> str:
+    """Each row maps the columns' titles to its cells. Columns that would be empty are left out."""
+    titles = [title for title in (rows[0] if rows else ()) if any(row[title] for row in rows)]
+    rule = "|" + "".join("---|" if title in left_aligned else "--:|" for title in titles)
+    body = [f"| {' | '.join(row[title] for title in titles)} |" for row in rows]
+    return "\n".join([f"| {' | '.join(titles)} |", rule, *body]) + "\n"
+
+
 def table(rows: list[Row]) -> str:
-    """Columns that would be empty are left out."""
-    columns = {title: cell for title, cell in COLUMNS.items() if any(map(cell, rows))}
-    rule = "|" + "".join("---|" if title in ("Workload", "Against") else "--:|" for title in columns)
-    body = [f"| {' | '.join(cell(row) for cell in columns.values())} |" for row in rows]
-    return "\n".join([f"| {' | '.join(columns)} |", rule, *body]) + "\n"
+    return markdown([{title: cell(row) for title, cell in COLUMNS.items()} for row in rows], ("Workload", "Against"))
 
 
 def plot(rows: list[Row], path: Path) -> None:

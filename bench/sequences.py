@@ -124,6 +124,14 @@ class Generator:
         for i in range(count):
             yield f"read{i}", text[i * length : (i + 1) * length]
 
+    def planted(self, gene: str, copies: int, spacing: int) -> str:
+        """Random bases with one copy somewhere in each stretch of that length. Copies are made as reads are."""
+        parts, free = [], spacing - len(gene)
+        for _, copy in self.reads([gene], len(gene), copies):
+            before = self.random.randint(0, free)
+            parts += [self.dna(before), copy, self.dna(free - before)]
+        return "".join(parts)
+
     def length(self) -> int:
         """Log-normal with a mean near 360, and a heavy tail that reaches titin's 35,000."""
         if self.random.random() < 0.001:

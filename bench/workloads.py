@@ -11,6 +11,8 @@ WORKLOADS = {
         gpu.all_scores,
         gpu.many,
         gpu.many_500,
+        gpu.many_thorough,
+        gpu.copies,
         gpu.short,
         gpu.one_query,
         gpu.long,

@@ -14,10 +14,12 @@ from unittest import mock
 BENCH = Path(__file__).resolve().parents[2] / "bench"
 sys.path.insert(0, str(BENCH))
 
+import quality  # noqa: E402
 import run  # noqa: E402
 from agreement import check_agreement  # noqa: E402
 from heuristics import compare_hits  # noqa: E402
 from programs import Swsearch  # noqa: E402
+from scop import rank, read_labels  # noqa: E402
 from sequences import Generator, write_fasta, write_gzip  # noqa: E402
 
 SWSEARCH = Path(sys.argv.pop()).absolute()
@@ -69,7 +71,7 @@ class Bench(unittest.TestCase):
     def test_writes_json_a_table_and_a_plot(self):
         left_out = ("one_core", "ranks")  # they need AVX2 and MPI
         rows = self.benchmark(name for name in run.WORKLOADS if name not in left_out)
-        self.assertEqual(len(rows), 30)
+        self.assertEqual(len(rows), 33)
         self.assertTrue(all(row["ours"]["cells"] > 0 for row in rows))
         cells = {row["workload"]: row["ours"]["cells"] for row in rows}
         self.assertEqual(cells["classic × large, from gzip, search time"], cells["classic × large, search time"])
@@ -127,6 +129,17 @@ class Bench(unittest.TestCase):
         self.assertAlmostEqual(sum(read.count("A") > 75 for read in reads), 500, delta=60)
         self.assertAlmostEqual(sum(150 - max(map(read.count, "AT")) for read in reads), 1500, delta=30)
 
+    def test_plants_copies_on_both_strands(self):
+        gene = Generator(1).dna(1500)
+        bases = Generator(2).planted(gene, 20, 2000)
+        self.assertEqual(len(bases), 40_000)
+        files = [write_fasta(self.folder / "q.fa", [("gene", gene)]), self.folder / "d.fa"]
+        write_fasta(files[1], [(f"at{at}", bases[at : at + 2000]) for at in range(0, len(bases), 2000)])
+        ours = Swsearch(SWSEARCH, self.folder)
+        ours.search(*files, "--devices", "cpu", "--min-score", "2700", "--outfmt", "6 sstrand")
+        strands = ours.result.read_text().split()
+        self.assertEqual((len(strands), set(strands)), (20, {"plus", "minus"}))
+
     def test_compares_orders_and_scales(self):
         options = ["--scale", "0.002", "--devices", "cpu", "--swsearch", SWSEARCH]
         for script, more, rows in (("orders.py", ["--runs", "1"], 3), ("scale.py", [], 5)):
@@ -157,6 +170,43 @@ class Bench(unittest.TestCase):
         lengths = [source.length() for _ in range(100_000)]
         self.assertAlmostEqual(sum(lengths) / len(lengths), 361, delta=10)
         self.assertGreater(max(lengths), 10_000)
+
+    def test_ranks_true_and_false_pairs_by_scop(self):
+        folds = {"q": "c.2.1.1", "kin": "c.2.1.2", "tied": "c.2.1.3", "fold": "c.2.2.1", "rossmann": "c.30.1.1"}
+        folds |= {"blades": "b.66.1.1", "propeller": "b.70.1.1"}
+        labels = read_labels(write_fasta(self.folder / "d.fa", [(" ".join(label), "W") for label in folds.items()]))
+        evalues = {("q", name): 1e-9 for name in ("q", "kin", "fold", "rossmann")}
+        evalues |= {("q", "tied"): 0.1, ("q", "blades"): 0.1, ("blades", "propeller"): 1e-9, ("blades", "q"): 2}
+        ranking = rank(evalues, ["q", "blades"], labels)
+        self.assertEqual((ranking.true, ranking.false, ranking.clean_share), ([1e-9, 0.1], [0.1, 2], 0.5))
+        self.assertEqual([ranking.true_pairs(rate) for rate in (0.4, 0.5, 1)], [1, 2, 2])
+        self.assertEqual([ranking.ends_before(rate) for rate in (0.5, 1)], [False, True])
+        self.assertEqual([ranking.false_rate(evalue) for evalue in (0.01, 0.1, 2)], [0, 0.5, 1])
+
+    def test_refuses_domains_without_labels(self):
+        with self.assertRaisesRegex(SystemExit, "'>d1 a protein' is not labelled"):
+            read_labels(write_fasta(self.folder / "d.fa", [("d1 a protein", "W")]))
+
+    def test_measures_quality_on_either_half_from_the_same_tables(self):
+        source = Generator(3)
+        families = [source.protein(200) for _ in range(2)]
+        domains = [(f"d{i} a.{i // 10}.1.1", families[i // 10] + source.protein(10)) for i in range(14)]
+        # The database holds the first query backwards, which its decoy finds.
+        queries = source.queries([200, 200])
+        files = {"scop": domains, "queries": queries, "database": [*queries, ("mirror", queries[0][1][::-1])]}
+        options = [f"--{name}={write_fasta(self.folder / name, records)}" for name, records in files.items()]
+        silent = self.script("ssearch36", f'echo >>"{self.folder}/calls"')
+        options += [f"--swsearch={SWSEARCH}", f"--blastp={shutil.which('blastp')}", f"--ssearch={silent}"]
+
+        for half, true, decoys in (("odd", "9", "1"), ("even", "3", "0")):
+            with mock.patch("sys.argv", ["quality.py", *options, f"--out={self.folder}", f"--half={half}"]):
+                quality.main()
+            rows = [line[2:-2].split(" | ") for line in (self.folder / "quality.md").read_text().splitlines()[2:]]
+            found = {row[0]: (row[1].rstrip("+"), *row[-2:]) for row in rows}
+            searchers = dict.fromkeys(("swsearch", "swsearch --composition", "blastp"), (true, decoys, "100.00%"))
+            self.assertEqual(found, searchers | {"SSEARCH": ("0", "0", "0.00%")})
+        self.assertEqual((self.folder / "calls").read_text(), "\n" * 3)
+        self.assertTrue((self.folder / "quality.png").read_bytes().startswith(b"\x89PNG"))
 
 
 if __name__ == "__main__":
