@@ -1,0 +1,42 @@
+// How much of an alignment's score its stretches owe to being biased or repetitive.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "align_kernels/alignment.hpp"
+#include "align_kernels/profile.hpp"
+#include "search/statistics/gumbel_parameters.hpp"
+
+namespace swsearch {
+
+/// A pair of letters that scores s has odds of exp(λ s), which average 1 in ordinary unrelated sequences. Where the
+/// letters around a pair would have had higher odds in its place, that much of the pair's score is no sign of descent.
+class composition_rule {
+public:
+    /// The rule looks at no more than this many letters of the target on each side of an alignment.
+    static constexpr std::size_t flank = 64;
+
+    composition_rule(const scoring_scheme& scheme, bool nucleotides, const gumbel_parameters& parameters);
+
+    /// The score to compute bits and E-value from: at least 0, and at most `score`, which is the alignment's.
+    /// `query` is a whole frame. `target` is the aligned stretch and its flanks, and the path counts from its start.
+    /// A flank of fewer than `flank` letters means that the target ends there.
+    [[nodiscard]] double fair_score(const profile& query, std::string_view target, const alignment& path,
+                                    int score) const;
+
+private:
+    /// By the target's code, and last for a place past the target's ends.
+    using odds_row = std::array<float, substitution_matrix::max_letters + 1>;
+    class surroundings;
+
+    [[nodiscard]] odds_row odds_of(const score_row& scores) const;
+
+    double gapped_lambda_;
+    double ungapped_lambda_;
+    std::vector<odds_row> matrix_odds_;  ///< by the query's code
+};
+
+}  // namespace swsearch
