@@ -25,4 +25,23 @@ struct alignment {
     bool operator==(const alignment&) const = default;
 };
 
+struct scored_alignment {
+    int score;
+    alignment path;
+
+    bool operator==(const scored_alignment&) const = default;
+};
+
+/// An alignment's query range × its target range.
+struct box {
+    std::size_t query_begin;
+    std::size_t query_end;
+    std::size_t target_begin;
+    std::size_t target_end;
+};
+
+[[nodiscard]] inline box box_of(const alignment& path) {
+    return {path.query_begin, path.query_end, path.target_begin, path.target_end};
+}
+
 }  // namespace swsearch

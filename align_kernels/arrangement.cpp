@@ -136,7 +136,8 @@ void arrangement::report_swapped(std::span<const scored_pair> pairs, std::vector
                               {.begin = 0, .end = static_cast<std::uint32_t>(queries_[target].size())},
                               pieces_.window(piece)};
         if (score >= request_.floors[pair.query]) {
-            (pair.rows.size() == request_.queries[pair.query].size() ? found : cut).push_back(pair);
+            (wants_everything() || pair.rows.size() == request_.queries[pair.query].size() ? found : cut)
+                .push_back(pair);
         }
     }
     std::ranges::sort(cut, {}, [](const found_pair& pair) {

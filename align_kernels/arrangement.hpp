@@ -18,8 +18,8 @@ public:
     [[nodiscard]] static std::vector<arrangement> of(const scan_request& request, piece_shape shape);
 
     [[nodiscard]] pass_input input() const {
-        return {queries_, pieces_.letters(), floors_, range_,
-                std::min(transposed_ ? SIZE_MAX : request_.wanted, pieces_.targets())};
+        const std::size_t targets = std::min(transposed_ ? SIZE_MAX : request_.wanted, pieces_.targets());
+        return {queries_, pieces_.letters(), floors_, range_, wants_everything() ? pieces_.letters().size() : targets};
     }
     [[nodiscard]] const target_pieces& pieces() const { return pieces_; }
     /// Appends exact scores for input()'s pairs to `found`, in the request's terms.
@@ -29,6 +29,7 @@ private:
     arrangement(const scan_request& request, std::vector<std::uint32_t> members, piece_shape shape);
     arrangement(const scan_request& request, std::unique_ptr<const scoring_scheme> transposed, piece_shape shape);
 
+    [[nodiscard]] bool wants_everything() const { return request_.wanted == scan_request::everything; }
     void report_swapped(std::span<const scored_pair> pairs, std::vector<found_pair>& found) const;
 
     scan_request request_;

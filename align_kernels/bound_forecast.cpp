@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 
 #include "align_kernels/cpu/pair_aligner.hpp"
@@ -30,6 +31,13 @@ std::array<std::size_t, sample_pairs> spaced_in(std::span<const sequence> all, d
         chosen[i] = index;
     }
     return chosen;
+}
+
+/// Chance scores grow by this much when the cells are multiplied by e. Quartiles are not misled by a few relatives.
+double gumbel_scale(std::array<int, sample_pairs> scores) {
+    std::ranges::sort(scores);
+    constexpr double scales_between_quartiles = 1.57;
+    return (scores[sample_pairs * 3 / 4] - scores[sample_pairs / 4 - 1]) / scales_between_quartiles;
 }
 
 /// A pair that overflows is scored again after an exact pass too, so it does not count against the bound.
@@ -78,22 +86,28 @@ std::optional<double> bound_forecast::sample(const pass_input& input, const rung
     const auto queries = spaced_in(input.queries, rows);
     const auto pieces = spaced_in(input.pieces, columns);
     // All against all has each sequence on both sides, and the sample should not meet itself.
-    const auto piece_of = [&](std::size_t i) {
-        return input.pieces[pieces[(5 * i + 3) % sample_pairs]].substr(0, longest_sampled);
+    const auto whole_piece = [&](std::size_t i) { return input.pieces[pieces[(5 * i + 3) % sample_pairs]]; };
+    const auto piece_of = [&](std::size_t i) { return whole_piece(i).substr(0, longest_sampled); };
+    const auto cells_sampled = [&](std::size_t i) {
+        return static_cast<double>(std::min(input.queries[queries[i]].size(), longest_sampled) * piece_of(i).size());
     };
     double cost = 0;
     for (std::size_t i = 0; i < sample_pairs; ++i) {
-        cost += pair_cells +
-                static_cast<double>(std::min(input.queries[queries[i]].size(), longest_sampled) * piece_of(i).size());
+        cost += pair_cells + cells_sampled(i);
     }
     if (cost * kernels_.speed > rows * columns) {
         return std::nullopt;
     }
+    std::array<int, sample_pairs> scores{};
+    for (std::size_t i = 0; i < sample_pairs; ++i) {
+        scores[i] = cpu::pair_aligner(input.queries[queries[i]].slice(0, longest_sampled), simd_).score(piece_of(i));
+    }
+    const double growth = gumbel_scale(scores);
     double left = 0;
     for (std::size_t i = 0; i < sample_pairs; ++i) {
-        const int score =
-            cpu::pair_aligner(input.queries[queries[i]].slice(0, longest_sampled), simd_).score(piece_of(i));
-        left += counts_against(input, bound, queries[i], std::min(score, INT32_MAX - bound.slack)) ? 1 : 0;
+        const auto whole = static_cast<double>(input.queries[queries[i]].size() * whole_piece(i).size());
+        const double score = scores[i] + growth * std::log(whole / cells_sampled(i));
+        left += counts_against(input, bound, queries[i], static_cast<int>(std::min(score, 1e9))) ? 1 : 0;
     }
     // One pair of sixteen is no evidence.
     return (left - 1) / sample_pairs;

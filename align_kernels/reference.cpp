@@ -6,9 +6,10 @@
 namespace swsearch {
 namespace {
 
-/// Gotoh's recurrence. Calls visit(i, j, H) for query row i and target column j, both from 1, column by column.
-template <class visitor>
-void fill(const profile& query, std::string_view target, visitor visit) {
+/// Gotoh's recurrence. Calls visit(i, j, H) for query row i and target column j, both from 1, column by column. No
+/// alignment runs through a cell for which is_closed(i, j).
+template <class predicate, class visitor>
+void fill(const profile& query, std::string_view target, predicate is_closed, visitor visit) {
     const gap_costs gaps = query.scheme().gaps;
     std::vector<int> h(query.size() + 1);
     std::vector<int> e(query.size() + 1);
@@ -26,15 +27,19 @@ void fill(const profile& query, std::string_view target, visitor visit) {
             h[i] = std::max({0, matched, e[i], f});
             e[i] = std::max(e[i] - gaps.extend, h[i] - gaps.first());
             f = std::max(f - gaps.extend, h[i] - gaps.first());
+            if (is_closed(i, j)) {
+                h[i] = e[i] = f = 0;
+            }
             visit(i, j, h[i]);
         }
     }
 }
 
-/// The least k in [1, limit] such that a gap of k letters leads from before(k) to `score`, or 0.
+/// The least k in [1, limit] such that a gap of k letters leads from before(k) to `score`, or 0. A gap's cells
+/// score above 0, and closed ones do not.
 template <class lookup>
 std::size_t shortest_gap(gap_costs gaps, int score, std::size_t limit, lookup before) {
-    for (std::size_t k = 1; k <= limit; ++k) {
+    for (std::size_t k = 1; k <= limit && before(k) > 0; ++k) {
         if (before(k) - gaps.open - static_cast<std::int64_t>(k) * gaps.extend == score) {
             return k;
         }
@@ -42,19 +47,12 @@ std::size_t shortest_gap(gap_costs gaps, int score, std::size_t limit, lookup be
     return 0;
 }
 
-}  // namespace
-
-int reference_score(const profile& query, std::string_view target) {
-    int best = 0;
-    fill(query, target, [&](std::size_t, std::size_t, int score) { best = std::max(best, score); });
-    return best;
-}
-
-alignment reference_alignment(const profile& query, std::string_view target) {
+template <class predicate>
+scored_alignment best_open_alignment(const profile& query, std::string_view target, predicate is_closed) {
     std::vector<std::vector<int>> h(query.size() + 1, std::vector<int>(target.size() + 1));
     const gap_costs gaps = query.scheme().gaps;
     alignment result;
-    fill(query, target, [&](std::size_t i, std::size_t j, int score) {
+    fill(query, target, is_closed, [&](std::size_t i, std::size_t j, int score) {
         h[i][j] = score;
         if (score > h[result.query_end][result.target_end]) {
             result.query_end = i;
@@ -81,7 +79,39 @@ alignment reference_alignment(const profile& query, std::string_view target) {
     std::ranges::reverse(result.columns);
     result.query_begin = i;
     result.target_begin = j;
-    return result;
+    return {.score = h[result.query_end][result.target_end], .path = result};
+}
+
+constexpr auto none_closed = [](std::size_t, std::size_t) { return false; };
+
+}  // namespace
+
+int reference_score(const profile& query, std::string_view target) {
+    int best = 0;
+    fill(query, target, none_closed, [&](std::size_t, std::size_t, int score) { best = std::max(best, score); });
+    return best;
+}
+
+alignment reference_alignment(const profile& query, std::string_view target) {
+    return best_open_alignment(query, target, none_closed).path;
+}
+
+std::vector<scored_alignment> reference_alignments(const profile& query, std::string_view target, int least_score,
+                                                   std::size_t most) {
+    std::vector closed(target.size(), std::vector<char>(query.size()));
+    std::vector<scored_alignment> found;
+    while (found.size() < most) {
+        const scored_alignment next =
+            best_open_alignment(query, target, [&](std::size_t i, std::size_t j) { return closed[j - 1][i - 1] != 0; });
+        if (next.score < least_score) {
+            break;
+        }
+        found.push_back(next);
+        for (std::size_t j = next.path.target_begin; j < next.path.target_end; ++j) {
+            std::fill_n(&closed[j][next.path.query_begin], next.path.query_end - next.path.query_begin, 1);
+        }
+    }
+    return found;
 }
 
 }  // namespace swsearch

@@ -77,6 +77,9 @@ int rising_floors::best_piece(const scored_pair& pair) const {
 }
 
 std::vector<scored_pair> rising_floors::leaders(std::vector<scored_pair> unsure, const rung& bound) {
+    if (wants_every_piece()) {
+        return unsure;
+    }
     // Some more than are wanted, or a single loose bound among them would leave the floor low.
     const std::vector<int> last_wanted = rank(unsure, work_.input().wanted * 5 / 4 + 2);
     // A value near an overflow bounds nothing, so its pair leads too.
@@ -92,7 +95,7 @@ std::vector<scored_pair> rising_floors::leaders(std::vector<scored_pair> unsure,
 }
 
 void rising_floors::raise(std::vector<scored_pair>& settled) {
-    if (work_.input().wanted == work_.input().pieces.size()) {
+    if (wants_every_piece()) {
         return;
     }
     std::ranges::transform(floors_, rank(settled, work_.input().wanted), floors_.begin(),

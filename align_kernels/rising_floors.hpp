@@ -27,6 +27,7 @@ public:
     [[nodiscard]] std::vector<scored_pair> followers();
 
 private:
+    [[nodiscard]] bool wants_every_piece() const { return work_.input().wanted == work_.input().pieces.size(); }
     /// Notes the highest value of each pair whose target is cut, and returns for each query the lowest value among its
     /// `wanted` best targets, or 0.
     std::vector<int> rank(const std::vector<scored_pair>& pairs, std::size_t wanted);

@@ -16,11 +16,14 @@ namespace swsearch {
 /// Sequences are non-empty and hold letters and '*'. Queries share one scheme, and no perfect score may
 /// pass 2^31 - 1. What the spans refer to must stay as it is until readback has returned.
 struct scan_request {
+    static constexpr std::size_t everything = SIZE_MAX;
+
     std::span<const profile> queries;
     std::span<const std::string_view> targets;
     std::span<const int> floors;  ///< for each query, the least score worth reporting; at least 1
-    /// A pair may be left out if this many other targets score higher with its query. At least 1.
-    std::size_t wanted = SIZE_MAX;
+    /// A pair may be left out if this many other targets score higher with its query, and a window if another of its
+    /// pair does. At least 1. With `everything`, nothing is.
+    std::size_t wanted = everything;
 
     [[nodiscard]] const scoring_scheme& scheme() const { return queries.front().scheme(); }
 };
@@ -71,8 +74,8 @@ public:
     /// May end early, leaving the result incomplete, once `stop` is requested.
     virtual void compute(const std::stop_token& stop) = 0;
     /// Each pair whose exact score reaches its query's floor, in any order. A long target is scored in overlapping
-    /// windows, each of which counts as a pair, and one may be left out if another scores higher. The first with the
-    /// best score holds the target's alignment, whole.
+    /// windows, each of which counts as a pair. Every alignment lies whole in one of them, and the first with the best
+    /// score holds the target's own.
     virtual scan_result readback() = 0;
 };
 

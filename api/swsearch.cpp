@@ -11,8 +11,8 @@
 #include "search/database/file_database.hpp"
 #include "search/database/loaded_database.hpp"
 #include "search/engine/cores.hpp"
+#include "search/refine/hit_rows.hpp"
 #include "search/search.hpp"
-#include "search/sinks/hit_rows.hpp"
 #include "search/usage_error.hpp"
 
 namespace swsearch::api {
@@ -42,9 +42,16 @@ std::optional<int> within(std::string_view name, std::optional<int> value, integ
     return value;
 }
 
+double percentage(std::string_view name, double value) {
+    if (std::isnan(value) || value < 0 || value > 100) {
+        throw std::invalid_argument(fmt::format("{} must be from 0 to 100", name));
+    }
+    return value;
+}
+
 search_settings settings_of(const options& chosen) {
-    if (chosen.max_hits == 0 || std::isnan(chosen.max_evalue) || chosen.max_evalue < 0) {
-        throw std::invalid_argument("max_hits must be at least 1, and max_evalue at least 0");
+    if (chosen.max_hits == 0 || chosen.max_hsps == 0 || std::isnan(chosen.max_evalue) || chosen.max_evalue < 0) {
+        throw std::invalid_argument("max_hits and max_hsps must be at least 1, and max_evalue at least 0");
     }
     search_settings settings;
     if (chosen.mode) {
@@ -56,8 +63,18 @@ search_settings settings_of(const options& chosen) {
     settings.scoring.gap_extend = within("gap_extend", chosen.gap_extend, allowed::gap_extend);
     settings.scoring.reward = within("reward", chosen.reward, allowed::reward);
     settings.scoring.penalty = within("penalty", chosen.penalty, allowed::penalty);
-    settings.limits = {
-        .max_hits = chosen.max_hits, .max_evalue = chosen.max_evalue, .min_score = std::max(1, chosen.min_score)};
+    settings.limits = {.max_hits = chosen.max_hits,
+                       .max_evalue = chosen.max_evalue,
+                       .min_score = std::max(1, chosen.min_score),
+                       .max_alignments = chosen.max_hsps,
+                       .composition = chosen.composition,
+                       .keep_ties = chosen.keep_ties,
+                       .min_identity = percentage("min_identity", chosen.min_identity),
+                       .min_query_cover = percentage("min_query_cover", chosen.min_query_cover),
+                       .min_target_cover = percentage("min_target_cover", chosen.min_target_cover)};
+    if (chosen.rank) {
+        settings.limits.rank = chosen.rank == hit_order::evalue ? rank_by::evalue : rank_by::score;
+    }
     return settings;
 }
 

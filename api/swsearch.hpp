@@ -18,6 +18,8 @@ namespace swsearch::api {
 
 enum class search_mode : std::uint8_t { blastp, blastn, blastx, tblastn };
 
+enum class hit_order : std::uint8_t { score, evalue };
+
 enum class hardware : std::uint8_t {
     automatic,  ///< every usable GPU, else the CPU
     gpu,
@@ -41,6 +43,14 @@ struct options {
     hardware devices = hardware::automatic;  ///< an engine ignores this and `threads`, since it has its own
     std::optional<int> threads{};
     warning_handler warn{};
+    std::size_t max_hsps = 1;  ///< alignments for each pair, each of which is a `hit`; SIZE_MAX for all
+    bool composition = false;
+    std::optional<hit_order> rank{};
+    bool keep_ties = false;
+    /// Percentages.
+    double min_identity = 0;
+    double min_query_cover = 0;
+    double min_target_cover = 0;
 };
 
 /// One sequence's part in a hit, as BLAST+ would print it.

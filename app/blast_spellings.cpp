@@ -22,10 +22,13 @@ bool is_long_name_with_one_dash(const std::string& word) {
 
 std::vector<std::string> respell_blast_options(const std::vector<std::string>& words) {
     const std::set<std::string> shared{
-        "query",           "db",     "in",      "out",    "outfmt",        "matrix",     "gapopen",
-        "gapextend",       "reward", "penalty", "strand", "query_gencode", "db_gencode", "lcase_masking",
-        "max_target_seqs", "evalue", "dbsize",  "help",   "version"};
-    const std::map<std::string, std::string> renamed{{"subject", "--db"}, {"num_threads", "--threads"}};
+        "query",           "db",       "in",      "out",    "outfmt",        "matrix",     "gapopen",
+        "gapextend",       "reward",   "penalty", "strand", "query_gencode", "db_gencode", "lcase_masking",
+        "max_target_seqs", "max_hsps", "evalue",  "dbsize", "help",          "version"};
+    const std::map<std::string, std::string> renamed{{"subject", "--db"},
+                                                     {"num_threads", "--threads"},
+                                                     {"perc_identity", "--min-identity"},
+                                                     {"qcov_hsp_perc", "--min-query-cover"}};
     // Filters and adjustments that swsearch never applies, with the values that turn them off.
     const std::map<std::string, std::set<std::string>> only_off{
         {"seg", {"no"}}, {"dust", {"no"}}, {"comp_based_stats", {"0", "F", "f"}}};

@@ -21,11 +21,14 @@ struct search_words {
     std::string mode, matrix, gap_open, gap_extend, reward, penalty, strand = "both", query_code = "1",
                                                                      database_code = "1";
     std::string max_hits = "500", evalue, min_score = "1", database_size;
+    std::string max_alignments, rank, min_identity = "0", min_query_cover = "0", min_target_cover = "0";
     std::string devices = "auto", threads, simd, gpu_memory, gpu_arithmetic = "auto";
     std::string chunk_size = "8192", order = "fifo", wait_tasks = "0";
     std::string checkpoint, checkpoint_interval = "300", shard;
     std::string stats, trace;
     bool mask_lower_case = false;
+    bool composition = false;
+    bool keep_ties = false;
     bool quiet = false;
 };
 
@@ -61,8 +64,19 @@ void declare(CLI::App& app, search_words& words) {
     app.add_flag("--lcase-masking", words.mask_lower_case, "Score lower-case letters as X or N")->group(group);
     group = "Hits";
     option(group, "-k,--max-target-seqs", "N", words.max_hits, "Hits kept for each query, or all");
+    app.add_flag("--keep-ties", words.keep_ties, "Also keep the targets that tie with the last one")->group(group);
+    option(group, "--max-hsps", "N [1]", words.max_alignments,
+           "Alignments for each pair, or all: copies, domains, exons");
+    app.add_flag("--composition", words.composition, "Lower the significance of biased and repetitive stretches")
+        ->group(group);
+    option(group, "--rank", "ORDER", words.rank, "score or evalue; by default score, and evalue with --composition");
     option(group, "-e,--evalue", "X [10]", words.evalue, "Drop hits with a higher E-value; inf for no limit");
     option(group, "--min-score", "N", words.min_score, "Drop hits with a lower raw score");
+    option(group, "--min-identity", "PERCENT", words.min_identity, "After -k, drop alignments with fewer identities");
+    option(group, "--min-query-cover", "PERCENT", words.min_query_cover,
+           "After -k, drop those that cover less of the query");
+    option(group, "--min-target-cover", "PERCENT", words.min_target_cover,
+           "After -k, drop those that cover less of the target");
     option(group, "--dbsize", "N", words.database_size, "Residues to assume for E-values; by default, the database's");
     group = "Hardware";
     option(group, "--devices", "LIST", words.devices, "auto, gpu, cpu, or a list such as 0,1,cpu");
@@ -124,10 +138,32 @@ scoring_choice read_scoring(const search_words& words) {
     return choice;
 }
 
+std::size_t read_count(std::string_view option, const std::string& text) {
+    return text == "all" ? hit_limits::unlimited : parse_integer(option, text, {1});
+}
+
+double read_percentage(std::string_view option, const std::string& text) {
+    const double value = parse_number(option, text);
+    if (value > 100) {
+        throw usage_error(fmt::format("{}: '{}' is not a percentage from 0 to 100", option, text));
+    }
+    return value;
+}
+
 hit_limits read_limits(const search_words& words) {
     hit_limits limits;
-    limits.max_hits =
-        words.max_hits == "all" ? hit_limits::unlimited : parse_integer("--max-target-seqs", words.max_hits, {1});
+    limits.max_hits = read_count("--max-target-seqs", words.max_hits);
+    limits.keep_ties = words.keep_ties;
+    if (!words.max_alignments.empty()) {
+        limits.max_alignments = read_count("--max-hsps", words.max_alignments);
+    }
+    limits.composition = words.composition;
+    if (!words.rank.empty()) {
+        limits.rank = pick<rank_by>("--rank", words.rank, {{"score", rank_by::score}, {"evalue", rank_by::evalue}});
+    }
+    limits.min_identity = read_percentage("--min-identity", words.min_identity);
+    limits.min_query_cover = read_percentage("--min-query-cover", words.min_query_cover);
+    limits.min_target_cover = read_percentage("--min-target-cover", words.min_target_cover);
     if (!words.evalue.empty()) {
         limits.max_evalue = parse_number("--evalue", words.evalue);
     }

@@ -29,6 +29,7 @@ struct hit_row {
     hit_side target;
     std::string_view query_letters{};  ///< all of them
     bool is_first = true;              ///< among its query's hits
+    bool is_further = false;           ///< whether it follows another alignment of its pair
     int score = 0;
     double bits = 0;
     double evalue = 0;

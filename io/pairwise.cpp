@@ -103,16 +103,20 @@ public:
         text +=
             fmt::format("{:70}Score     E\n{:69}(Bits)  Value\n\n", "", "Sequences producing significant alignments:");
         for (const hit_row& hit : query.hits) {
-            text += fmt::format("{:70}{:8}{}\n", shortened(hit.target.header), short_bits(hit.bits),
-                                short_evalue(hit.evalue));
+            if (!hit.is_further) {
+                text += fmt::format("{:70}{:8}{}\n", shortened(hit.target.header), short_bits(hit.bits),
+                                    short_evalue(hit.evalue));
+            }
         }
         return text + '\n';
     }
 
     void append(std::string& out, const hit_row& hit) const override {
-        out += fmt::format("\n>{}\nLength={}\n\n Score = {} bits ({}),  Expect = {}\n{}\n", hit.target.header,
-                           hit.target.length, short_bits(hit.bits), hit.score, short_evalue(hit.evalue),
-                           counts_and_frame(hit));
+        if (!hit.is_further) {
+            out += fmt::format("\n>{}\nLength={}\n", hit.target.header, hit.target.length);
+        }
+        out += fmt::format("\n Score = {} bits ({}),  Expect = {}\n{}\n", short_bits(hit.bits), hit.score,
+                           short_evalue(hit.evalue), counts_and_frame(hit));
         const std::size_t width =
             std::to_string(std::max({hit.query.start, hit.query.end, hit.target.start, hit.target.end})).size();
         ruler query("Query", hit.query, hit.mode == search_mode::blastx, width);

@@ -21,7 +21,7 @@ struct report_context {
 struct query_report {
     std::string_view header;
     std::string_view letters;
-    std::span<const hit_row> hits;  ///< without alignments
+    std::span<const hit_row> hits;  ///< one for each alignment, without its letters
 };
 
 struct report_needs {

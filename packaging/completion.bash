@@ -5,6 +5,7 @@ _swsearch() {
         --mode) choices="blastp blastn blastx tblastn" ;;
         --matrix) choices="BLOSUM45 BLOSUM50 BLOSUM62 BLOSUM80 BLOSUM90 PAM30 PAM70 PAM250" ;;
         --strand) choices="both plus minus" ;;
+        --rank) choices="score evalue" ;;
         --outfmt) choices="0 6 7 sam paf jsonl scores npy" ;;
         --devices) choices="auto gpu cpu" ;;
         --simd) choices="avx512 avx2 sse4 neon" ;;

@@ -1,17 +1,19 @@
 add_library(swsearch_search STATIC
-    search.cpp search_plan.cpp
+    ranking.cpp search.cpp search_plan.cpp
     database/chunk_stream.cpp database/file_database.cpp database/loaded_database.cpp
     engine/cores.cpp engine/engine.cpp engine/workers.cpp
     $<IF:$<BOOL:${SWSEARCH_HAS_CUDA}>,engine/gpu_worker.cpp,engine/no_gpu_worker.cpp>
     query/batches.cpp query/frames.cpp query/genetic_code.cpp query/matrix_file.cpp query/method.cpp query/mode.cpp
     query/queries.cpp
-    refine/refine_batch.cpp refine/refiner.cpp
+    refine/hit_choice.cpp refine/hit_rows.cpp refine/refine_batch.cpp refine/refiner.cpp refine/regions.cpp
+    refine/shape_limits.cpp
     resume/checkpoint.cpp resume/fingerprint.cpp resume/progress.cpp resume/progress_keeper.cpp
     resume/saved_candidates.cpp
     scan/candidate_table.cpp scan/chunk_scan.cpp scan/scan.cpp scan/scan_task.cpp scan/score_table.cpp
-    sinks/hit_rows.cpp sinks/report_sink.cpp
-    statistics/gumbel_parameters.cpp statistics/nucleotide_parameters.cpp statistics/simulation.cpp
-    statistics/statistics.cpp)
+    scan/target_copies.cpp
+    sinks/report_sink.cpp
+    statistics/composition.cpp statistics/gumbel_parameters.cpp statistics/nucleotide_parameters.cpp
+    statistics/simulation.cpp statistics/statistics.cpp)
 target_compile_definitions(swsearch_search PUBLIC SWSEARCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(swsearch_search
     PUBLIC swsearch_align_kernels swsearch_io swsearch_scheduler

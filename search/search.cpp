@@ -30,7 +30,7 @@ search_summary search(engine& machine, const database& targets, const query_set&
         keeper.attend();
     }
     out.finish();
-    refine.note_cut_lists(aids.listener);
+    refine.note_omissions(aids.listener);
     return summarise(*plan, chunks.size(), scanned);
 }
 

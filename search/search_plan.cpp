@@ -33,9 +33,12 @@ search_plan::search_plan(const query_set& all, const io::sequence_chunk& sample,
       needs(asked),
       method(
           choose_method(settle_mode(chosen.scoring, all.records, sample, listener), chosen, asked, machine, listener)),
+      order(settings.limits, method),
+      aligns(asked && (asked->alignments || chosen.limits.composition || chosen.limits.has_further_alignments() ||
+                       chosen.limits.has_shape_limits())),
       query_name(all.name),
       queries_of_all_shards(all.records.size()),
       queries(queries_to_search(all.records, method.mode, chosen.shard)),
-      batches(queries, query_name, method, asked && asked->alignments && chosen.limits.max_hits >= 100) {}
+      batches(queries, query_name, method, aligns && chosen.limits.max_hits >= 100) {}
 
 }  // namespace swsearch

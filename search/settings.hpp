@@ -43,6 +43,8 @@ struct scoring_choice {
     bool mask_lower_case = false;
 };
 
+enum class rank_by : std::uint8_t { score, evalue };
+
 struct hit_limits {
     static constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
     static constexpr double default_evalue = 10;
@@ -51,8 +53,20 @@ struct hit_limits {
     std::optional<double> max_evalue;  ///< infinity for no limit; the default applies only if there are E-values
     int min_score = 1;
     std::optional<std::uint64_t> database_residues{};  ///< to assume for E-values
+    std::optional<std::size_t> max_alignments{};       ///< for each pair; by default 1, with a hint for genomes
+    bool composition = false;
+    std::optional<rank_by> rank{};  ///< by default, E-values with `composition` and else scores
+    bool keep_ties = false;
+    /// Percentages.
+    double min_identity = 0;
+    double min_query_cover = 0;
+    double min_target_cover = 0;
 
     [[nodiscard]] double evalue_limit() const { return max_evalue.value_or(default_evalue); }
+    [[nodiscard]] std::size_t alignment_limit() const { return max_alignments.value_or(1); }
+    [[nodiscard]] bool has_further_alignments() const { return alignment_limit() > 1; }
+    [[nodiscard]] bool ranks_by_evalue() const { return rank ? rank == rank_by::evalue : composition; }
+    [[nodiscard]] bool has_shape_limits() const { return min_identity + min_query_cover + min_target_cover > 0; }
 };
 
 struct search_settings {

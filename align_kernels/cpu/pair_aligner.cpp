@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "align_kernels/cpu/earliest_end.hpp"
+#include "align_kernels/cpu/patchwork.hpp"
 #include "align_kernels/cpu/traceback.hpp"
 
 namespace swsearch::cpu {
@@ -19,14 +20,14 @@ pair_aligner::workspace<cell>& pair_aligner::prepare() {
 
 template <class cell>
 int pair_aligner::score_in(std::string_view target, int stop_at) {
-    auto& [striped, cells] = prepare<cell>();
+    auto& [striped, strips, cells] = prepare<cell>();
     cells.assign(2 * striped->column_cells(), 0);
     return striped->run(target, cells.data(), 0, cells.data() + striped->column_cells(), stop_at).best;
 }
 
 template <class cell>
 alignment pair_aligner::align_in(std::string_view target, int score) {
-    auto& [striped, cells] = prepare<cell>();
+    auto& [striped, strips, cells] = prepare<cell>();
     const std::size_t span = query_.longest_span(score);
     const std::size_t skipped =
         target.size() > 2 * span ? std::max(span, earliest_end(query_, target, score)) - span : 0;
@@ -36,9 +37,21 @@ alignment pair_aligner::align_in(std::string_view target, int score) {
     return found;
 }
 
+template <class cell>
+std::vector<scored_alignment> pair_aligner::align_all_in(std::string_view target, int least_score, std::size_t most,
+                                                         const std::stop_token& stop) {
+    auto& [striped, strips, cells] = std::get<workspace<cell>>(workspaces_);
+    const std::size_t lanes = simd_.vector_bytes / sizeof(cell);
+    const std::size_t height = divide_up(query_.size(), divide_up(query_.size(), memory_.patch_rows) * lanes) * lanes;
+    for (std::size_t top = strips.size() * height; top < query_.size(); top += height) {
+        strips.emplace_back(query_.slice(top, height), simd_);
+    }
+    return patchwork<cell>(strips, target, least_score, memory_, cells).take(most, stop);
+}
+
 void pair_aligner::load(const profile& query) {
     query_ = query;
-    std::apply([](auto&... space) { (space.query.reset(), ...); }, workspaces_);
+    std::apply([](auto&... space) { ((space.query.reset(), space.strips.clear()), ...); }, workspaces_);
 }
 
 int pair_aligner::score(std::string_view target) {
@@ -58,6 +71,13 @@ alignment pair_aligner::align(std::string_view target, int score) {
         return align_in<std::int16_t>(target, score);
     }
     return align_in<std::int32_t>(target, score);
+}
+
+std::vector<scored_alignment> pair_aligner::align_all(std::string_view target, int score, int least_score,
+                                                      std::size_t most, const std::stop_token& stop) {
+    return score < exact_below<std::int16_t>(query_.range())
+               ? align_all_in<std::int16_t>(target, least_score, most, stop)
+               : align_all_in<std::int32_t>(target, least_score, most, stop);
 }
 
 }  // namespace swsearch::cpu

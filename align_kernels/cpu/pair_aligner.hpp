@@ -4,8 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <stop_token>
 #include <string_view>
 #include <tuple>
+#include <vector>
 
 #include "align_kernels/alignment.hpp"
 #include "align_kernels/cpu/striped_query.hpp"
@@ -14,16 +16,21 @@ namespace swsearch::cpu {
 
 /// Small blocks stay in the cache, and most alignments cross few of them. For long queries a block grows to 32 columns
 /// while that is less than the marks, and there are always 8 columns and 8 marks.
-struct traceback_memory {
+struct aligner_memory {
     std::size_t block_bytes = std::size_t{256} << 10U;
     std::size_t mark_bytes = std::size_t{32} << 20U;  ///< for each level of blocks
+
+    // These are for further alignments.
+    std::size_t patch_rows = 1024;    ///< at most; a multiple of 32
+    std::size_t patch_columns = 128;  ///< at least, and 16 times as many at most
+    std::size_t border_bytes = std::size_t{1} << 30U;
 };
 
 /// One query against single targets, on one thread. It lays the query out once, for all of them.
 class pair_aligner {
 public:
     /// What the profile views must outlive this.
-    pair_aligner(const profile& query, const simd_kernels& simd, traceback_memory memory = {})
+    pair_aligner(const profile& query, const simd_kernels& simd, aligner_memory memory = {})
         : query_(query), simd_(simd), memory_(memory) {}
 
     /// Turns to another query, and keeps its scratch memory.
@@ -33,11 +40,16 @@ public:
 
     /// `score` is the pair's, and positive.
     [[nodiscard]] alignment align(std::string_view target, int score);
+    /// What reference_alignments gives. The pair scores no more than `score`. A stop leaves the list incomplete. Throws
+    /// std::length_error if so much of the pair reaches `least_score` that it needs more than the memory for borders.
+    [[nodiscard]] std::vector<scored_alignment> align_all(std::string_view target, int score, int least_score,
+                                                          std::size_t most, const std::stop_token& stop = {});
 
 private:
     template <class cell>
     struct workspace {
         std::optional<striped_query<cell>> query;
+        std::vector<striped_query<cell>> strips;
         aligned_vector<cell> cells;
     };
 
@@ -47,10 +59,13 @@ private:
     int score_in(std::string_view target, int stop_at);
     template <class cell>
     alignment align_in(std::string_view target, int score);
+    template <class cell>
+    std::vector<scored_alignment> align_all_in(std::string_view target, int least_score, std::size_t most,
+                                               const std::stop_token& stop);
 
     profile query_;
     simd_kernels simd_;
-    traceback_memory memory_;
+    aligner_memory memory_;
     std::tuple<workspace<std::int8_t>, workspace<std::int16_t>, workspace<std::int32_t>> workspaces_;
 };
 

@@ -28,6 +28,7 @@
 #include "align_kernels/cpu/bound-inl.hpp"
 #include "align_kernels/cpu/interleaved-inl.hpp"
 #include "align_kernels/cpu/striped-inl.hpp"
+#include "align_kernels/cpu/masked-inl.hpp"
 // clang-format on
 
 namespace swsearch::cpu::HWY_NAMESPACE {
@@ -39,7 +40,8 @@ constexpr simd_kernels kernels(std::string_view name) {
             .bound8 = interleaved<bound_rows>,
             .exact8 = interleaved<exact_rows8>,
             .exact16 = interleaved<exact_rows16>,
-            .striped = {striped<std::int8_t>, striped<std::int16_t>, striped<std::int32_t>}};
+            .striped = {striped<std::int8_t>, striped<std::int16_t>, striped<std::int32_t>},
+            .masked = {masked<std::int16_t>, masked<std::int32_t>}};
 }
 
 }  // namespace swsearch::cpu::HWY_NAMESPACE

@@ -78,8 +78,25 @@ struct striped_work {
     int stop_at;  ///< the run ends with the first column that reaches this score; exact only up to it
 };
 
+/// The same for a patch. Borders have a value for each of the run's columns.
+template <class cell>
+struct patch_work {
+    const scoring_scheme& scheme;
+    std::size_t segments = 0;
+    const cell* profile = nullptr;
+    std::string_view target;
+    const cell* open_rows;  ///< a column with 0 in closed rows and -1 in others; null if all are open
+    cell* h;
+    std::size_t stride;
+    cell* e;
+    const cell* above_h;  ///< of the row above, starting with the column before the run
+    const cell* above_f;  ///< of the first row
+    cell* below_h;        ///< of the last row
+    cell* below_f;        ///< of the row below
+};
+
 struct striped_result {
-    std::size_t columns;
+    std::size_t columns;  ///< that were computed; of a patch, up to the first that has the best score
     int best;
 };
 
@@ -87,6 +104,8 @@ struct striped_result {
 using interleaved_kernel = void (*)(const interleaved_work&, std::vector<scored_pair>&);
 template <class cell>
 using striped_kernel = striped_result (*)(const striped_work<cell>&);
+template <class cell>
+using patch_kernel = striped_result (*)(const patch_work<cell>&);
 
 struct simd_kernels {
     std::string_view name;
@@ -96,6 +115,7 @@ struct simd_kernels {
     interleaved_kernel exact8;
     interleaved_kernel exact16;
     std::tuple<striped_kernel<std::int8_t>, striped_kernel<std::int16_t>, striped_kernel<std::int32_t>> striped;
+    std::tuple<patch_kernel<std::int16_t>, patch_kernel<std::int32_t>> masked;
 };
 
 /// The instruction sets that this processor has, the fastest first. Throws if it has none.

@@ -18,8 +18,8 @@ public:
           simd_(simd),
           lanes_(simd.vector_bytes / sizeof(cell)),
           segments_(divide_up(query.size(), lanes_)),
-          scores_(scheme().matrix.letters() * column_cells()) {
-        // Rows past the query's end score 0, which cannot raise a maximum.
+          scores_(scheme().matrix.letters() * column_cells(), narrow<cell>(INT64_MIN)) {
+        // No alignment ends in the rows past the query's end, which keep that lowest score.
         for (std::size_t row = 0; row < query.size(); ++row) {
             cell* scores = &scores_[place(row)];
             const score_row& wide = query.row(row);
@@ -52,6 +52,13 @@ public:
                                                               .stride = stride,
                                                               .e = e,
                                                               .stop_at = stop_at});
+    }
+
+    /// Fills in the segments and the profile.
+    [[nodiscard]] striped_result run_patch(patch_work<cell> work) const {
+        work.segments = segments_;
+        work.profile = scores_.data();
+        return std::get<patch_kernel<cell>>(simd_.masked)(work);
     }
 
 private:

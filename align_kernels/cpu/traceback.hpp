@@ -24,7 +24,7 @@ class traceback {
 public:
     /// `block` is scratch memory.
     traceback(const striped_query<cell>& query, std::string_view target, int score, aligned_vector<cell>& block,
-              traceback_memory memory)
+              aligner_memory memory)
         : whole_(query), target_(target), score_(score), block_(block), memory_(memory) {}
 
     [[nodiscard]] alignment run() && {
@@ -182,7 +182,7 @@ private:
     std::string_view target_;
     int score_;
     aligned_vector<cell>& block_;
-    traceback_memory memory_;
+    aligner_memory memory_;
 
     std::size_t row_ = 0;
     std::size_t column_ = 0;

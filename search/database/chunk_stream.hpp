@@ -18,6 +18,11 @@ namespace swsearch {
 
 struct kept_target;
 
+struct target_copies {
+    std::weak_ptr<const kept_target> whole;
+    std::size_t spent = 0;  ///< residues, on copies of several windows
+};
+
 struct database_chunk {
     io::sequence_chunk sequences;
     std::uint64_t number;
@@ -26,7 +31,7 @@ struct database_chunk {
     scheduling::clock::time_point read_begin;
     scheduling::clock::time_point read_end = scheduling::clock::now();
     /// The copies of its targets that candidates hold, so that all queries share one. Only callbacks use this.
-    std::vector<std::weak_ptr<const kept_target>> copies{};
+    std::vector<target_copies> copies{};
     /// Its residues as remote devices get them. Only the reader thread uses this.
     std::optional<scheduling::region> region{};
 };
@@ -49,8 +54,11 @@ public:
     /// Ends a wait for a silent pipe, with an error.
     void abandon() { stop_.request_stop(); }
 
-    /// So far. It is the whole size if total_chunks() was known before the call.
-    [[nodiscard]] database_size size() const { return {.sequences = sequences_, .residues = residues_}; }
+    /// So far.
+    [[nodiscard]] database_size size() const {
+        const bool is_whole = ended_;
+        return {.sequences = sequences_, .residues = residues_, .is_whole = is_whole};
+    }
     /// Known once the database has ended.
     [[nodiscard]] std::optional<std::uint64_t> total_chunks() const {
         return ended_ ? std::optional(chunks_) : std::nullopt;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
+#include <vector>
 
 #include "search/query/frames.hpp"
 
@@ -9,15 +11,28 @@ namespace swsearch {
 
 /// A copy of a target that outlives its chunk.
 struct kept_target {
+    struct stretch {
+        std::size_t first;  ///< the position of its first residue
+        std::string residues;
+
+        [[nodiscard]] std::size_t end() const { return first + residues.size(); }
+    };
+
     std::string header;
     std::size_t length;
-    std::size_t first;     ///< the position of the first residue kept
-    std::string residues;  ///< only those that will be aligned
+    std::vector<stretch> stretches{};  ///< only what will be aligned; in order, and apart
 
-    /// Some letters of one of its frames, which must lie within the residues kept.
+    /// The stretch that holds all those residues, or null.
+    [[nodiscard]] const stretch* holder(letter_range source) const {
+        const auto found = std::ranges::lower_bound(stretches, source.end, {}, &stretch::end);
+        return found != stretches.end() && found->first <= source.begin ? &*found : nullptr;
+    }
+
+    /// Some letters of one of its frames, which must lie within one stretch.
     [[nodiscard]] std::string read(const frame_set& frames, int frame, letter_range range) const {
         const letter_range source = frames.source(length, frame, range);
-        return frames.read(std::string_view(residues).substr(source.begin - first, source.end - source.begin), frame);
+        const stretch& kept = *holder(source);
+        return frames.read(std::string_view(kept.residues).substr(source.begin - kept.first, source.size()), frame);
     }
 };
 

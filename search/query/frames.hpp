@@ -15,6 +15,11 @@ namespace swsearch {
 
 enum class strands : std::uint8_t { both, plus, minus };
 
+/// Of equally good frames, the one for which this is lowest comes first.
+[[nodiscard]] constexpr int frame_order(int frame) {
+    return frame > 0 ? frame : 3 - frame;
+}
+
 /// Frames are numbered as in BLAST+: 1 to 3 from the first three letters, and -1 to -3 from the last three.
 class frame_set {
 public:
@@ -22,7 +27,6 @@ public:
     frame_set() = default;
     frame_set(strands chosen, std::optional<genetic_code> code);
 
-    /// Of equally good frames, the first is reported.
     [[nodiscard]] const std::vector<int>& frames() const { return frames_; }
     [[nodiscard]] bool translates() const { return code_.has_value(); }
     /// Whether a frame's letters are the sequence's own.

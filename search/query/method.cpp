@@ -70,29 +70,30 @@ std::optional<gumbel_parameters> published_for(const scoring_scheme& scheme) {
     return std::nullopt;
 }
 
-std::optional<statistics> choose_statistics(const search_settings& settings, const io::report_needs& needs,
-                                            const search_method& method, engine& machine, observer& listener) {
+std::optional<gumbel_parameters> choose_parameters(const search_settings& settings, const io::report_needs& needs,
+                                                   const search_method& method, engine& machine, observer& listener) {
     const std::optional<double> limit = settings.limits.max_evalue;
-    if (!needs.statistics && limit && std::isinf(*limit)) {
+    const bool are_needed = needs.statistics || settings.limits.composition || settings.limits.ranks_by_evalue();
+    if (!are_needed && limit && std::isinf(*limit)) {
         return std::nullopt;
     }
     const bool nucleotides = method.mode == search_mode::blastn;
     auto parameters = nucleotides ? published_parameters(chosen_match(settings.scoring), method.scheme.gaps)
                                   : published_for(method.scheme);
     if (parameters) {
-        return statistics(*parameters, method.mode);
+        return parameters;
     }
     parameters = simulate_parameters(method.scheme, nucleotides, machine.simd(), machine.threads());
     if (parameters) {
         listener.note(
             fmt::format("NCBI has no parameters for this scoring; a simulation gives lambda {:.4g} and K {:.3g}",
                         parameters->lambda, parameters->k));
-        return statistics(*parameters, method.mode);
+        return parameters;
     }
     const std::string reason =
         "there are no E-values for this scoring, because the scores of unrelated sequences grow with their length or "
         "do not vary";
-    if (needs.statistics || limit) {
+    if (are_needed || limit) {
         throw usage_error(reason +
                           ". Raise the costs of gaps or mismatches, or ask for raw scores with --outfmt \"6 qseqid "
                           "sseqid score\" and no --evalue");
@@ -102,6 +103,12 @@ std::optional<statistics> choose_statistics(const search_settings& settings, con
 }
 
 }  // namespace
+
+letter_range search_method::with_flanks(std::size_t length, int frame, letter_range range) const {
+    const std::size_t flank = composition ? composition_rule::flank : 0;
+    return {.begin = static_cast<std::uint32_t>(range.begin - std::min<std::size_t>(range.begin, flank)),
+            .end = static_cast<std::uint32_t>(std::min(range.end + flank, targets.frame_length(length, frame)))};
+}
 
 frame_set target_frames(search_mode mode, const scoring_choice& choice) {
     return mode == search_mode::tblastn ? frame_set(choice.strand, genetic_code(choice.database_code)) : frame_set();
@@ -123,8 +130,11 @@ search_method choose_method(search_mode mode, const search_settings& settings, s
         method.queries = frame_set(choice.strand, genetic_code(choice.query_code));
     }
     method.targets = target_frames(mode, choice);
-    if (needs) {
-        method.significance = choose_statistics(settings, *needs, method, machine, listener);
+    if (const auto parameters = needs ? choose_parameters(settings, *needs, method, machine, listener) : std::nullopt) {
+        method.significance.emplace(*parameters, mode);
+        if (settings.limits.composition) {
+            method.composition.emplace(method.scheme, mode == search_mode::blastn, *parameters);
+        }
     }
     return method;
 }

@@ -7,6 +7,7 @@
 #include "search/observer.hpp"
 #include "search/query/frames.hpp"
 #include "search/settings.hpp"
+#include "search/statistics/composition.hpp"
 #include "search/statistics/statistics.hpp"
 
 namespace swsearch {
@@ -19,6 +20,14 @@ struct search_method {
     frame_set queries{};
     frame_set targets{};
     std::optional<statistics> significance{};  ///< none if the sink and the limits need no statistics
+    std::optional<composition_rule> composition{};
+
+    /// A range of a target's frame, and what the composition rule sees around it.
+    [[nodiscard]] letter_range with_flanks(std::size_t length, int frame, letter_range range) const;
+    /// The residues of a target without which a window cannot be refined.
+    [[nodiscard]] letter_range letters_needed(std::size_t length, int frame, letter_range window) const {
+        return targets.source(length, frame, with_flanks(length, frame, window));
+    }
 };
 
 [[nodiscard]] frame_set target_frames(io::search_mode mode, const scoring_choice& choice);

@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "align_kernels/scanner.hpp"
 #include "search/database/kept_target.hpp"
+#include "search/ranking.hpp"
 
 namespace swsearch {
 
@@ -17,7 +19,7 @@ struct column_run {
     std::uint32_t length;
 };
 
-/// One alignment of a pair. Unless the sink asked for alignments, it has no ranges and no columns.
+/// One alignment of a pair. Unless the plan aligns, it has no ranges and no columns.
 struct hsp {
     int score;
     int query_frame;
@@ -27,6 +29,7 @@ struct hsp {
     letter_range query{};   ///< in the query's frame
     letter_range target{};  ///< in the target's frame
     std::vector<column_run> columns{};
+    double discount = 0;  ///< what composition takes from the score
 };
 
 struct hit {
@@ -38,7 +41,8 @@ struct hit {
 struct query_result {
     std::size_t query;        ///< its place among the plan's
     std::vector<hit> hits{};  ///< the best first
-    bool is_cut = false;      ///< whether the limit on hits left out one that passes the other limits
+    /// The first target that the limit on hits left out, if it passes the limit on E-values.
+    std::optional<hit_rank> first_cut{};
 };
 
 }  // namespace swsearch

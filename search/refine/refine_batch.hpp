@@ -1,4 +1,4 @@
-// Candidates become results: statistics, rank and limits, and then alignments for the hits that remain.
+// Candidates become results: rank and limits, and alignments for the pairs that these depend on or leave.
 #pragma once
 
 #include <future>
@@ -22,5 +22,10 @@ struct refine_context {
 /// database, whose size this is.
 [[nodiscard]] std::future<std::vector<query_result>> refine_batch(const refine_context& context,
                                                                   const query_batch& batch, database_size size);
+
+/// The hits of some queries in the part of the database that they have met, before the limits on identity and
+/// coverage. It waits for the engine's threads. After a stop it is empty.
+[[nodiscard]] std::vector<query_result> best_so_far(const refine_context& context, query_selection queries,
+                                                    database_size so_far);
 
 }  // namespace swsearch

@@ -10,6 +10,8 @@ namespace {
 
 /// Enough to keep all threads busy behind one slow batch, and few enough that results do not pile up.
 constexpr std::size_t most_running = 256;
+/// Longer than any protein and nearly any transcript.
+constexpr std::size_t shortest_genome = 50'000;
 
 }  // namespace
 
@@ -32,6 +34,7 @@ refiner::~refiner() {
 }
 
 bool refiner::advance(std::chrono::milliseconds patience) {
+    thin_crowded_lists();
     while (can_start_next()) {
         running_.push_back(refine_batch(context_, plan_.batches[delivered_ + running_.size()], chunks_.size()));
     }
@@ -48,11 +51,32 @@ bool refiner::can_start_next() const {
            done_.met[next].all_below() >= *chunks;
 }
 
+void refiner::thin_crowded_lists() {
+    query_selection crowded = candidates_.take_crowded();
+    if (crowded.members.empty()) {
+        return;
+    }
+    for (const query_result& result : best_so_far(context_, std::move(crowded), chunks_.size())) {
+        std::vector<std::uint64_t> targets(result.hits.size());
+        std::ranges::transform(result.hits, targets.begin(), &hit::number);
+        if (result.first_cut) {
+            targets.push_back(result.first_cut->target);
+        }
+        std::ranges::sort(targets);
+        candidates_.thin(result.query, targets, result.first_cut.value_or(hit_rank()));
+    }
+}
+
 void refiner::deliver_next() {
     auto ready = std::move(running_.front());
     running_.pop_front();
     std::vector<query_result> results = ready.get();
-    held_cut_lists_ += std::ranges::count(results, true, &query_result::is_cut);
+    for (const query_result& result : results) {
+        held_cut_lists_ += result.first_cut ? 1 : 0;
+        has_hit_in_genome_ = has_hit_in_genome_ || std::ranges::any_of(result.hits, [](const hit& found) {
+                                 return found.target->length >= shortest_genome;
+                             });
+    }
     out_.take(std::move(results));
     // A sink that lists the targets first writes nothing before the end, so checkpoints still need the candidates.
     if (!plan_.needs->targets_first) {
@@ -62,7 +86,12 @@ void refiner::deliver_next() {
     ++delivered_;
 }
 
-void refiner::note_cut_lists(observer& listener) const {
+void refiner::note_omissions(observer& listener) const {
+    if (has_hit_in_genome_ && !plan_.settings.limits.max_alignments) {
+        listener.note(
+            "targets as long as these can hold several copies or exons, and only the best is shown; "
+            "--max-hsps all shows every one");
+    }
     if (const std::size_t cut = candidates_.cut_lists() + held_cut_lists_; cut > 0) {
         listener.note(fmt::format("the limit of {} hits cut the lists of {} of {} queries; -k raises it",
                                   plan_.settings.limits.max_hits, cut, plan_.queries.size()));

@@ -26,13 +26,15 @@ public:
     ~refiner();
 
     /// Starts on the batches that have met the whole database, and gives the sink the results that are ready in turn.
-    /// It waits up to `patience` for the first. Returns whether any batch is left.
+    /// It waits up to `patience` for the first, and for as long as it takes to thin lists that have grown. Returns
+    /// whether any batch is left.
     bool advance(std::chrono::milliseconds patience);
-    /// Says how many queries the limit on hits has cut, if any.
-    void note_cut_lists(observer& listener) const;
+    /// Says what the limits on hits and on alignments have left out.
+    void note_omissions(observer& listener) const;
 
 private:
     [[nodiscard]] bool can_start_next() const;
+    void thin_crowded_lists();
     void deliver_next();
 
     const search_plan& plan_;
@@ -45,6 +47,7 @@ private:
     std::size_t delivered_;
     std::deque<std::future<std::vector<query_result>>> running_;  ///< the batches after those delivered
     std::size_t held_cut_lists_ = 0;                              ///< of the batches that are delivered but not retired
+    bool has_hit_in_genome_ = false;
 };
 
 }  // namespace swsearch

@@ -13,7 +13,8 @@ namespace swsearch {
 namespace {
 
 constexpr std::array magic = std::to_array({'\x89', 's', 'w', 'c', 'k', 'p', 't', '\x1a'});
-constexpr std::uint64_t version = 1;
+/// Version 2 is 1 with the lesser windows of each pair, so only a search that has those writes it.
+constexpr std::uint64_t latest_version = 2;
 
 std::string path_in(const std::filesystem::path& folder, portion shard, std::string_view ending) {
     std::error_code failure;
@@ -30,12 +31,12 @@ checkpoint_header read_checkpoint_header(std::string_view bytes, const std::stri
     const auto found = bytes.size() < sizeof(checkpoint_header)
                            ? checkpoint_header{}
                            : scheduling::message_reader(bytes).get<checkpoint_header>();
-    if (found.magic == magic && found.version > version) {
+    if (found.magic == magic && found.version > latest_version) {
         throw io::error(path, fmt::format("this checkpoint has format version {}, and this swsearch reads up to "
                                           "version {}: it is damaged or needs a newer swsearch",
-                                          found.version, version));
+                                          found.version, latest_version));
     }
-    if (found.magic != magic || found.version != version ||
+    if (found.magic != magic || found.version == 0 ||
         found.checksum != io::hash(bytes.substr(offsetof(checkpoint_header, search)))) {
         throw io::error(path, "the checkpoint is damaged; remove it to start again");
     }
@@ -52,6 +53,7 @@ checkpoint::checkpoint(const std::filesystem::path& folder, portion shard, doubl
 
 std::optional<std::string> checkpoint::resume(const search_plan& plan, const database& targets, observer& listener) {
     search_ = fingerprint_of(plan, format_name_);
+    version_ = plan.settings.limits.has_further_alignments() ? 2 : 1;
     // A fresh search need not wait for this.
     std::packaged_task<std::uint64_t(std::stop_token)> hashing(
         [&targets](const std::stop_token& stop) { return targets.fingerprint(stop); });
@@ -75,7 +77,8 @@ std::optional<std::string> checkpoint::resume(const search_plan& plan, const dat
     };
     require(saved.search.queries == search_.queries, "other queries");
     require(saved.search.scoring == search_.scoring, "another mode or scoring");
-    require(saved.search.output == search_.output, "another --outfmt or other limits on hits");
+    require(saved.search.output == search_.output && saved.version == version_,
+            "another --outfmt or other limits on hits");
     require(saved.search.database == database_hash_.get(), "another database");
     if (std::filesystem::file_size(output_path_) < saved.output_bytes) {
         listener.warn(output_path_ + " has lost what was saved in it, so the search starts again");
@@ -93,7 +96,7 @@ void checkpoint::save(std::string_view progress) {
     const std::string fresh_path = state_path_ + ".new";
     io::output_file fresh(io::output_file::lasting{fresh_path});
     fresh.truncate(0);
-    fresh.write(scheduling::message_writer().put(magic, version, io::hash(checked)).take());
+    fresh.write(scheduling::message_writer().put(magic, version_, io::hash(checked)).take());
     fresh.write(checked);
     fresh.sync();
     std::filesystem::rename(fresh_path, state_path_);

@@ -55,6 +55,7 @@ private:
     double interval_;
     std::string format_name_;
     scheduling::clock::time_point saved_at_ = scheduling::clock::now();
+    std::uint64_t version_ = 0;
     fingerprint search_{};
     std::shared_future<std::uint64_t> database_hash_;
     std::jthread hasher_;

@@ -22,6 +22,12 @@ fingerprint fingerprint_of(const search_plan& plan, std::string_view format_name
     output.put_list(format_name);
     output.put(std::uint64_t{limits.max_hits}, limits.evalue_limit(), limits.min_score,
                limits.database_residues.value_or(0));
+    // Left out where they change nothing, so that the first release's checkpoints match.
+    if (limits.has_further_alignments() || limits.composition || limits.ranks_by_evalue() || limits.keep_ties ||
+        limits.has_shape_limits()) {
+        output.put(std::uint64_t{limits.alignment_limit()}, limits.composition, limits.ranks_by_evalue(),
+                   limits.keep_ties, limits.min_identity, limits.min_query_cover, limits.min_target_cover);
+    }
     return {.queries = plan.queries.hash(),
             .scoring = io::hash(scoring.take()),
             .output = io::hash(output.take()),

@@ -8,25 +8,48 @@
 namespace swsearch {
 
 void candidate_saver::save(const candidate_list& list) {
-    out_.put(list.unsorted().size());
+    out_.put(list.size());
     for (const candidate& found : list.unsorted()) {
-        out_.put(found.rank.score, found.rank.target, found.window, found.query_frame, found.target_frame);
+        const scored_window& best = found.best;
+        out_.put(best.score, found.rank.target, best.window, best.query_frame, best.target_frame);
+        if (has_others_) {
+            out_.put(best.rows).put_list(found.others);
+        }
         const auto [entry, is_new] = numbers_.try_emplace(found.target.get(), numbers_.size());
         out_.put(entry->second);
         if (is_new) {
-            const kept_target& target = *found.target;
-            out_.put_list(target.header).put(target.length, target.first).put_list(target.residues);
+            save(*found.target);
         }
+    }
+}
+
+void candidate_saver::save(const kept_target& target) {
+    out_.put_list(target.header).put(target.length);
+    if (has_others_) {
+        out_.put(target.stretches.size());
+    }
+    for (const auto& [first, residues] : target.stretches) {
+        out_.put(first).put_list(residues);
     }
 }
 
 void candidate_restorer::restore(candidate_list& list, std::size_t query_length) {
     for (auto left = in_.get<std::uint64_t>(); left > 0; --left) {
         candidate found{};
-        in_.get_into(found.rank.score, found.rank.target, found.window, found.query_frame, found.target_frame);
+        scored_window& best = found.best;
+        in_.get_into(best.score, found.rank.target, best.window, best.query_frame, best.target_frame);
+        if (has_others_) {
+            in_.get_into(best.rows);
+            found.others = in_.get_list<scored_window>();
+        }
         found.target = read_target();
-        if (!is_possible(found, query_length) || !list.admits(found.rank)) {
+        const auto fits = [&](const scored_window& one) { return is_possible(one, *found.target, query_length); };
+        if (!fits(best) || !std::ranges::all_of(found.others, fits)) {
             throw std::out_of_range("a hit does not fit its sequences");
+        }
+        found.rank = plan_.order.of(best.score, {query_length, found.target->length}, found.rank.target);
+        if (!found.rank.before(list.bar())) {
+            throw std::out_of_range("a query has too many hits");
         }
         list.add(std::move(found));
     }
@@ -35,12 +58,14 @@ void candidate_restorer::restore(candidate_list& list, std::size_t query_length)
 std::shared_ptr<const kept_target> candidate_restorer::read_target() {
     const auto number = in_.get<std::uint64_t>();
     if (number == targets_.size()) {
-        kept_target target{.header = std::string(in_.get_text()),
-                           .length = in_.get<std::size_t>(),
-                           .first = in_.get<std::size_t>(),
-                           .residues = std::string(in_.get_text())};
-        if (target.length > INT32_MAX || !io::all_residues(target.residues)) {
-            throw std::out_of_range("a target is no sequence");
+        kept_target target{.header = std::string(in_.get_text()), .length = in_.get<std::size_t>()};
+        for (auto left = has_others_ ? in_.get<std::uint64_t>() : 1; left > 0; --left) {
+            kept_target::stretch next{.first = in_.get<std::size_t>(), .residues = std::string(in_.get_text())};
+            if (target.length > INT32_MAX || next.first > target.length || !io::all_residues(next.residues) ||
+                (!target.stretches.empty() && next.first <= target.stretches.back().end())) {
+                throw std::out_of_range("a target is no sequence");
+            }
+            target.stretches.push_back(std::move(next));
         }
         targets_.push_back(std::make_shared<const kept_target>(std::move(target)));
     }
@@ -50,18 +75,20 @@ std::shared_ptr<const kept_target> candidate_restorer::read_target() {
     return targets_[number];
 }
 
-bool candidate_restorer::is_possible(const candidate& found, std::size_t query_length) const {
+bool candidate_restorer::is_possible(const scored_window& found, const kept_target& target,
+                                     std::size_t query_length) const {
     const auto frame_length = [](const frame_set& frames, std::size_t length, int frame) {
         return std::ranges::count(frames.frames(), frame) == 0 ? 0 : frames.frame_length(length, frame);
     };
-    const kept_target& target = *found.target;
-    if (found.rank.score < 1 || frame_length(method_.queries, query_length, found.query_frame) == 0 ||
+    const search_method& method = plan_.method;
+    if (found.score < 1 || found.rows.begin >= found.rows.end ||
+        found.rows.begin >= frame_length(method.queries, query_length, found.query_frame) ||
         found.window.begin >= found.window.end ||
-        found.window.end > frame_length(method_.targets, target.length, found.target_frame)) {
+        found.window.end > frame_length(method.targets, target.length, found.target_frame)) {
         return false;
     }
-    const letter_range source = method_.targets.source(target.length, found.target_frame, found.window);
-    return !has_residues_ || (target.first <= source.begin && source.end - target.first <= target.residues.size());
+    return !plan_.aligns ||
+           target.holder(method.letters_needed(target.length, found.target_frame, found.window)) != nullptr;
 }
 
 }  // namespace swsearch

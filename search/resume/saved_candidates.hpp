@@ -1,4 +1,5 @@
-// Lists of candidates in a checkpoint. A target that many lists share is stored once, with its first candidate.
+// Lists of candidates in a checkpoint. A target that many lists share is stored once, with its first candidate. Lesser
+// windows, and the stretches that hold them, are stored only for a search with further alignments.
 #pragma once
 
 #include <cstdint>
@@ -7,37 +8,42 @@
 #include <vector>
 
 #include "scheduler/message.hpp"
-#include "search/query/method.hpp"
 #include "search/scan/candidate_list.hpp"
+#include "search/search_plan.hpp"
 
 namespace swsearch {
 
 class candidate_saver {
 public:
-    explicit candidate_saver(scheduling::message_writer& out) : out_(out) {}
+    candidate_saver(scheduling::message_writer& out, const search_plan& plan)
+        : out_(out), has_others_(plan.settings.limits.has_further_alignments()) {}
 
     void save(const candidate_list& list);
 
 private:
+    void save(const kept_target& target);
+
     scheduling::message_writer& out_;
+    bool has_others_;
     std::unordered_map<const kept_target*, std::uint64_t> numbers_;
 };
 
 class candidate_restorer {
 public:
-    candidate_restorer(scheduling::message_reader& in, const search_method& method, bool has_residues)
-        : in_(in), method_(method), has_residues_(has_residues) {}
+    candidate_restorer(scheduling::message_reader& in, const search_plan& plan)
+        : in_(in), plan_(plan), has_others_(plan.settings.limits.has_further_alignments()) {}
 
     /// Throws std::out_of_range for a candidate that cannot be.
     void restore(candidate_list& list, std::size_t query_length);
 
 private:
     [[nodiscard]] std::shared_ptr<const kept_target> read_target();
-    [[nodiscard]] bool is_possible(const candidate& found, std::size_t query_length) const;
+    [[nodiscard]] bool is_possible(const scored_window& found, const kept_target& target,
+                                   std::size_t query_length) const;
 
     scheduling::message_reader& in_;
-    const search_method& method_;
-    bool has_residues_;
+    const search_plan& plan_;
+    bool has_others_;
     std::vector<std::shared_ptr<const kept_target>> targets_;
 };
 

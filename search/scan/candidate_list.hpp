@@ -4,71 +4,98 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "align_kernels/scanner.hpp"
 #include "search/database/kept_target.hpp"
+#include "search/ranking.hpp"
 
 namespace swsearch {
 
-/// Higher scores come first, and equal ones in database order.
-struct candidate_rank {
+/// A rectangle of a pair's matrix in one frame of each, and its best score. Its edges depend on the device, so no
+/// output may depend on them.
+struct scored_window {
     int score;
-    std::uint64_t target;
-
-    [[nodiscard]] bool before(const candidate_rank& other) const {
-        return score != other.score ? score > other.score : target < other.target;
-    }
+    int query_frame;
+    int target_frame;
+    letter_range window;
+    letter_range rows{.begin = 0, .end = UINT32_MAX};
 };
 
 /// A target that may become one of a query's hits.
 struct candidate {
-    candidate_rank rank;
+    hit_rank rank;  ///< the best that it can have
     std::shared_ptr<const kept_target> target;
-    letter_range window;  ///< holds the alignment; it depends on the device, so no output may depend on it
-    int query_frame;
-    int target_frame;
-    letter_range rows{.begin = 0, .end = UINT32_MAX};  ///< the same for the query; checkpoints do without it
+    scored_window best;
+    std::vector<scored_window> others{};  ///< that may hold further alignments
 };
 
-/// One query's best candidates. The result does not depend on the order in which they are offered.
+/// One query's best candidates, and the first that is left out, which tells whether the limit cut anything. The result
+/// does not depend on the order in which they are offered.
 class candidate_list {
 public:
-    explicit candidate_list(std::size_t capacity) : capacity_(capacity) {}
+    candidate_list(std::size_t most, bool keeps_ties) : most_(most), keeps_ties_(keeps_ties) {}
 
-    /// No lower score is admitted.
-    [[nodiscard]] int floor() const { return full() ? heap_.front().rank.score : 1; }
-    [[nodiscard]] bool admits(candidate_rank rank) const { return !full() || rank.before(heap_.front().rank); }
+    /// Only what ranks before this is admitted.
+    [[nodiscard]] const hit_rank& bar() const { return bar_; }
+    [[nodiscard]] std::size_t size() const { return heap_.size() + beyond_.size(); }
 
     /// The list must admit it.
     void add(candidate found) {
-        if (full()) {
-            drop_worst();
-        }
         heap_.push_back(std::move(found));
-        std::ranges::push_heap(heap_, &candidate_rank::before, &candidate::rank);
+        std::ranges::push_heap(heap_, &hit_rank::before, &candidate::rank);
+        if (heap_.size() <= most_) {
+            return;
+        }
+        candidate displaced = take_worst();
+        if (!keeps_ties_ || !displaced.rank.ties(heap_.front().rank)) {
+            bar_ = displaced.rank;
+            std::erase_if(beyond_, [this](const candidate& other) { return bar_.before(other.rank); });
+        }
+        beyond_.push_back(std::move(displaced));
     }
 
+    /// Ranks must follow scores, or this drops only some.
     void drop_below(int score) {
-        while (!heap_.empty() && heap_.front().rank.score < score) {
-            drop_worst();
+        std::erase_if(beyond_, [score](const candidate& other) { return other.best.score < score; });
+        while (!heap_.empty() && heap_.front().best.score < score) {
+            take_worst();
         }
     }
 
-    void release() { heap_ = std::vector<candidate>(); }
-    [[nodiscard]] const std::vector<candidate>& unsorted() const { return heap_; }
+    /// For a list without a limit of its own. Keeps only those targets, which are sorted, and lowers the bar.
+    void thin(std::span<const std::uint64_t> targets, const hit_rank& bar) {
+        std::erase_if(heap_,
+                      [&](const candidate& one) { return !std::ranges::binary_search(targets, one.rank.target); });
+        std::ranges::make_heap(heap_, &hit_rank::before, &candidate::rank);
+        bar_ = bar.before(bar_) ? bar : bar_;
+    }
+
+    void release() { *this = candidate_list(most_, keeps_ties_); }
+
+    [[nodiscard]] std::vector<candidate> unsorted() const {
+        std::vector<candidate> all;
+        all.reserve(size());
+        all.insert(all.end(), heap_.begin(), heap_.end());
+        all.insert(all.end(), beyond_.begin(), beyond_.end());
+        return all;
+    }
 
 private:
-    [[nodiscard]] bool full() const { return heap_.size() == capacity_; }
-
-    void drop_worst() {
-        std::ranges::pop_heap(heap_, &candidate_rank::before, &candidate::rank);
+    candidate take_worst() {
+        std::ranges::pop_heap(heap_, &hit_rank::before, &candidate::rank);
+        candidate worst = std::move(heap_.back());
         heap_.pop_back();
+        return worst;
     }
 
-    std::size_t capacity_;
-    std::vector<candidate> heap_;  ///< the worst on top
+    std::size_t most_;
+    bool keeps_ties_;
+    std::vector<candidate> heap_;    ///< the worst on top
+    std::vector<candidate> beyond_;  ///< those that tie with it, and the one that sets the bar
+    hit_rank bar_;
 };
 
 }  // namespace swsearch

@@ -3,30 +3,42 @@
 #include <algorithm>
 
 #include "search/resume/saved_candidates.hpp"
+#include "search/scan/target_copies.hpp"
 
 namespace swsearch {
+namespace {
+
+scored_window window_of(const framed_pair& pair) {
+    return {pair.score, pair.query_frame, pair.target_frame, pair.window, pair.rows};
+}
+
+}  // namespace
 
 candidate_table::candidate_table(const search_plan& plan) : plan_(plan) {
-    states_.assign(plan.queries.size(), {.best = candidate_list(candidate_table::needs().best_targets),
-                                         .passing = plan.settings.limits.min_score});
+    const hit_limits& limits = plan.settings.limits;
+    const std::size_t most = plan.order.is_provisional() ? hit_limits::unlimited : limits.max_hits;
+    states_.assign(plan.queries.size(), {.best = candidate_list(most, limits.keep_ties), .passing = limits.min_score});
 }
 
 collector::demands candidate_table::needs() const {
+    const hit_limits& limits = plan_.settings.limits;
     // One more than is reported tells whether the limit cut anything.
-    const std::size_t most = plan_.settings.limits.max_hits;
-    return {.in_order = false, .chunk_sequences = SIZE_MAX, .best_targets = std::max(most, most + 1)};
+    const bool is_counted = plan_.order.follows_scores() && !limits.keep_ties;
+    return {.in_order = false,
+            .chunk_sequences = SIZE_MAX,
+            .best_targets = is_counted ? std::max(limits.max_hits, limits.max_hits + 1) : SIZE_MAX,
+            .every_window = limits.has_further_alignments()};
 }
 
-std::vector<int> candidate_table::floors(const query_batch& batch, const chunk_stream& chunks) {
+std::vector<int> candidate_table::floors(const query_batch& batch, database_size so_far) {
     const hit_limits& limits = plan_.settings.limits;
     const std::optional<statistics>& model = plan_.method.significance;
-    const bool is_whole = chunks.total_chunks().has_value();
-    database_size size = chunks.size();
-    size.residues = limits.database_residues.value_or(size.residues);
+    so_far.residues = limits.database_residues.value_or(so_far.residues);
     const auto fails = [&](int score, std::size_t length) {
-        return model && model->least_evalue(score, length, size, is_whole) > limits.evalue_limit();
+        return model && model->least_evalue(score, length, so_far) > limits.evalue_limit();
     };
     const std::scoped_lock lock(mutex_);
+    so_far_ = so_far;
     std::vector<int> result;
     for (std::size_t query = batch.first; query < batch.first + batch.size; ++query) {
         query_state& state = states_[query];
@@ -39,55 +51,73 @@ std::vector<int> candidate_table::floors(const query_batch& batch, const chunk_s
             ++state.passing;
         }
         state.best.drop_below(state.passing);
-        result.push_back(std::max(state.passing, state.best.floor()));
+        state.ranking_floor = plan_.order.floor(state.best.bar(), length, state.ranking_floor);
+        // A target that is good enough brings its lesser windows with it.
+        result.push_back(std::max(state.passing, limits.has_further_alignments() ? 1 : state.ranking_floor));
     }
     return result;
 }
 
 void candidate_table::take(database_chunk& chunk, const query_batch& batch, std::span<const framed_pair> pairs) {
     const std::scoped_lock lock(mutex_);
-    for (const framed_pair& pair : pairs) {
-        query_state& state = states_[batch.first + pair.query];
-        const candidate_rank rank{.score = pair.score, .target = chunk.first + pair.target};
-        if (pair.score >= state.passing && state.best.admits(rank)) {
-            state.best.add({.rank = rank,
-                            .target = keep(chunk, pair),
-                            .window = pair.window,
-                            .query_frame = pair.query_frame,
-                            .target_frame = pair.target_frame,
-                            .rows = pair.rows});
+    while (!pairs.empty()) {
+        const framed_pair& best = pairs.front();
+        const auto next = std::ranges::find_if(
+            pairs, [&](const framed_pair& other) { return other.query != best.query || other.target != best.target; });
+        offer(chunk, batch.first + best.query, {pairs.begin(), next});
+        pairs = {next, pairs.end()};
+    }
+    // Thinning aligns what it keeps, so it waits until at least as many can go.
+    crowded_ = {.batch = &batch};
+    for (std::uint32_t query = 0; query < batch.size && plan_.order.is_provisional(); ++query) {
+        const query_state& state = states_[batch.first + query];
+        constexpr std::size_t few = 32;
+        if (state.best.size() / 2 > std::max({few, plan_.settings.limits.max_hits, state.thinned_to})) {
+            crowded_.members.push_back(query);
         }
     }
 }
 
-/// Of a long target only the window is kept.
-std::shared_ptr<const kept_target> candidate_table::keep(database_chunk& chunk, const framed_pair& pair) const {
-    const std::string_view residues = chunk.sequences.residues[pair.target];
-    const auto copy_of = [&](letter_range range) {
-        return std::make_shared<const kept_target>(
-            kept_target{.header = std::string(chunk.sequences.headers[pair.target]),
-                        .length = residues.size(),
-                        .first = range.begin,
-                        .residues = std::string(range.of(residues))});
-    };
-    constexpr std::size_t longest_shared = std::size_t{1} << 20U;
-    const bool aligns = plan_.needs->alignments;
-    if (aligns && residues.size() > longest_shared) {
-        return copy_of(plan_.method.targets.source(residues.size(), pair.target_frame, pair.window));
+void candidate_table::offer(database_chunk& chunk, std::size_t query, std::span<const framed_pair> windows) {
+    query_state& state = states_[query];
+    const framed_pair& best = windows.front();
+    if (best.score < std::max(state.passing, state.ranking_floor)) {
+        return;
     }
-    chunk.copies.resize(chunk.sequences.size());
-    std::shared_ptr<const kept_target> copy = chunk.copies[pair.target].lock();
-    if (!copy) {
-        copy = copy_of({.begin = 0, .end = static_cast<std::uint32_t>(aligns ? residues.size() : 0)});
-        chunk.copies[pair.target] = copy;
+    const pair_lengths lengths{plan_.queries.residues[query].size(), chunk.sequences.residues[best.target].size()};
+    candidate found{.rank = plan_.order.of(best.score, lengths, chunk.first + best.target),
+                    .target = nullptr,
+                    .best = window_of(best)};
+    const auto fails = [&](int score) { return !plan_.passes(score, lengths, so_far_); };
+    // Where scores rank, a target that fails still takes its place.
+    if (!found.rank.before(state.best.bar()) || (!plan_.order.follows_scores() && fails(best.score))) {
+        return;
     }
-    return copy;
+    for (const framed_pair& lesser : windows.subspan(1)) {
+        if (lesser.score < state.passing || fails(lesser.score)) {
+            break;
+        }
+        found.others.push_back(window_of(lesser));
+    }
+    found.target = copy_target(chunk, best.target, found, plan_);
+    state.best.add(std::move(found));
+}
+
+std::vector<candidate> candidate_table::of(std::size_t query) const {
+    const std::scoped_lock lock(mutex_);
+    return states_[query].best.unsorted();
+}
+
+void candidate_table::thin(std::size_t query, std::span<const std::uint64_t> targets, const hit_rank& bar) {
+    const std::scoped_lock lock(mutex_);
+    states_[query].best.thin(targets, bar);
+    states_[query].thinned_to = states_[query].best.size();
 }
 
 void candidate_table::save(scheduling::message_writer& out) {
     const std::scoped_lock lock(mutex_);
     out.put(cut_lists_);
-    candidate_saver saver(out);
+    candidate_saver saver(out, plan_);
     for (const query_state& state : states_) {
         saver.save(state.best);
     }
@@ -95,13 +125,14 @@ void candidate_table::save(scheduling::message_writer& out) {
 
 void candidate_table::restore(scheduling::message_reader& in) {
     in.get_into(cut_lists_);
-    candidate_restorer restorer(in, plan_.method, plan_.needs->alignments);
+    candidate_restorer restorer(in, plan_);
     for (std::size_t query = 0; query < states_.size(); ++query) {
         restorer.restore(states_[query].best, plan_.queries.residues[query].size());
     }
 }
 
 void candidate_table::retire(const query_batch& batch, std::size_t cut_lists) {
+    const std::scoped_lock lock(mutex_);
     cut_lists_ += cut_lists;
     for (query_state& state : std::span(states_).subspan(batch.first, batch.size)) {
         state.best.release();

@@ -1,7 +1,6 @@
 #include "search/scan/chunk_scan.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <tuple>
 #include <utility>
 
@@ -17,8 +16,12 @@ constexpr std::size_t most_part_segments = 16'384;
 
 /// Lower is better: the score, then the frames in their order, then the earlier window.
 auto rank(const framed_pair& pair) {
-    const int frame = pair.query_frame * pair.target_frame;
-    return std::tuple(-pair.score, frame < 0, std::abs(frame), pair.window.begin);
+    return std::tuple(-pair.score, frame_order(pair.query_frame * pair.target_frame), pair.window.begin);
+}
+
+void sort_by_pair(std::vector<framed_pair>& pairs) {
+    std::ranges::sort(pairs, {},
+                      [](const framed_pair& pair) { return std::tuple(pair.query, pair.target, rank(pair)); });
 }
 
 /// Leaves the best of each query and target, among the pairs from `first` on.
@@ -91,8 +94,13 @@ target_letters chunk_part::read(std::span<const std::string_view> residues, cons
     return letters;
 }
 
-chunk_scan::chunk_scan(const io::sequence_chunk& chunk, const query_batch& batch, const frame_set& targets)
-    : chunk_(chunk), batch_(batch), parts_(cut_into_parts(chunk, batch, targets)), found_(parts_.size()) {}
+chunk_scan::chunk_scan(const io::sequence_chunk& chunk, const query_batch& batch, const frame_set& targets,
+                       bool every_window)
+    : chunk_(chunk),
+      batch_(batch),
+      every_window_(every_window),
+      parts_(cut_into_parts(chunk, batch, targets)),
+      found_(parts_.size()) {}
 
 void chunk_scan::take(std::size_t part, std::span<const found_pair> pairs) {
     const chunk_part& plan = parts_[part];
@@ -109,6 +117,10 @@ void chunk_scan::take(std::size_t part, std::span<const found_pair> pairs) {
                          .window = {from.range.begin + pair.window.begin, from.range.begin + pair.window.end},
                          .rows = pair.rows});
     }
+    if (every_window_) {
+        sort_by_pair(found);
+        return;
+    }
     const auto same_query = [](query_frame a, query_frame b) { return a.query == b.query; };
     const bool one_frame =
         plan.is_whole && std::ranges::adjacent_find(batch_.frames, same_query) == batch_.frames.end();
@@ -118,12 +130,14 @@ void chunk_scan::take(std::size_t part, std::span<const found_pair> pairs) {
     keep_best(found, found.size() - rivals.size(), batch_.size, chunk_.size());
 }
 
-std::vector<framed_pair> chunk_scan::best() && {
+std::vector<framed_pair> chunk_scan::pairs() && {
     std::vector<framed_pair> all = std::move(found_.front());
     for (const std::vector<framed_pair>& more : std::span(found_).subspan(1)) {
         all.insert(all.end(), more.begin(), more.end());
     }
-    keep_best(all, parts() > 1 ? 0 : all.size(), batch_.size, chunk_.size());
+    if (parts() > 1) {
+        every_window_ ? sort_by_pair(all) : keep_best(all, 0, batch_.size, chunk_.size());
+    }
     return all;
 }
 

@@ -53,7 +53,7 @@ struct chunk_part {
 class chunk_scan {
 public:
     /// The chunk and the batch must outlive this.
-    chunk_scan(const io::sequence_chunk& chunk, const query_batch& batch, const frame_set& targets);
+    chunk_scan(const io::sequence_chunk& chunk, const query_batch& batch, const frame_set& targets, bool every_window);
 
     /// At least one. A part may have no cells.
     [[nodiscard]] std::size_t parts() const { return parts_.size(); }
@@ -64,12 +64,13 @@ public:
     void take(std::size_t part, std::span<const found_pair> pairs);
     /// Counts a part that has been taken. Returns whether that was the last.
     [[nodiscard]] bool finish_part() { return ++parts_finished_ == parts_.size(); }
-    /// The best frame and window of each pair.
-    [[nodiscard]] std::vector<framed_pair> best() &&;
+    /// The best frame and window of each pair, followed by its others if every window is wanted.
+    [[nodiscard]] std::vector<framed_pair> pairs() &&;
 
 private:
     const io::sequence_chunk& chunk_;
     const query_batch& batch_;
+    bool every_window_;
     std::vector<chunk_part> parts_;
     std::vector<std::vector<framed_pair>> found_;  ///< for each part
     std::size_t parts_finished_ = 0;

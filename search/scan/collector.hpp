@@ -20,6 +20,7 @@ public:
         bool in_order;                ///< take() must come chunk by chunk, and batch by batch in each
         std::size_t chunk_sequences;  ///< at most
         std::size_t best_targets;     ///< of each query; no others matter
+        bool every_window = false;    ///< of a pair that reaches the floor, and not only the best
     };
 
     collector() = default;
@@ -31,7 +32,8 @@ public:
 
     /// For each query of the batch, a score below which no pair can reach the sink, given how much of the database has
     /// been read. May be called from any thread.
-    [[nodiscard]] virtual std::vector<int> floors(const query_batch& batch, const chunk_stream& chunks) = 0;
+    [[nodiscard]] virtual std::vector<int> floors(const query_batch& batch, database_size so_far) = 0;
+    /// A pair's windows come together, the best first.
     virtual void take(database_chunk& chunk, const query_batch& batch, std::span<const framed_pair> pairs) = 0;
 
     /// For a checkpoint. restore() takes what save() wrote, and throws std::out_of_range for other bytes.

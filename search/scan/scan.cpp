@@ -28,6 +28,12 @@ struct task_place {
     std::size_t part;
 };
 
+/// A scanner takes each frame of a target for a target.
+std::size_t wanted_of_scanners(const collector::demands& needs, const frame_set& targets) {
+    return needs.every_window ? scan_request::everything
+                              : std::min<std::size_t>(needs.best_targets, UINT32_MAX) * targets.frames().size();
+}
+
 class pipeline {
 public:
     pipeline(engine& machine, chunk_stream& chunks, const search_plan& plan, collector& results,
@@ -40,9 +46,7 @@ public:
           aids_(aids),
           after_task_(after_task),
           in_order_(results.needs().in_order),
-          // A scanner takes each frame of a target for a target.
-          wanted_(std::min<std::size_t>(results.needs().best_targets, UINT32_MAX) *
-                  plan.method.targets.frames().size()),
+          wanted_(wanted_of_scanners(results.needs(), plan.method.targets)),
           before_(keeper.done()),
           outfit_(machine.remote() == nullptr ? nullptr : machine.remote()->outfitter_for(plan)),
           scheduler_({.order = plan.settings.order,
@@ -122,7 +126,8 @@ private:
             return !scheduler_.error();
         }
         const io::sequence_chunk& targets = chunk->sequences;
-        const auto whole = std::make_shared<chunk_scan>(targets, batch, plan_.method.targets);
+        const auto whole =
+            std::make_shared<chunk_scan>(targets, batch, plan_.method.targets, wanted_ == scan_request::everything);
         // Results pile up only while they wait for their turn.
         const std::size_t held_pairs =
             in_order_ ? batch.frames.size() * targets.size() * plan_.method.targets.frames().size() : 0;
@@ -145,7 +150,7 @@ private:
             .chunk = place.chunk,
             .part = place.whole->part(place.part),
             .wanted = wanted_,
-            .floors = [this, &batch = place.batch] { return batch.for_frames(results_.floors(batch, chunks_)); },
+            .floors = [this, &batch = place.batch] { return batch.for_frames(results_.floors(batch, chunks_.size())); },
             .take =
                 [this, place](const scan_result& found) {
                     place.whole->take(place.part, found.pairs);
@@ -174,7 +179,7 @@ private:
 
     void collect(const task_place& place) {
         if (place.whole->finish_part()) {
-            results_.take(*place.chunk, place.batch, std::move(*place.whole).best());
+            results_.take(*place.chunk, place.batch, std::move(*place.whole).pairs());
             std::vector<tally>& met = keeper_.done().met;
             if (!in_order_) {
                 met[place.batch.number].add(place.chunk->number);

@@ -11,7 +11,7 @@ collector::demands score_table::needs() const {
             .best_targets = SIZE_MAX};
 }
 
-std::vector<int> score_table::floors(const query_batch& batch, const chunk_stream& /*chunks*/) {
+std::vector<int> score_table::floors(const query_batch& batch, database_size /*so_far*/) {
     std::vector<int> ones(batch.size, 1);
     return ones;
 }

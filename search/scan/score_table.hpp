@@ -14,7 +14,7 @@ public:
     score_table(std::size_t queries, score_sink& out) : queries_(queries), out_(out) {}
 
     [[nodiscard]] demands needs() const override;
-    [[nodiscard]] std::vector<int> floors(const query_batch& batch, const chunk_stream& chunks) override;
+    [[nodiscard]] std::vector<int> floors(const query_batch& batch, database_size so_far) override;
     void take(database_chunk& chunk, const query_batch& batch, std::span<const framed_pair> pairs) override;
 
 private:

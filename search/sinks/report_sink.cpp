@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "io/error.hpp"
-#include "search/sinks/hit_rows.hpp"
+#include "search/refine/hit_rows.hpp"
 
 namespace swsearch {
 namespace {
@@ -16,33 +16,33 @@ namespace {
 constexpr std::size_t most_pending_bytes = std::size_t{256} << 20U;
 constexpr std::size_t job_bytes = std::size_t{1} << 18U;
 
-/// A line of a query's report: 0 is what comes before its hits, and the hits count from 1.
+/// One alignment in a query's report or, without one, what comes before them all.
 struct entry {
     const query_result* result;
-    std::size_t line;
+    const hit* found = nullptr;
+    const hsp* aligned = nullptr;
 };
 
 /// Generous for every format.
 std::size_t estimated_bytes(const search_plan& plan, entry next) {
     const std::size_t query = plan.queries.headers[next.result->query].size() + 64;
     const std::size_t letters = plan.needs->alignments ? plan.queries.residues[next.result->query].size() : 0;
-    return query + letters + (next.line == 0 ? 0 : next.result->hits[next.line - 1].target->header.size());
+    return query + letters + (next.found == nullptr ? 0 : next.found->target->header.size());
 }
 
 void append(std::string& text, const io::report_format& format, const io::report_context& context,
             const search_plan& plan, entry next) {
     const query_result& result = *next.result;
-    if (next.line > 0) {
-        const hit& found = result.hits[next.line - 1];
-        for (const hsp& aligned : found.alignments) {
-            format.append(text, full_row(plan, result, found, aligned));
-        }
+    if (next.found != nullptr) {
+        format.append(text, full_row(plan, result, *next.found, *next.aligned));
         return;
     }
     std::vector<io::hit_row> rows;
     rows.reserve(result.hits.size());
     for (const hit& found : result.hits) {
-        rows.push_back(bare_row(plan, result, found, found.alignments.front()));
+        for (const hsp& aligned : found.alignments) {
+            rows.push_back(bare_row(plan, result, found, aligned));
+        }
     }
     text +=
         format.before_hits(context, {plan.queries.headers[result.query], plan.queries.residues[result.query], rows});
@@ -99,12 +99,18 @@ void report_sink::start_formatting(std::vector<query_result> results) {
         pending_bytes_ += std::exchange(bytes, 0);
         write_until(most_pending_bytes);
     };
+    const auto add = [&](entry next) {
+        entries.push_back(next);
+        bytes += estimated_bytes(*plan_, next);
+        if (bytes >= job_bytes) {
+            start_job();
+        }
+    };
     for (const query_result& result : *shared) {
-        for (entry next{.result = &result, .line = 0}; next.line <= result.hits.size(); ++next.line) {
-            entries.push_back(next);
-            bytes += estimated_bytes(*plan_, next);
-            if (bytes >= job_bytes) {
-                start_job();
+        add({.result = &result});
+        for (const hit& found : result.hits) {
+            for (const hsp& aligned : found.alignments) {
+                add({.result = &result, .found = &found, .aligned = &aligned});
             }
         }
     }

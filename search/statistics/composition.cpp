@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <numeric>
 
+#include "search/statistics/background.hpp"
+
 namespace swsearch {
 namespace {
 
@@ -32,14 +34,12 @@ constexpr double spared_difference = 0.1;
 
 /// The λ at which pairs of ordinary letters have mean odds of 1. Gaps only lower λ, so it is at least `gapped`.
 double lambda_without_gaps(const substitution_matrix& matrix, bool nucleotides, double gapped) {
-    // Robinson and Robinson's frequencies, per thousand, as in the simulation.
-    constexpr std::array residues{78, 51, 45, 54, 19, 43, 63, 74, 22, 51, 90, 57, 22, 39, 52, 71, 58, 13, 32, 64};
-    const std::string_view letters = nucleotides ? "ACGT" : "ARNDCQEGHILKMFPSTWYV";
+    const std::string_view letters = nucleotides ? "ACGT" : background::amino_acids;
     const auto is_too_low = [&](double lambda) {
         double excess = 0;
         for (std::size_t a = 0; a < letters.size(); ++a) {
             for (std::size_t b = 0; b < letters.size(); ++b) {
-                const int weight = nucleotides ? 1 : residues[a] * residues[b];
+                const int weight = nucleotides ? 1 : background::per_thousand[a] * background::per_thousand[b];
                 excess += weight * std::expm1(lambda * matrix.by_letter(letters[a], letters[b]));
             }
         }

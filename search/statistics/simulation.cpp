@@ -10,14 +10,11 @@
 
 #include "align_kernels/cpu/cpu_scanner.hpp"
 #include "align_kernels/cpu/pair_aligner.hpp"
+#include "search/statistics/background.hpp"
 #include "search/statistics/statistics.hpp"
 
 namespace swsearch {
 namespace {
-
-/// Robinson and Robinson's frequencies, per thousand, which BLAST also assumes.
-constexpr std::string_view amino_acids = "ARNDCQEGHILKMFPSTWYV";
-constexpr std::array per_thousand{78, 51, 45, 54, 19, 43, 63, 74, 22, 51, 90, 57, 22, 39, 52, 71, 58, 13, 32, 64};
 
 constexpr std::size_t sample_length = 500;
 constexpr std::size_t sample_sequences = 256;
@@ -163,8 +160,8 @@ bool fit_tail(gumbel_parameters& fitted, std::vector<int> scores) {
 std::optional<gumbel_parameters> simulate_parameters(const scoring_scheme& scheme, bool nucleotides,
                                                      const cpu::simd_kernels& simd, cpu::thread_pool& threads) {
     std::string letters = nucleotides ? "ACGT" : "";
-    for (std::size_t i = 0; i < amino_acids.size() && !nucleotides; ++i) {
-        letters.append(per_thousand[i], amino_acids[i]);
+    for (std::size_t i = 0; i < background::amino_acids.size() && !nucleotides; ++i) {
+        letters.append(background::per_thousand[i], background::amino_acids[i]);
     }
     const auto kernels = cpu::make_scanner(simd, threads);
     const double shorter = mean(trial(scheme, letters, 16, 1000).scores(*kernels));

@@ -18,11 +18,11 @@ struct room {
     double chance_of_any;
 };
 
-double spread(const gumbel_parameters& parameters, linear_fit fit, int score) {
+double spread(const gumbel_parameters& parameters, linear_fit fit, double score) {
     return std::max(2 * fit.slope / parameters.lambda, fit.at(score));
 }
 
-room room_in(const gumbel_parameters& parameters, double length, int score) {
+room room_in(const gumbel_parameters& parameters, double length, double score) {
     const double mean = length - parameters.mean.at(score);
     const double deviation = std::sqrt(spread(parameters, parameters.variance, score));
     const double z = mean / deviation;
@@ -45,7 +45,7 @@ double least_room_per_residue(const gumbel_parameters& parameters, int score) {
 
 }  // namespace
 
-double alignment_area(const gumbel_parameters& parameters, int score, pair_lengths lengths) {
+double alignment_area(const gumbel_parameters& parameters, double score, pair_lengths lengths) {
     const room query = room_in(parameters, static_cast<double>(lengths.query), score);
     const room target = room_in(parameters, static_cast<double>(lengths.target), score);
     return query.expected * target.expected +
@@ -58,16 +58,17 @@ statistics::statistics(const gumbel_parameters& parameters, search_mode mode) : 
     }
 }
 
-double statistics::bits(int score) const {
-    return (parameters_.lambda * score - std::log(parameters_.k)) / std::numbers::ln2;
+double statistics::bits(discounted_score score) const {
+    return (parameters_.lambda * score.fair() - std::log(parameters_.k)) / std::numbers::ln2;
 }
 
 std::size_t statistics::aligned_length(std::size_t length, search_mode translated_in) const {
     return mode_ == translated_in ? std::max<std::size_t>(1, length / 3) : length;
 }
 
-double statistics::chance_per_cell(int score) const {
-    const double chance = parameters_.k * std::exp(-parameters_.lambda * (score - score % parameters_.score_step));
+double statistics::chance_per_cell(discounted_score score) const {
+    const double chance =
+        parameters_.k * std::exp(-parameters_.lambda * (score.fair() - score.raw % parameters_.score_step));
     // Nearer to the end of a double's range, E-values would lose digits, and some programs refuse to read them.
     return chance < 1e-300 ? 0 : chance;
 }
@@ -76,6 +77,10 @@ double statistics::chance_per_cell(int score) const {
 /// K times the space no smaller than the query or the database.
 double statistics::adjusted_search_space(double query_length, database_size database) const {
     const auto residues = static_cast<double>(database.residues);
+    if (!database.is_whole) {
+        // Short sequences that are still to come could shrink it this far.
+        return std::min(query_length, 1 / parameters_.k) * residues;
+    }
     const auto space = [&](double cut) {
         return (query_length - cut) * std::max(0.0, residues - cut * static_cast<double>(database.sequences));
     };
@@ -90,7 +95,12 @@ double statistics::adjusted_search_space(double query_length, database_size data
     return space(fits);
 }
 
-double statistics::evalue(int score, pair_lengths lengths, database_size database) const {
+double statistics::evalue(discounted_score score, pair_lengths lengths, database_size database) const {
+    const double plain = unclamped_evalue(score.raw, lengths, database);
+    return score.discount > 0 ? std::max(plain, unclamped_evalue(score, lengths, database)) : plain;
+}
+
+double statistics::unclamped_evalue(discounted_score score, pair_lengths lengths, database_size database) const {
     if (mode_ == search_mode::blastn) {
         return adjusted_search_space(static_cast<double>(lengths.query), database) * chance_per_cell(score);
     }
@@ -99,19 +109,16 @@ double statistics::evalue(int score, pair_lengths lengths, database_size databas
     lengths.target = aligned_length(aligned_length(lengths.target, search_mode::tblastn), search_mode::tblastn);
     const double weight = mode_ == search_mode::blastp ? 1 : 0.9;
     const auto residues = static_cast<double>(aligned_length(database.residues, search_mode::tblastn));
-    return alignment_area(parameters_, score, lengths) * chance_per_cell(score) *
+    return alignment_area(parameters_, score.fair(), lengths) * chance_per_cell(score) *
            (residues / static_cast<double>(lengths.target)) / weight;
 }
 
-double statistics::least_evalue(int score, std::size_t query_length, database_size so_far, bool is_whole) const {
+double statistics::least_evalue(int score, std::size_t query_length, database_size database) const {
     constexpr double rounding_margin = 0.999;
     const auto query = static_cast<double>(aligned_length(query_length, search_mode::blastx));
-    const auto residues = static_cast<double>(aligned_length(so_far.residues, search_mode::tblastn));
+    const auto residues = static_cast<double>(aligned_length(database.residues, search_mode::tblastn));
     if (mode_ == search_mode::blastn) {
-        // Short sequences that are still to come could shrink the search space.
-        const double space =
-            is_whole ? adjusted_search_space(query, so_far) : std::min(query, 1 / parameters_.k) * residues;
-        return rounding_margin * space * chance_per_cell(score);
+        return rounding_margin * adjusted_search_space(query, database) * chance_per_cell(score);
     }
     if (score >= bounded_scores) {
         return 0;

@@ -1,4 +1,4 @@
-// Bit scores and E-values, as BLAST+ computes them without composition adjustment.
+// Bit scores and E-values, as BLAST+ computes them without its composition adjustment.
 #pragma once
 
 #include <cstddef>
@@ -18,25 +18,38 @@ struct pair_lengths {
 struct database_size {
     std::uint64_t sequences = 0;
     std::uint64_t residues = 0;
+    bool is_whole = true;  ///< or else of the database's start
+};
+
+/// A raw score, and what composition takes from it.
+struct discounted_score {
+    discounted_score(int raw_score, double taken = 0) : raw(raw_score), discount(taken) {}  // NOLINT(*-explicit-*)
+
+    int raw;
+    double discount;
+
+    [[nodiscard]] double fair() const { return raw - discount; }
 };
 
 /// Spouge's finite-size correction: the number of cells in which an alignment of that score has room to start.
-[[nodiscard]] double alignment_area(const gumbel_parameters& parameters, int score, pair_lengths lengths);
+[[nodiscard]] double alignment_area(const gumbel_parameters& parameters, double score, pair_lengths lengths);
 
 /// Lengths count the inputs' own letters, also where those are translated.
 class statistics {
 public:
     statistics(const gumbel_parameters& parameters, io::search_mode mode);
 
-    [[nodiscard]] double bits(int score) const;
-    [[nodiscard]] double evalue(int score, pair_lengths lengths, database_size database) const;
-    /// A lower bound on the E-value, for any target in a database that starts with `so_far` or, if `is_whole`, is that.
-    [[nodiscard]] double least_evalue(int score, std::size_t query_length, database_size so_far, bool is_whole) const;
+    [[nodiscard]] double bits(discounted_score score) const;
+    /// Never below that of the raw score. Of a database that is not whole, it is a lower bound.
+    [[nodiscard]] double evalue(discounted_score score, pair_lengths lengths, database_size database) const;
+    /// A lower bound on the E-value, for any target.
+    [[nodiscard]] double least_evalue(int score, std::size_t query_length, database_size database) const;
 
 private:
     [[nodiscard]] std::size_t aligned_length(std::size_t length, io::search_mode translated_in) const;
+    [[nodiscard]] double unclamped_evalue(discounted_score score, pair_lengths lengths, database_size database) const;
     [[nodiscard]] double adjusted_search_space(double query_length, database_size database) const;
-    [[nodiscard]] double chance_per_cell(int score) const;
+    [[nodiscard]] double chance_per_cell(discounted_score score) const;
 
     gumbel_parameters parameters_;
     io::search_mode mode_;

@@ -35,7 +35,7 @@ protected:
     void expect_reference(const scoring_scheme& scheme, const sequences& queries, const sequences& targets,
                           const std::vector<int>& floors = {});
     void expect_scores(const std::vector<profile>& queries, const sequences& targets, std::vector<int> floors,
-                       const std::vector<std::vector<int>>& scores, std::size_t wanted = SIZE_MAX);
+                       const std::vector<std::vector<int>>& scores, std::size_t wanted = UINT32_MAX);
 
     /// The share of the latest request's cells that each scanner scored again.
     std::array<double, 2> rescored{};

@@ -79,6 +79,22 @@ TEST_F(Api, FindsWhatTheProgramDoesAndCountsEmptySequences) {
     }
 }
 
+TEST_F(Api, TakesTheProgramsOptionsForChoosingHits) {
+    EXPECT_EQ(
+        table_of(api::search(views_of(queries), views_of(targets),
+                             {.max_hits = 2,
+                              .max_hsps = 3,
+                              .composition = true,
+                              .rank = api::hit_order::score,
+                              .keep_ties = true,
+                              .min_identity = 30,
+                              .min_query_cover = 5,
+                              .min_target_cover = 4})),
+        programs_table("-k 2 -max_hsps 3 --composition --rank score --keep-ties -perc_identity 30 -qcov_hsp_perc 5 "
+                       "--min-target-cover 4"));
+    EXPECT_THROW((void)api::search(views_of(queries), views_of(targets), {.min_identity = 101}), std::invalid_argument);
+}
+
 TEST_F(Api, SearchesOneDatabaseOnOneEngineWithAnyScoringAndWritesNothing) {
     const std::vector<std::pair<api::options, std::string>> searches{
         {{}, programs_table("")},

@@ -67,6 +67,17 @@ TEST_F(Batch, ResumesAStoredCheckpointIntoAnyKindOfOutput) {
     }
 }
 
+TEST_F(Batch, ResumesAStoredCheckpointWithFurtherAlignments) {
+    ASSERT_EQ(run("cp -r $DATA/../stored/checkpoint-2 saved && cp $DATA/../stored/0.1.0/*.fa . && (echo '>long'; "
+                  "grep -v '>' genes.fa; head -c 1100000 /dev/zero | tr '\\0' N; echo; grep -v '>' genes.fa; "
+                  "cat genes.fa) > long.fa")
+                  .status,
+              0);
+    const std::string search = "swsearch -q reads.fa -d long.fa -k 2 -e 1e-5 --composition --max-hsps ";
+    EXPECT_THAT(run(search + "2 --checkpoint saved").err, HasSubstr("other limits on hits"));
+    expect_result(search + "all --checkpoint saved 2> said && grep -q resuming said", search + "all");
+}
+
 TEST_F(Batch, RefusesTheCheckpointOfAnotherSearchAndKeepsIt) {
     copy_stored_checkpoint();
     const std::string before = run("cksum saved/*").out;
@@ -99,8 +110,8 @@ TEST_F(Batch, RefusesADamagedOrNewerCheckpoint) {
         EXPECT_EQ(result.status, 1);
         EXPECT_THAT(result.err, HasSubstr(name + ": the checkpoint is damaged"));
     }
-    directory.write(name, std::string(good).replace(8, 1, "\2"));
-    EXPECT_THAT(run(example + "--checkpoint saved").err, HasSubstr("format version 2"));
+    directory.write(name, std::string(good).replace(8, 1, "\3"));
+    EXPECT_THAT(run(example + "--checkpoint saved").err, HasSubstr("format version 3"));
 
     // A kill while saving leaves a part of the next one.
     directory.write(name, good);

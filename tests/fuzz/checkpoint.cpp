@@ -2,9 +2,9 @@
 #include "search/resume/checkpoint.hpp"
 
 #include "io/error.hpp"
+#include "search/refine/hit_rows.hpp"
 #include "search/refine/refine_batch.hpp"
 #include "search/resume/progress.hpp"
-#include "search/sinks/hit_rows.hpp"
 #include "tests/fuzz/input.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {
@@ -14,6 +14,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     static engine machine({.choose = device_choice::rule::listed, .list = {device_choice::cpu}});
     search_settings settings;
     settings.limits.max_hits = 2;
+    // The byte after the mark is the version.
+    if (size > offsetof(checkpoint_header, version) && data[offsetof(checkpoint_header, version)] == 2) {
+        settings.limits.max_alignments = 3;
+        settings.limits.composition = true;
+    }
     const search_plan plan(queries, queries.records, settings, io::report_needs{}, machine, listener);
     candidate_table candidates(plan);
 

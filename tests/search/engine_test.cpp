@@ -67,7 +67,7 @@ TEST_F(Engine, KeepsNoCandidateThatFailsTheEvalueOnceTheSizeOfTheDatabaseIsKnown
                            heard);
     while (chunks.next({})) {
     }
-    const int floor = candidate_table(plan).floors(plan.batches[0], chunks).front();
+    const int floor = candidate_table(plan).floors(plan.batches[0], chunks.size()).front();
     EXPECT_LE(plan.method.significance->evalue(floor, {100, 25}, chunks.size()), 10);
     EXPECT_GT(plan.method.significance->evalue(floor - 1, {100, 25}, chunks.size()), 10);
 }

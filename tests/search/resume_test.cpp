@@ -79,6 +79,11 @@ TEST_P(Resume, DoesSoWithALoadedDatabase) {
     expect_the_same_however_cut_short(loaded_database(file_database(database_paths), heard));
 }
 
+TEST_P(Resume, DoesSoWithFurtherAlignmentsAndComposition) {
+    settings.limits = {.max_hits = 3, .max_evalue = 0.5, .max_alignments = 3, .composition = true, .keep_ties = true};
+    expect_the_same_however_cut_short(file_database(database_paths));
+}
+
 using enum io::search_mode;
 INSTANTIATE_TEST_SUITE_P(, Resume,
                          testing::Values(std::tuple(blastp, "7"), std::tuple(blastp, "0"),

@@ -54,8 +54,8 @@ TEST(Statistics, LeastEvalueHoldsForEveryTargetAndLargerDatabase) {
                 const std::size_t residues = lengths.target + random.length(100'000'000);
                 const database_size whole{.sequences = random.length(residues), .residues = residues};
                 const database_size start{.sequences = 1, .residues = residues - random.length(residues) + 1};
-                ASSERT_LE(std::max(model.least_evalue(score, lengths.query, start, false),
-                                   model.least_evalue(score, lengths.query, whole, true)),
+                ASSERT_LE(std::max(model.least_evalue(score, lengths.query, {start.sequences, start.residues, false}),
+                                   model.least_evalue(score, lengths.query, whole)),
                           model.evalue(score, lengths, whole))
                     << matrix << ' ' << score << ' ' << lengths.query << ' ' << lengths.target;
             }

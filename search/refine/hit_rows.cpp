@@ -1,4 +1,4 @@
-#include "search/sinks/hit_rows.hpp"
+#include "search/refine/hit_rows.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -51,6 +51,7 @@ io::hit_row bare_row(const search_plan& plan, const query_result& result, const 
         .target = {.header = found.target->header, .length = found.target->length, .frame = aligned.target_frame},
         .query_letters = letters,
         .is_first = &aligned == result.hits.front().alignments.data(),
+        .is_further = &aligned != found.alignments.data(),
         .score = aligned.score,
         .bits = aligned.bits,
         .evalue = aligned.evalue};
@@ -64,7 +65,7 @@ io::hit_row bare_row(const search_plan& plan, const query_result& result, const 
 
 io::hit_row full_row(const search_plan& plan, const query_result& result, const hit& found, const hsp& aligned) {
     io::hit_row row = bare_row(plan, result, found, aligned);
-    if (!plan.needs->alignments) {
+    if (!plan.aligns) {
         return row;
     }
     const search_method& method = plan.method;

@@ -1,0 +1,28 @@
+#include "search/refine/shape_limits.hpp"
+
+#include <vector>
+
+#include "search/refine/hit_rows.hpp"
+
+namespace swsearch {
+
+void apply_shape_limits(query_result& result, const search_plan& plan) {
+    const hit_limits& limits = plan.settings.limits;
+    if (!limits.has_shape_limits()) {
+        return;
+    }
+    const auto is_below = [](std::size_t part, std::size_t whole, double percent) {
+        return 100.0 * static_cast<double>(part) / static_cast<double>(whole) < percent;
+    };
+    for (hit& found : result.hits) {
+        std::erase_if(found.alignments, [&](const hsp& aligned) {
+            const io::hit_row row = full_row(plan, result, found, aligned);
+            return is_below(io::hit_counts(row).identities, row.length(), limits.min_identity) ||
+                   is_below(row.query.span(), row.query.length, limits.min_query_cover) ||
+                   is_below(row.target.span(), row.target.length, limits.min_target_cover);
+        });
+    }
+    std::erase_if(result.hits, [](const hit& found) { return found.alignments.empty(); });
+}
+
+}  // namespace swsearch
