@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <map>
 
 #include "io/error.hpp"
@@ -68,13 +69,15 @@ private:
                 fmt::format("the row for '{}' has {} scores for {} columns", letter, words.size() - 1, labels_.size()));
         }
         for (const std::string& word : std::span(words).subspan(1)) {
-            int score = 0;
+            // NumPy and spreadsheets write 4 as 4.0 or 4.000e+00.
+            double score = 0;
             const auto [end, status] =
                 std::from_chars(word.data() + (word.front() == '+' ? 1 : 0), word.data() + word.size(), score);
-            if (status != std::errc{} || *end != '\0' || score < -gap_costs::largest || score > gap_costs::largest) {
+            if (status != std::errc{} || *end != '\0' || score != std::trunc(score) ||
+                std::abs(score) > gap_costs::largest) {
                 refuse(fmt::format("'{}' is not a whole number within ±{}", word.substr(0, 40), gap_costs::largest));
             }
-            rows_[letter].push_back(score);
+            rows_[letter].push_back(static_cast<int>(score));
         }
     }
 
