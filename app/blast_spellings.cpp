@@ -57,4 +57,18 @@ std::vector<std::string> respell_blast_options(const std::vector<std::string>& w
     return ours;
 }
 
+std::vector<std::string> join_format_columns(const std::vector<std::string>& words) {
+    std::vector<std::string> joined;
+    for (const std::string& word : words) {
+        const bool follows_format = (joined.size() > 1 && joined[joined.size() - 2] == "--outfmt") ||
+                                    (!joined.empty() && joined.back().starts_with("--outfmt="));
+        if (follows_format && !word.starts_with('-')) {
+            joined.back() += ' ' + word;
+        } else {
+            joined.push_back(word);
+        }
+    }
+    return joined;
+}
+
 }  // namespace swsearch::app

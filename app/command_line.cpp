@@ -16,8 +16,8 @@ namespace {
 
 /// The search's options as typed. Empty means not given.
 struct search_words {
-    std::vector<std::string> databases;
-    std::string query, output = "-", format = "6";
+    std::vector<std::string> queries, databases;
+    std::string output = "-", format = "6";
     std::string mode, matrix, gap_open, gap_extend, reward, penalty, strand = "both", query_code = "1",
                                                                      database_code = "1";
     std::string max_hits = "500", evalue, min_score = "1", database_size;
@@ -40,8 +40,10 @@ void declare(CLI::App& app, search_words& words) {
             ->option_text(text.empty() || text == "-" ? value : fmt::format("{} [{}]", value, text));
     };
     const char* group = "Files";
-    option(group, "-q,--query", "FILE", words.query,
-           "FASTA, FASTQ, GenBank or EMBL, compressed or not; - is standard input");
+    app.add_option("-q,--query", words.queries, "FASTA, FASTQ, GenBank or EMBL, compressed or not; - is standard input")
+        ->group(group)
+        ->option_text("FILE...")
+        ->take_all();
     app.add_option("-d,--db", words.databases, "The same, or files from makedb; searched as one")
         ->group(group)
         ->option_text("FILE...")
@@ -196,11 +198,11 @@ device_choice read_devices(const search_words& words) {
 }
 
 search_command read_search(const search_words& words) {
-    if (words.query.empty() || words.databases.empty()) {
+    if (words.queries.empty() || words.databases.empty()) {
         throw usage_error("a search needs --query and --db");
     }
     std::vector<std::string> inputs = words.databases;
-    inputs.push_back(words.query);
+    inputs.insert(inputs.end(), words.queries.begin(), words.queries.end());
     if (!words.checkpoint.empty()) {
         require_resumable(inputs);
     }
@@ -211,7 +213,7 @@ search_command read_search(const search_words& words) {
     require_distinct(inputs, {words.output, words.stats, words.trace});
 
     using enum scheduling::task_order;
-    return {.query_path = words.query,
+    return {.query_paths = words.queries,
             .database_paths = words.databases,
             .settings =
                 {.scoring = read_scoring(words),
@@ -259,7 +261,7 @@ command parse_command_line(std::vector<std::string> words) {
     listing->footer("");
 
     try {
-        words = respell_blast_options(words);
+        words = join_format_columns(respell_blast_options(words));
         std::ranges::reverse(words);
         app.parse(words);
     } catch (const CLI::CallForVersion& version) {

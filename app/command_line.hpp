@@ -14,7 +14,7 @@
 namespace swsearch::app {
 
 struct search_command {
-    std::string query_path;
+    std::vector<std::string> query_paths;
     std::vector<std::string> database_paths;
     search_settings settings;
     std::string format_name;

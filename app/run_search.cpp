@@ -29,7 +29,7 @@ void write_all(io::output_file& out, std::string_view text) {
 
 search_summary search_into(io::output_file& out, const search_command& asked, engine& machine, const database& targets,
                            const search_aids& aids) {
-    const query_set queries = read_queries(asked.query_path, aids.listener);
+    const query_set queries = read_queries(asked.query_paths, aids.listener);
     if (asked.report) {
         report_sink report(asked.report, fmt::format("{}", fmt::join(asked.database_paths, " ")), out,
                            machine.threads());

@@ -2,8 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <stdexcept>
 
 #include "io/nucleotides.hpp"
 #include "io/report_format.hpp"
@@ -17,20 +15,27 @@ bool on_minus(const hit_row& hit) {
     return hit.target.frame < 0;
 }
 
+/// BAM has no U, X or I.
+char sam_letter(char any_case) {
+    const char letter = upper(any_case);
+    return letter == 'U' ? 'T' : letter == 'X' || letter == 'I' ? 'N' : letter;
+}
+
+bool is_graphic(char byte) {
+    return byte > ' ' && byte <= '~';
+}
+
 /// As samtools counts it: N matches nothing, not even N.
 std::size_t edit_distance(const hit_row& hit) {
     std::size_t distance = 0;
     for (std::size_t i = 0; i < hit.length(); ++i) {
-        distance += !hit.identical(i) || hit.query.aligned[i] == 'N' || hit.query.aligned[i] == 'X' ? 1 : 0;
+        distance += !hit.identical(i) || sam_letter(hit.query.aligned[i]) == 'N' ? 1 : 0;
     }
     return distance;
 }
 
-/// BAM has neither U nor X.
 std::string sam_letters(std::string letters) {
-    for (char& letter : letters) {
-        letter = upper(letter) == 'U' ? 'T' : upper(letter) == 'X' ? 'N' : upper(letter);
-    }
+    std::ranges::transform(letters, letters.begin(), sam_letter);
     return letters;
 }
 
@@ -41,28 +46,29 @@ std::string soft_clip(std::size_t length) {
 class sam final : public report_format {
 public:
     [[nodiscard]] report_needs needs() const override {
-        return {.statistics = false, .targets_first = true, .nucleotides = true};
+        return {.statistics = false, .targets_first = true, .nucleotides = true, .distinct_names = true};
     }
 
-    [[nodiscard]] std::string objection(std::string_view query_header) const override {
-        const std::string_view id = id_of(query_header);
-        return id.size() > 254 || id.starts_with('@')
-                   ? "SAM allows no name that starts with '@' or has over 254 characters"
+    [[nodiscard]] std::string query_objection(std::string_view id) const override {
+        return id.size() > 254 || id.find('@') != std::string_view::npos || !std::ranges::all_of(id, is_graphic)
+                   ? "SAM allows a query's name no '@', nothing but printable ASCII, and at most 254 characters"
+                   : "";
+    }
+
+    [[nodiscard]] std::string target_objection(std::string_view id) const override {
+        constexpr std::string_view forbidden = R"(\,"'`()[]{}<>)";
+        return id.find_first_of(forbidden) != std::string_view::npos || id.starts_with('*') || id.starts_with('=') ||
+                       !std::ranges::all_of(id, is_graphic)
+                   ? fmt::format(
+                         "SAM allows a target's name only printable ASCII, none of {}, and no * or = at its start",
+                         forbidden)
                    : "";
     }
 
     [[nodiscard]] std::string opening(const report_context& context, std::span<const hit_side> targets) const override {
         std::string text = "@HD\tVN:1.6\tSO:unsorted\tGO:query\n";
-        std::map<std::string_view, std::size_t> lengths;
         for (const hit_side& target : targets) {
-            const auto [entry, is_new] = lengths.emplace(id_of(target.header), target.length);
-            if (is_new) {
-                text += fmt::format("@SQ\tSN:{}\tLN:{}\n", entry->first, target.length);
-            } else if (entry->second != target.length) {
-                throw std::runtime_error(
-                    fmt::format("{}: two different targets are named '{}', and SAM cannot tell them apart",
-                                context.database, entry->first));
-            }
+            text += fmt::format("@SQ\tSN:{}\tLN:{}\n", id_of(target.header), target.length);
         }
         return text + fmt::format("@PG\tID:swsearch\tPN:swsearch\tVN:{}\n", context.version);
     }

@@ -26,6 +26,10 @@ std::string short_bits(double bits) {
     return bits > 99.9 ? std::to_string(static_cast<std::int64_t>(bits)) : fmt::format("{:.1f}", bits);
 }
 
+std::string with_commas(std::uint64_t number) {
+    return fmt::format("{}", fmt::group_digits(number));
+}
+
 std::string share(std::string_view what, std::size_t count, std::size_t all) {
     const std::size_t percent = count == all ? 100 : std::min<std::size_t>(99, (200 * count + all) / (2 * all));
     return fmt::format("{} = {}/{} ({}%)", what, count, all, percent);
@@ -92,11 +96,16 @@ public:
 
     [[nodiscard]] std::string opening(const report_context& context, std::span<const hit_side>) const override {
         const std::string program = upper_case(name_of(context.mode));
-        return fmt::format("{} swsearch-{}\n\n\nDatabase: {}\n\n", program, context.version, context.database);
+        return fmt::format("{} swsearch-{}\n\n\nDatabase: {}\n", program, context.version, context.database);
     }
 
-    [[nodiscard]] std::string before_hits(const report_context&, const query_report& query) const override {
-        std::string text = fmt::format("\n\nQuery= {}\n\nLength={}\n", query.header, query.letters.size());
+    [[nodiscard]] std::string before_hits(const report_context& context, const query_report& query) const override {
+        // Parsers take all that follows "Database:" for its name, up to this line.
+        std::string text = query.number > 0
+                               ? ""
+                               : fmt::format("           {} sequences; {} total letters\n\n",
+                                             with_commas(context.sequences), with_commas(context.residues));
+        text += fmt::format("\n\nQuery= {}\n\nLength={}\n", query.header, query.letters.size());
         if (query.hits.empty()) {
             return text + "\n\n***** No hits found *****\n\n";
         }

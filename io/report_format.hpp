@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -16,9 +17,13 @@ struct report_context {
     std::string version;   ///< swsearch's
     std::string database;  ///< as the user named it
     std::size_t queries;
+    /// Of the database. They are not yet known in opening().
+    std::uint64_t sequences = 0;
+    std::uint64_t residues = 0;
 };
 
 struct query_report {
+    std::size_t number;  ///< within the output
     std::string_view header;
     std::string_view letters;
     std::span<const hit_row> hits;  ///< one for each alignment, without its letters
@@ -27,8 +32,9 @@ struct query_report {
 struct report_needs {
     bool alignments = true;
     bool statistics = true;
-    bool targets_first = false;  ///< whether opening() lists the targets
-    bool nucleotides = false;    ///< whether it is for blastn only
+    bool targets_first = false;   ///< whether opening() lists the targets
+    bool nucleotides = false;     ///< whether it is for blastn only
+    bool distinct_names = false;  ///< whether no two queries, and no two targets with hits, may share an ID
 };
 
 class report_format {
@@ -39,8 +45,9 @@ public:
     virtual ~report_format() = default;
 
     [[nodiscard]] virtual report_needs needs() const = 0;
-    /// Why the format cannot hold this query; empty if it can.
-    [[nodiscard]] virtual std::string objection(std::string_view /*query_header*/) const { return ""; }
+    /// Why the format cannot hold that ID; empty if it can.
+    [[nodiscard]] virtual std::string query_objection(std::string_view /*id*/) const { return ""; }
+    [[nodiscard]] virtual std::string target_objection(std::string_view /*id*/) const { return ""; }
 
     /// If asked for, `targets` has each target of any hit once, in database order.
     [[nodiscard]] virtual std::string opening(const report_context&, std::span<const hit_side> /*targets*/) const {

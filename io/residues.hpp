@@ -17,11 +17,11 @@ inline constexpr auto breaks_residue_rule = [](auto bytes) {
     return (from_a >= 26) & (bytes != '*');
 };
 
-/// For residues. The IUPAC codes and X leave out E, F, I, J, L, O, P, Q, Z and the stop.
+/// For residues. The IUPAC codes, X and I for inosine leave out E, F, J, L, O, P, Q, Z and the stop.
 inline constexpr auto breaks_nucleotide_rule = [](auto bytes) {
     const decltype(bytes) lower = bytes | 0x20;
-    return (lower == 'e') | (lower == 'f') | (lower == 'i') | (lower == 'j') | (lower == 'l') |
-           ((lower >= 'o') & (lower <= 'q')) | (lower == 'z') | (bytes == '*');
+    return (lower == 'e') | (lower == 'f') | (lower == 'j') | (lower == 'l') | ((lower >= 'o') & (lower <= 'q')) |
+           (lower == 'z') | (bytes == '*');
 };
 
 // NOLINTEND(readability-implicit-bool-conversion)

@@ -27,7 +27,7 @@ build_packages=(g++ cmake ninja-build libhwy-dev libcli11-dev libfmt-dev nlohman
     libarchive-dev zlib1g-dev libdeflate-dev libbz2-dev liblzma-dev libzstd-dev)
 # shellcheck disable=SC2034  # for the scripts that source this
 test_packages=(libgtest-dev libgmock-dev libseqan3-dev python3-matplotlib python3-biopython python3-numpy samtools
-    emboss-test ncbi-blast+ libopenmpi-dev openmpi-bin)
+    emboss-test libbio-perl-perl ncbi-blast+ libopenmpi-dev openmpi-bin)
 # shellcheck disable=SC2034
 clang_packages=(clang-22 libclang-rt-22-dev libomp-22-dev)
 

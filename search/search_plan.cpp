@@ -1,22 +1,9 @@
 #include "search/search_plan.hpp"
 
-#include <fmt/format.h>
-
 #include "search/query/mode.hpp"
 
 namespace swsearch {
 namespace {
-
-/// It takes the queries of all shards, so that they agree.
-io::search_mode settle_mode(const scoring_choice& choice, const io::sequence_chunk& queries,
-                            const io::sequence_chunk& sample, observer& listener) {
-    if (choice.mode) {
-        return *choice.mode;
-    }
-    const io::search_mode mode = infer_mode(queries, sample);
-    listener.note(fmt::format("the inputs look like a {} search; --mode chooses another", io::name_of(mode)));
-    return mode;
-}
 
 io::sequence_chunk queries_to_search(const io::sequence_chunk& all, io::search_mode mode, portion shard) {
     if (has_nucleotide_queries(mode)) {
@@ -31,8 +18,9 @@ search_plan::search_plan(const query_set& all, const io::sequence_chunk& sample,
                          std::optional<io::report_needs> asked, engine& machine, observer& listener)
     : settings(chosen),
       needs(asked),
-      method(
-          choose_method(settle_mode(chosen.scoring, all.records, sample, listener), chosen, asked, machine, listener)),
+      // The mode is told from the queries of all shards, so that they agree.
+      method(choose_method(settle_mode(chosen.scoring.mode, all.records, sample, listener), chosen, asked, machine,
+                           listener)),
       order(settings.limits, method),
       aligns(asked && (asked->alignments || chosen.limits.composition || chosen.limits.has_further_alignments() ||
                        chosen.limits.has_shape_limits())),

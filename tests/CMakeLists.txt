@@ -6,11 +6,12 @@ add_executable(swsearch_tests
     align_kernels/arrangement_test.cpp align_kernels/bound_test.cpp align_kernels/gpu_plan_test.cpp
     align_kernels/scanner_fixture.cpp align_kernels/scanner_test.cpp align_kernels/traceback_test.cpp
     align_kernels/patchwork_test.cpp align_kernels/tracks_test.cpp
-    io/gzip_test.cpp io/output_file_test.cpp io/packed_test.cpp io/reader_test.cpp io/tabular_test.cpp
+    io/gzip_test.cpp io/odd_files_test.cpp io/output_file_test.cpp io/packed_test.cpp io/reader_test.cpp io/tabular_test.cpp
     api/api_test.cpp ../api/swsearch.cpp
     search/cluster_test.cpp search/cores_test.cpp search/engine_test.cpp search/inputs_test.cpp search/resume_test.cpp
     search/choice_test.cpp search/composition_test.cpp search/search_test.cpp search/statistics_test.cpp
-    app/batch_test.cpp app/faults_test.cpp app/program_test.cpp app/release_test.cpp)
+    app/batch_test.cpp app/durability_test.cpp app/faults_test.cpp app/program_test.cpp app/release_test.cpp
+    app/silence_test.cpp)
 target_compile_definitions(swsearch_tests PRIVATE $<$<BOOL:${SWSEARCH_HAS_CUDA}>:SWSEARCH_HAS_CUDA>)
 target_link_libraries(swsearch_tests PRIVATE
     swsearch_api_records swsearch_app swsearch_codecs nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)

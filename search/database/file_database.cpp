@@ -10,6 +10,7 @@
 #include "io/input_file.hpp"
 #include "io/packed_writer.hpp"
 #include "search/database/chunk_stream.hpp"
+#include "search/query/letter_census.hpp"
 
 namespace swsearch {
 namespace {
@@ -17,7 +18,9 @@ namespace {
 class files_in_turn final : public io::sequence_reader {
 public:
     files_in_turn(const std::vector<std::string>& paths, io::reader_options options)
-        : paths_(paths), name_(fmt::format("{}", fmt::join(paths, ", "))), options_(std::move(options)) {
+        : paths_(paths),
+          name_(paths == std::vector<std::string>{"-"} ? "standard input" : fmt::format("{}", fmt::join(paths, ", "))),
+          options_(std::move(options)) {
         bool sizes_known = true;
         for (const std::string& path : paths_) {
             // A file that is missing should not cost the search of those before it.
@@ -44,8 +47,11 @@ public:
             if (is_new) {
                 options_.file = current_;
                 reader_ = io::open_sequences(paths_[current_], options_);
+                census_ = paths_.size() > 1 ? std::optional(letter_census()) : std::nullopt;
             }
-            if (io::sequence_chunk chunk = reader_->next(limits); chunk.size() > 0) {
+            io::sequence_chunk chunk = reader_->next(limits);
+            require_one_kind(chunk);
+            if (chunk.size() > 0) {
                 return chunk;
             }
             if (is_new && paths_.size() > 1) {
@@ -68,12 +74,36 @@ public:
     [[nodiscard]] const std::string& name() const override { return name_; }
 
 private:
+    /// Takes each chunk of the current file, and the empty one at its end.
+    void require_one_kind(const io::sequence_chunk& chunk) {
+        if (!census_) {
+            return;
+        }
+        census_->add(chunk);
+        if (chunk.size() > 0 && !census_->is_full()) {
+            return;
+        }
+        const kind_verdict found = std::exchange(census_, std::nullopt)->verdict();
+        if (found.is_surely(letter_kind::protein)) {
+            protein_file_ = reader_->name();
+        } else if (found.is_surely(letter_kind::nucleotide)) {
+            nucleotide_file_ = reader_->name();
+        }
+        if (!protein_file_.empty() && !nucleotide_file_.empty()) {
+            throw io::error(nucleotide_file_,
+                            fmt::format("it has nucleotides, and {} has proteins; search them apart", protein_file_));
+        }
+    }
+
     const std::vector<std::string>& paths_;
     std::string name_;
     std::vector<double> bytes_before_{0};  ///< each file, and the end; empty if a size is unknown
     io::reader_options options_;
     std::size_t current_ = 0;
     std::unique_ptr<io::sequence_reader> reader_;
+    std::optional<letter_census> census_;  ///< of the current file, until its kind is known
+    std::string protein_file_;
+    std::string nucleotide_file_;
 };
 
 }  // namespace

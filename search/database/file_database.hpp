@@ -16,7 +16,7 @@ class file_database final : public database {
 public:
     explicit file_database(std::vector<std::string> paths) : paths_(std::move(paths)) {}
 
-    /// Throws io::error if a file is not there.
+    /// Throws io::error if a file is not there. The reader throws it for files of proteins and of nucleotides together.
     [[nodiscard]] std::unique_ptr<io::sequence_reader> open(io::reader_options options) const override;
     [[nodiscard]] std::uint64_t fingerprint(const std::stop_token& stop) const override;
 

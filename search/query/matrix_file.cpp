@@ -19,7 +19,7 @@ class matrix_parser {
 public:
     explicit matrix_parser(const std::string& path) : file_(path), lines_(file_) {}
 
-    substitution_matrix parse() {
+    matrix_file parse() {
         while (lines_.advance()) {
             if (!lines_.ends_line()) {
                 refuse("the line is too long for a matrix");
@@ -83,7 +83,7 @@ private:
 
     [[nodiscard]] bool has(char letter) const { return labels_.find(letter) != std::string::npos; }
 
-    substitution_matrix assemble() {
+    matrix_file assemble() {
         if (labels_.empty()) {
             throw io::error(file_.name(), "there is no matrix in the file");
         }
@@ -95,17 +95,22 @@ private:
             }
             lowest = std::min(lowest, std::ranges::min(rows_[letter]));
         }
-        // Letters that the file lacks score as X, and without an X that is the lowest score.
-        const std::string all = has('X') ? labels_ : labels_ + 'X';
+        const bool nucleotides = has('A') && has('C') && has('G') && (has('T') || has('U')) &&
+                                 labels_.find_first_of("EFJLOPQZ") == std::string::npos;
+        // Letters that the file lacks score as this, and if it lacks that too, as its lowest score.
+        const char unknown = nucleotides && has('N') ? 'N' : 'X';
+        const std::string all = has(unknown) ? labels_ : labels_ + unknown;
         for (const char letter : all) {
             rows_[letter].resize(all.size(), lowest);
             scores.insert(scores.end(), rows_[letter].begin(), rows_[letter].end());
         }
-        substitution_matrix matrix(all, scores, 'X');
+        substitution_matrix matrix(all, scores, unknown);
         if (!has('U')) {
-            matrix.alias('U', 'C');
+            matrix.alias('U', nucleotides ? 'T' : 'C');
+        } else if (nucleotides && !has('T')) {
+            matrix.alias('T', 'U');
         }
-        return matrix;
+        return {.matrix = matrix, .is_for_nucleotides = nucleotides};
     }
 
     io::input_file file_;
@@ -116,7 +121,7 @@ private:
 
 }  // namespace
 
-substitution_matrix read_matrix_file(const std::string& path) {
+matrix_file read_matrix_file(const std::string& path) {
     return matrix_parser(path).parse();
 }
 

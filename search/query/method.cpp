@@ -10,6 +10,7 @@
 #include "io/text.hpp"
 #include "search/engine/engine.hpp"
 #include "search/query/matrix_file.hpp"
+#include "search/statistics/background.hpp"
 #include "search/statistics/simulation.hpp"
 #include "search/usage_error.hpp"
 
@@ -26,7 +27,9 @@ void refuse_unused(const scoring_choice& choice, std::optional<io::report_needs>
                 fmt::format("{} does not apply to {}; --mode chooses another search", option, io::name_of(mode)));
         }
     };
-    refuse(choice.matrix && mode == search_mode::blastn, "--matrix");
+    if (choice.matrix && (choice.reward || choice.penalty) && mode == search_mode::blastn) {
+        throw usage_error("--matrix takes the place of --reward and --penalty; give one or the other");
+    }
     refuse(choice.reward && mode != search_mode::blastn, "--reward");
     refuse(choice.penalty && mode != search_mode::blastn, "--penalty");
     refuse(choice.strand != strands::both && mode == search_mode::blastp, "--strand");
@@ -40,34 +43,61 @@ match_scores chosen_match(const scoring_choice& choice) {
     return {.reward = choice.reward.value_or(usual.reward), .penalty = choice.penalty.value_or(usual.penalty)};
 }
 
-scoring_scheme default_scheme(const scoring_choice& choice, search_mode mode) {
-    if (mode == search_mode::blastn) {
-        return {.matrix = nucleotide_matrix(chosen_match(choice)), .gaps = {.open = 5, .extend = 2}};
+scoring_scheme default_scheme(const scoring_choice& choice, search_mode mode, observer& listener) {
+    const bool nucleotides = mode == search_mode::blastn;
+    const gap_costs gaps = nucleotides ? gap_costs{.open = 5, .extend = 2} : gap_costs{.open = 11, .extend = 1};
+    if (nucleotides && !choice.matrix) {
+        return {.matrix = nucleotide_matrix(chosen_match(choice)), .gaps = gaps};
     }
     const std::string given = choice.matrix.value_or("BLOSUM62");
+    const auto require_kind = [&](bool is_for_nucleotides) {
+        if (is_for_nucleotides && !nucleotides && choice.mode) {
+            listener.warn(fmt::format("'{}' is for nucleotides, and most amino acids get its lowest score", given));
+        } else if (is_for_nucleotides != nucleotides) {
+            throw usage_error(
+                fmt::format("--matrix does not apply to {}, since '{}' is for {}; --mode chooses another search",
+                            io::name_of(mode), given, is_for_nucleotides ? "nucleotides" : "proteins"));
+        }
+    };
     if (const auto scheme = protein_scheme(io::upper_case(given))) {
+        require_kind(false);
         return *scheme;
     }
     if (std::error_code ignored; !std::filesystem::exists(given, ignored)) {
         throw usage_error(fmt::format("--matrix: '{}' is neither a file nor one of {}", given,
                                       fmt::join(protein_matrix_names(), ", ")));
     }
-    return {.matrix = read_matrix_file(given), .gaps = {.open = 11, .extend = 1}};
+    const matrix_file read = read_matrix_file(given);
+    require_kind(read.is_for_nucleotides);
+    // DNA's usual costs suit a reward of 2, and with a higher one would leave no local statistics.
+    const int reward = nucleotides ? std::max(2, read.matrix.highest()) : 2;
+    const auto scaled = [reward](int cost) { return std::min(gap_costs::largest, cost * reward / 2); };
+    return {.matrix = read.matrix, .gaps = {.open = scaled(gaps.open), .extend = scaled(gaps.extend)}};
+}
+
+bool agree_on(std::string_view letters, const substitution_matrix& one, const substitution_matrix& other) {
+    return std::ranges::all_of(letters, [&](char a) {
+        return std::ranges::all_of(letters, [&](char b) { return one.by_letter(a, b) == other.by_letter(a, b); });
+    });
 }
 
 /// A file that scores the 20 amino acids as one of NCBI's matrices does has its parameters too.
 std::optional<gumbel_parameters> published_for(const scoring_scheme& scheme) {
-    constexpr std::string_view letters = "ARNDCQEGHILKMFPSTWYV";
     for (const std::string_view name : protein_matrix_names()) {
-        const substitution_matrix known = protein_scheme(name).value().matrix;
-        if (std::ranges::all_of(letters, [&](char a) {
-                return std::ranges::all_of(
-                    letters, [&](char b) { return known.by_letter(a, b) == scheme.matrix.by_letter(a, b); });
-            })) {
+        if (agree_on(background::amino_acids, protein_scheme(name).value().matrix, scheme.matrix)) {
             return published_parameters(name, scheme.gaps);
         }
     }
     return std::nullopt;
+}
+
+/// So has one that scores the four bases by a reward and a penalty.
+std::optional<gumbel_parameters> published_for_bases(const scoring_scheme& scheme) {
+    const match_scores scores{.reward = scheme.matrix.by_letter('A', 'A'),
+                              .penalty = scheme.matrix.by_letter('A', 'C')};
+    return scores.reward > 0 && scores.penalty < 0 && agree_on("ACGT", scheme.matrix, nucleotide_matrix(scores))
+               ? published_parameters(scores, scheme.gaps)
+               : std::nullopt;
 }
 
 std::optional<gumbel_parameters> choose_parameters(const search_settings& settings, const io::report_needs& needs,
@@ -78,8 +108,7 @@ std::optional<gumbel_parameters> choose_parameters(const search_settings& settin
         return std::nullopt;
     }
     const bool nucleotides = method.mode == search_mode::blastn;
-    auto parameters = nucleotides ? published_parameters(chosen_match(settings.scoring), method.scheme.gaps)
-                                  : published_for(method.scheme);
+    auto parameters = nucleotides ? published_for_bases(method.scheme) : published_for(method.scheme);
     if (parameters) {
         return parameters;
     }
@@ -118,7 +147,7 @@ search_method choose_method(search_mode mode, const search_settings& settings, s
                             engine& machine, observer& listener) {
     refuse_unused(settings.scoring, needs, mode);
     const scoring_choice& choice = settings.scoring;
-    search_method method{.mode = mode, .scheme = default_scheme(choice, mode)};
+    search_method method{.mode = mode, .scheme = default_scheme(choice, mode, listener)};
     gap_costs& gaps = method.scheme.gaps;
     gaps = {.open = choice.gap_open.value_or(gaps.open), .extend = choice.gap_extend.value_or(gaps.extend)};
     if (choice.mask_lower_case) {

@@ -2,61 +2,60 @@
 
 #include <fmt/format.h>
 
-#include <array>
+#include <algorithm>
 
 #include "io/error.hpp"
-#include "io/residues.hpp"
+#include "search/query/letter_census.hpp"
 
 namespace swsearch {
 namespace {
 
-enum class verdict : std::uint8_t { protein, nucleotide, unsure };
-
-/// A third of a protein's letters are no nucleotide codes, so a few dozen without any leave no doubt, however many
-/// ambiguity codes there are. But a short peptide of low complexity can pass for either.
-verdict classify(const io::sequence_chunk& chunk) {
-    constexpr std::size_t letters_per_record = 100'000;
-    io::sequence_chunk sample;
-    std::size_t next = 0;
-    sample.take_from(chunk, next, mode_sample);
-    std::array<double, 256> counts{};
-    for (const std::string_view residues : sample.residues) {
-        for (const char letter : residues.substr(0, letters_per_record)) {
-            ++counts[static_cast<unsigned char>(io::upper(letter))];
-        }
-    }
-    const auto count = [&](std::string_view letters) {
-        double sum = 0;
-        for (const unsigned char letter : letters) {
-            sum += counts[letter];
-        }
-        return sum;
-    };
-    const double bases = count("ACGTU");
-    const double protein_only = count("EFIJLOPQZ*");
-    const double known = bases + protein_only + count("RYKMSWBDHV");
-    if (protein_only > 0.02 * known) {
-        return verdict::protein;
-    }
-    const int kinds =
-        std::ranges::count_if(std::array{"A", "C", "G", "TU"}, [&](auto base) { return count(base) > 0; });
-    const bool varied = kinds >= 3 && (bases >= 0.9 * known || (known >= 60 && bases >= 0.25 * known));
-    return varied ? verdict::nucleotide : bases < 0.5 * known ? verdict::protein : verdict::unsure;
+/// Long enough that no ordinary peptide has only those letters.
+bool is_plain_dna(std::string_view residues) {
+    constexpr std::size_t shortest = 15;
+    const std::string_view start = residues.substr(0, 100);
+    return start.size() >= shortest && start.find_first_not_of("ACGTUNacgtun") == std::string_view::npos;
 }
 
-}  // namespace
-
-io::search_mode infer_mode(const io::sequence_chunk& queries, const io::sequence_chunk& database) {
-    using enum verdict;
-    const verdict query = classify(queries);
-    const verdict target = classify(database);
+/// An input that cannot be told takes the kind of the other.
+io::search_mode infer_mode(letter_kind query, letter_kind target, bool are_plain_dna) {
+    using enum letter_kind;
     if (query == nucleotide) {
         return target == protein ? io::search_mode::blastx : io::search_mode::blastn;
     }
     if (target == nucleotide) {
         return query == protein ? io::search_mode::tblastn : io::search_mode::blastn;
     }
-    return io::search_mode::blastp;
+    return query == unsure && target == unsure && are_plain_dna ? io::search_mode::blastn : io::search_mode::blastp;
+}
+
+}  // namespace
+
+io::search_mode settle_mode(std::optional<io::search_mode> given, const io::sequence_chunk& queries,
+                            const io::sequence_chunk& database, observer& listener) {
+    const kind_verdict query = kind_of(queries);
+    const kind_verdict target = kind_of(database);
+    const io::search_mode mode =
+        given.value_or(infer_mode(query.kind, target.kind, std::ranges::any_of(database.residues, is_plain_dna)));
+    const auto check = [&](std::string_view input, const io::sequence_chunk& records, kind_verdict found,
+                           bool as_nucleotides) {
+        if (!given && records.size() > 0 && (found.is_close || found.kind == letter_kind::unsure)) {
+            listener.warn(fmt::format("the {} could be protein or nucleotides, and {} takes {}; --mode settles it",
+                                      input, io::name_of(mode), as_nucleotides ? "nucleotides" : "protein"));
+        } else if (!as_nucleotides && (!given || found.is_surely(letter_kind::nucleotide))) {
+            if (const auto odd = std::ranges::find_if(records.residues, is_plain_dna); odd != records.residues.end()) {
+                listener.warn(fmt::format("'{}' in the {} looks like nucleotides, but {} searches it as protein",
+                                          io::id_of(records.headers[odd - records.residues.begin()]), input,
+                                          io::name_of(mode)));
+            }
+        }
+    };
+    check("queries", queries, query, has_nucleotide_queries(mode));
+    check("database", database, target, has_nucleotide_targets(mode));
+    if (!given) {
+        listener.note(fmt::format("the inputs look like a {} search; --mode chooses another", io::name_of(mode)));
+    }
+    return mode;
 }
 
 void require_nucleotides(const io::sequence_chunk& chunk, io::search_mode mode) {

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <optional>
+
 #include "io/search_mode.hpp"
 #include "io/sequences.hpp"
+#include "search/observer.hpp"
 
 namespace swsearch {
-
-/// The leading records from which a mode is inferred.
-inline constexpr io::chunk_limits mode_sample{.sequences = 1000, .bytes = std::size_t{1} << 20U};
 
 [[nodiscard]] inline bool has_nucleotide_queries(io::search_mode mode) {
     return mode == io::search_mode::blastn || mode == io::search_mode::blastx;
@@ -16,8 +16,10 @@ inline constexpr io::chunk_limits mode_sample{.sequences = 1000, .bytes = std::s
     return mode == io::search_mode::blastn || mode == io::search_mode::tblastn;
 }
 
-/// Looks at no more than `mode_sample` of each.
-[[nodiscard]] io::search_mode infer_mode(const io::sequence_chunk& queries, const io::sequence_chunk& database);
+/// The given mode, or else the one that the letters suggest. It warns if that is a close call, and of nucleotides that
+/// will be searched as protein.
+[[nodiscard]] io::search_mode settle_mode(std::optional<io::search_mode> given, const io::sequence_chunk& queries,
+                                          const io::sequence_chunk& database, observer& listener);
 
 /// Throws io::error, with the place, if the chunk has a residue that is no nucleotide code.
 void require_nucleotides(const io::sequence_chunk& chunk, io::search_mode mode);

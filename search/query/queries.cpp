@@ -1,12 +1,14 @@
 #include "search/query/queries.hpp"
 
 #include "io/error.hpp"
+#include "search/database/file_database.hpp"
 
 namespace swsearch {
 
-query_set read_queries(const std::string& path, observer& listener) {
-    const auto reader = io::open_sequences(
-        path, {.longest = longest_query, .warn = [&](const std::string& message) { listener.warn(message); }});
+query_set read_queries(const std::vector<std::string>& paths, observer& listener) {
+    const file_database files(paths);
+    const auto reader =
+        files.open({.longest = longest_query, .warn = [&](const std::string& message) { listener.warn(message); }});
     io::sequence_chunk all;
     for (io::sequence_chunk chunk; (chunk = reader->next({})).size() > 0;) {
         all.append(chunk);
@@ -17,7 +19,7 @@ query_set read_queries(const std::string& path, observer& listener) {
     if (all.size() == 0) {
         listener.warn(reader->name() + ": there are no queries, so the result is empty");
     }
-    return {.name = path, .records = std::move(all)};
+    return {.name = reader->name(), .records = std::move(all)};
 }
 
 io::sequence_chunk shard_of(const io::sequence_chunk& queries, portion shard) {

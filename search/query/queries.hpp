@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+#include <vector>
 
 #include "io/sequences.hpp"
 #include "search/observer.hpp"
@@ -18,7 +19,7 @@ struct query_set {
 };
 
 /// Reads all queries. Throws io::error for any that pass a limit.
-[[nodiscard]] query_set read_queries(const std::string& path, observer& listener);
+[[nodiscard]] query_set read_queries(const std::vector<std::string>& paths, observer& listener);
 
 /// One of some contiguous runs with about equal numbers of residues. It may be empty.
 [[nodiscard]] io::sequence_chunk shard_of(const io::sequence_chunk& queries, portion shard);

@@ -113,7 +113,7 @@ std::vector<hsp> hit_choice::significant_alignments(contender& pair) const {
 }
 
 query_result hit_choice::finish() && {
-    query_result result{.query = number_};
+    query_result result{.query = number_, .database = database_};
     const std::size_t count = allowed();
     result.hits.reserve(count);
     for (contender& pair : std::span(contenders_).first(count)) {

@@ -40,6 +40,7 @@ struct hit {
 
 struct query_result {
     std::size_t query;        ///< its place among the plan's
+    database_size database;   ///< as E-values assume it
     std::vector<hit> hits{};  ///< the best first
     /// The first target that the limit on hits left out, if it passes the limit on E-values.
     std::optional<hit_rank> first_cut{};

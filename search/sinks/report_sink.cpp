@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <map>
 #include <utility>
 
 #include "io/error.hpp"
@@ -44,8 +43,16 @@ void append(std::string& text, const io::report_format& format, const io::report
             rows.push_back(bare_row(plan, result, found, aligned));
         }
     }
-    text +=
-        format.before_hits(context, {plan.queries.headers[result.query], plan.queries.residues[result.query], rows});
+    text += format.before_hits(
+        context, {result.query, plan.queries.headers[result.query], plan.queries.residues[result.query], rows});
+}
+
+void require_name(const std::string& input, std::string_view id, const std::string& objection, bool is_new) {
+    if (!objection.empty() || !is_new) {
+        throw io::error(
+            input, fmt::format("record '{}': {}", id,
+                               is_new ? objection : "another has that name, and this format cannot tell them apart"));
+    }
 }
 
 }  // namespace
@@ -61,10 +68,11 @@ void report_sink::begin(std::shared_ptr<const search_plan> plan, bool resumes) {
     plan_ = std::move(plan);
     context_.mode = plan_->method.mode;
     context_.queries = plan_->queries_of_all_shards;
+    std::unordered_set<std::string_view> names;
+    const bool are_distinct = needs().distinct_names;
     for (const std::string_view header : plan_->queries.headers) {
-        if (const std::string objection = format_->objection(header); !objection.empty()) {
-            throw io::error(plan_->query_name, fmt::format("record '{}': {}", io::id_of(header), objection));
-        }
+        const std::string_view id = io::id_of(header);
+        require_name(plan_->query_name, id, format_->query_objection(id), !are_distinct || names.insert(id).second);
     }
     // It waits its turn, so that a search that fails early prints nothing.
     if (!resumes && !needs().targets_first) {
@@ -75,7 +83,12 @@ void report_sink::begin(std::shared_ptr<const search_plan> plan, bool resumes) {
 }
 
 void report_sink::take(std::vector<query_result> results) {
+    if (!results.empty()) {
+        context_.sequences = results.front().database.sequences;
+        context_.residues = results.front().database.residues;
+    }
     if (needs().targets_first) {
+        list_targets(results);
         held_.push_back(std::move(results));
     } else {
         start_formatting(std::move(results));
@@ -131,17 +144,22 @@ void report_sink::write_until(std::size_t pending_bytes) {
     }
 }
 
-void report_sink::write_held() {
-    std::map<std::uint64_t, io::hit_side> by_number;
-    for (const std::vector<query_result>& results : held_) {
-        for (const query_result& result : results) {
-            for (const hit& found : result.hits) {
-                by_number.try_emplace(found.number, io::hit_side{found.target->header, found.target->length});
+void report_sink::list_targets(const std::vector<query_result>& results) {
+    const bool are_distinct = needs().distinct_names;
+    for (const query_result& result : results) {
+        for (const hit& found : result.hits) {
+            if (targets_.try_emplace(found.number, io::hit_side{found.target->header, found.target->length}).second) {
+                const std::string_view id = io::id_of(found.target->header);
+                require_name(context_.database, id, format_->target_objection(id),
+                             !are_distinct || target_names_.insert(id).second);
             }
         }
     }
-    std::vector<io::hit_side> targets(by_number.size());
-    std::ranges::transform(by_number, targets.begin(), [](const auto& numbered) { return numbered.second; });
+}
+
+void report_sink::write_held() {
+    std::vector<io::hit_side> targets(targets_.size());
+    std::ranges::transform(targets_, targets.begin(), [](const auto& numbered) { return numbered.second; });
     out_.write(format_->opening(context_, targets));
     for (std::vector<query_result>& results : held_) {
         start_formatting(std::move(results));

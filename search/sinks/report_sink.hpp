@@ -3,8 +3,10 @@
 #include <cstddef>
 #include <deque>
 #include <future>
+#include <map>
 #include <memory>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "align_kernels/cpu/thread_pool.hpp"
@@ -23,7 +25,7 @@ public:
     [[nodiscard]] io::report_needs needs() const override { return format_->needs(); }
     /// Throws io::error for a query that the format cannot hold.
     void begin(std::shared_ptr<const search_plan> plan, bool resumes) override;
-    /// Waits only if the threads are far behind.
+    /// Waits only if the threads are far behind. Throws io::error for a target that the format cannot hold.
     void take(std::vector<query_result> results) override;
     void flush() override { write_until(0); }
     void finish() override;
@@ -37,6 +39,7 @@ private:
     void start_formatting(std::vector<query_result> results);
     /// Writes what is ready, and waits for more while more than that is pending.
     void write_until(std::size_t pending_bytes);
+    void list_targets(const std::vector<query_result>& results);
     void write_held();
 
     std::shared_ptr<const io::report_format> format_;
@@ -44,7 +47,9 @@ private:
     io::output_file& out_;
     cpu::thread_pool& threads_;
     std::shared_ptr<const search_plan> plan_;
-    std::vector<std::vector<query_result>> held_;  ///< until the end, if the format lists the targets first
+    std::vector<std::vector<query_result>> held_;    ///< until the end, if the format lists the targets first
+    std::map<std::uint64_t, io::hit_side> targets_;  ///< of those, by their place in the database
+    std::unordered_set<std::string_view> target_names_;
     std::deque<pending_text> pending_;
     std::size_t pending_bytes_ = 0;
 };

@@ -104,13 +104,11 @@ double statistics::unclamped_evalue(discounted_score score, pair_lengths lengths
     if (mode_ == search_mode::blastn) {
         return adjusted_search_space(static_cast<double>(lengths.query), database) * chance_per_cell(score);
     }
-    // BLAST+ divides a translated target's length by three twice, and a translated hit's E-value by 0.9.
     lengths.query = aligned_length(lengths.query, search_mode::blastx);
-    lengths.target = aligned_length(aligned_length(lengths.target, search_mode::tblastn), search_mode::tblastn);
-    const double weight = mode_ == search_mode::blastp ? 1 : 0.9;
+    lengths.target = aligned_length(lengths.target, search_mode::tblastn);
     const auto residues = static_cast<double>(aligned_length(database.residues, search_mode::tblastn));
     return alignment_area(parameters_, score.fair(), lengths) * chance_per_cell(score) *
-           (residues / static_cast<double>(lengths.target)) / weight;
+           (residues / static_cast<double>(lengths.target));
 }
 
 double statistics::least_evalue(int score, std::size_t query_length, database_size database) const {

@@ -9,12 +9,13 @@ import subprocess
 import sys
 import tempfile
 import unittest
+import warnings
 from pathlib import Path
 
 import numpy
 from Bio import SearchIO, SeqIO
 from Bio.Data import CodonTable
-from Bio.Seq import reverse_complement
+from Bio.Seq import reverse_complement, translate
 
 SWSEARCH = Path(sys.argv.pop()).absolute()
 DATA = Path(__file__).resolve().parents[2] / "data"
@@ -26,6 +27,14 @@ BACKGROUND = dict(
         strict=True,
     )
 )
+BIOPERL = """
+    $in = Bio::SearchIO->new(-format => $ARGV[0], -file => $ARGV[1]);
+    while ($result = $in->next_result) {
+        for $hit ($result->hits) {
+            print join " ", $result->query_name, $hit->name, $_->score, $_->hsp_length for $hit->hsps;
+        }
+    }
+"""
 
 
 class Consumers(unittest.TestCase):
@@ -92,6 +101,21 @@ class Consumers(unittest.TestCase):
             self.assertEqual(len(results), queries)
             self.assertEqual([(r.id, hit.id, hit[0].evalue) for r in results for hit in r], expected)
 
+    def test_biopython_and_bioperl_read_format_0(self):
+        reads, genome = self.reads()
+        peptides = self.fasta("p", [translate(str(read.seq).ljust(150, "N")[:150]) for read in SeqIO.parse(self.folder / reads, "fasta")])
+        for inputs in ((reads, genome), (peptides, peptides), (reads, peptides), (peptides, genome)):
+            options = (*inputs, "--max-hsps", "all", "-e", 0.1, "--outfmt")
+            expected = self.rows(*options, "6 qseqid sseqid score length")
+            self.assertGreater(len(expected), 20)
+            self.search(*options, "0", "-o", "report")
+            with warnings.catch_warnings(action="ignore"):
+                results = list(SearchIO.parse(self.folder / "report", "blast-text"))
+            found = [[r.id, h.hit_id, f"{h.bitscore_raw:.0f}", str(h.aln_span)] for r in results for h in r.hsps]
+            self.assertEqual(found, expected)
+            lines = self.output("perl", "-MBio::SearchIO", "-le", BIOPERL, "blast", "report").decode().splitlines()
+            self.assertEqual(list(map(str.split, lines)), expected)
+
     def test_numpy_reads_npy_from_a_file_a_pipe_and_gzip(self):
         inputs = (DATA / "queries.fa", DATA / "proteins.fa.gz", "--chunk-size", 100, "--outfmt")
         expected = numpy.array([int(row[2]) for row in self.rows(*inputs, "scores")], "int32").reshape(495, 5)
@@ -128,22 +152,25 @@ class Consumers(unittest.TestCase):
     def test_evalues_are_near_blasts_in_every_nucleotide_mode(self):
         codons = {acid: codon for codon, acid in CodonTable.standard_dna_table.forward_table.items()}
         proteins = [self.protein(self.random.randint(60, 400)) for _ in range(30)]
+        lengths = [int(15 * 1.35**i) for i in range(30)]
         genes = [
-            self.dna(50 + 100 * i) + "".join(codons[a] for a in p[10:50]) + self.dna(70) for i, p in enumerate(proteins)
+            self.dna(n) + "".join(codons[a] for a in p[10:50]) + self.dna(15)
+            for n, p in zip(lengths, proteins, strict=True)
         ]
         inputs = {
             "p": self.fasta("p", proteins),
             "n": self.fasta("n", genes),
-            "r": self.fasta("r", [g[-150:-50] for g in genes]),
+            "r": self.fasta("r", [g[-100:] for g in genes]),
         }
         for mode, query, database, factor in (
-            ("blastx", "n", "p", 2),
-            ("tblastn", "p", "n", 2),
+            ("blastx", "n", "p", 1.02),
+            ("tblastn", "p", "n", 1.02),
             ("blastn", "r", "n", 1.01),
         ):
             self.output("makeblastdb", "-in", database, "-dbtype", "prot" if database == "p" else "nucl")
             plain = ("-task", "blastn", "-dust", "no") if mode == "blastn" else ("-seg", "no", "-comp_based_stats", "0")
             columns = ("-evalue", "1e-6", "-outfmt", "6 qseqid sseqid score qframe sframe evalue")
+            plain += ("-sum_stats", "false")
             theirs = self.output(mode, "-query", inputs[query], "-db", database, *plain, *columns).decode().splitlines()
             ours = {tuple(row[:5]): float(row[5]) for row in self.rows(query, database, *columns)}
             ratios = [ours[tuple(r[:5])] / float(r[5]) for r in map(str.split, theirs) if tuple(r[:5]) in ours]

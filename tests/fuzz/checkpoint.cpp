@@ -10,7 +10,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {
     using namespace swsearch;
     static warning_observer listener([](const std::string&) {});
-    static const query_set queries = read_queries(SWSEARCH_DATA "/queries.fa", listener);
+    static const query_set queries = read_queries({SWSEARCH_DATA "/queries.fa"}, listener);
     static engine machine({.choose = device_choice::rule::listed, .list = {device_choice::cpu}});
     search_settings settings;
     settings.limits.max_hits = 2;

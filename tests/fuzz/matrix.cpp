@@ -5,7 +5,7 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {
     using namespace swsearch;
-    const scoring_scheme scheme{.matrix = read_matrix_file(fuzz::memory_file(fuzz::text_of(data, size)).path()),
+    const scoring_scheme scheme{.matrix = read_matrix_file(fuzz::memory_file(fuzz::text_of(data, size)).path()).matrix,
                                 .gaps = {.open = 11, .extend = 1}};
     constexpr std::string_view letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ*az";
     const profile query(scheme, letters);

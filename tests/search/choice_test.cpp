@@ -141,7 +141,7 @@ protected:
     void expect_brute_force(const std::vector<std::string>& queries, const std::vector<std::string>& targets) {
         write_inputs(queries, targets);
         listing_sink found;
-        search(machine.value(), file_database(database_paths), read_queries(query_path, heard), settings, found,
+        search(machine.value(), file_database(database_paths), read_queries({query_path}, heard), settings, found,
                {heard});
         brute_force oracle{*found.plan, targets, {.sequences = targets.size()}};
         for (const std::string& target : targets) {

@@ -48,7 +48,7 @@ TEST_F(Engine, GivesTheSinkABatchWhileLaterOnesAreScanned) {
         machine.threads().for_each<int>(
             2, [](int, std::size_t) { std::this_thread::sleep_for(std::chrono::milliseconds(50)); });
     };
-    search(machine, file_database(database_paths), read_queries(query_path, heard), settings, out, {heard});
+    search(machine, file_database(database_paths), read_queries({query_path}, heard), settings, out, {heard});
     ASSERT_EQ(out.tasks_before.size(), 3);
     EXPECT_LT(out.tasks_before.front(), out.tasks);
     ASSERT_EQ(out.results.size(), 1100);
@@ -63,7 +63,7 @@ TEST_F(Engine, KeepsNoCandidateThatFailsTheEvalueOnceTheSizeOfTheDatabaseIsKnown
     settings.scoring.mode = io::search_mode::blastn;
     const file_database targets(database_paths);
     chunk_stream chunks(targets, heard);
-    const search_plan plan(read_queries(query_path, heard), chunks.sample(), settings, io::report_needs{}, machine,
+    const search_plan plan(read_queries({query_path}, heard), chunks.sample(), settings, io::report_needs{}, machine,
                            heard);
     while (chunks.next({})) {
     }

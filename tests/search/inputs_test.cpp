@@ -7,6 +7,7 @@
 #include "search/query/matrix_file.hpp"
 #include "search/query/mode.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/recorder.hpp"
 
 namespace swsearch::test {
 namespace {
@@ -15,7 +16,7 @@ TEST(MatrixFile, TakesColumnsByLabelAndRowsAsTheQuerys) {
     const scratch directory;
     for (const std::string_view text : {"# a comment\n  * C A\nA -9 2 5\n* 1 -9 -9\nC -9 7 -3\n",
                                         "\xef\xbb\xbf,*,c,a\r\na,-9,+2,5\r\n*,1,-9,-9\r\n\r\nc,-9,7,-3"}) {
-        const substitution_matrix matrix = read_matrix_file(directory.write("m", text));
+        const substitution_matrix matrix = read_matrix_file(directory.write("m", text)).matrix;
         EXPECT_EQ(matrix.by_letter('A', 'C'), 2);
         EXPECT_EQ(matrix.by_letter('C', 'A'), -3);
         EXPECT_EQ(matrix.by_letter('*', '*'), 1);
@@ -52,13 +53,18 @@ TEST(GeneticCode, TranslatesAmbiguityCaseAndBothStrands) {
     EXPECT_EQ(genetic_code(1).translate("GCCACAT", true), "MW");
 }
 
-TEST(Mode, IsInferredFromTheLetters) {
-    const auto mode = [](std::string_view query, std::string_view target) {
+/// A question mark stands for a warning.
+TEST(Mode, IsInferredFromTheLettersWithAWarningForACloseCall) {
+    const auto mode = [](std::string_view query, std::string_view target, std::optional<io::search_mode> given = {}) {
         io::sequence_chunk queries;
         io::sequence_chunk targets;
-        queries.add("q", query);
+        for (const std::string_view record : {query.substr(0, query.find(' ')), query.substr(query.find(' ') + 1)}) {
+            queries.add("q", record);
+        }
         targets.add("t", target);
-        return io::name_of(infer_mode(queries, targets));
+        std::string mark;
+        warning_observer listener([&](const std::string&) { mark = "?"; });
+        return std::string(io::name_of(settle_mode(given, queries, targets, listener))).append(mark);
     };
     constexpr std::string_view protein = "MKVLAAGIWEDFPQ";
     constexpr std::string_view dna = "acgtnnnnnnnnnnnnnnnnnnnnacgttagc";
@@ -66,9 +72,19 @@ TEST(Mode, IsInferredFromTheLetters) {
     EXPECT_EQ(mode(protein, protein), "blastp");
     EXPECT_EQ(mode(dna, protein), "blastx");
     EXPECT_EQ(mode(protein, dna), "tblastn");
-    EXPECT_EQ(mode(vague_rna, vague_rna), "blastn");
-    EXPECT_EQ(mode("AAAAAAAA", dna), "blastn");
-    EXPECT_EQ(mode("AAAAAAAA", protein), "blastp");
+    EXPECT_EQ(mode(protein, std::string(300'000, 'N') + "ACGTTGCATTACA"), "tblastn");
+    EXPECT_EQ(mode(protein, std::string(300, 'N')), "tblastn");
+    EXPECT_EQ(mode("GGACTACNVGGGTWTCTAAT", protein), "blastx");
+    EXPECT_EQ(mode("GTGICAGCIGCCGCGGTIA", dna), "blastn");
+    EXPECT_EQ(mode("GGIGCIGGIAARACIYT", dna), "blastn?");
+    EXPECT_EQ(mode("FAMGTGCCAGCAGCCGCGGTAABHQ", dna), "tblastn?");
+    EXPECT_EQ(mode(vague_rna, vague_rna), "blastn?");
+    EXPECT_EQ(mode("AAAAAAAA", dna), "blastn?");
+    EXPECT_EQ(mode("AAAAAAAA", protein), "blastp?");
+    EXPECT_EQ(mode("ACACACACACACACAC", "ACACACACACACACAC"), "blastn?");
+    EXPECT_EQ(mode("MKVLWEDFPQMKVLWEDFPQMKVLWEDFPQ GTGCCAGCAGCCGCGGTAA", protein), "blastp?");
+    EXPECT_EQ(mode("AAAAAAAA", protein, io::search_mode::blastp), "blastp");
+    EXPECT_EQ(mode(dna, protein, io::search_mode::blastp), "blastp?");
 }
 
 }  // namespace

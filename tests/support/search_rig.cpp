@@ -12,7 +12,7 @@ void search_rig::write_inputs(const std::vector<std::string>& queries, const std
 }
 
 void search_rig::search_into(io::output_file& out, engine& machine, const database& targets, const search_aids& aids) {
-    const query_set queries = read_queries(query_path, heard);
+    const query_set queries = read_queries({query_path}, heard);
     if (const auto report = app::parse_format(format)) {
         report_sink lines(report, "d", out, machine.threads());
         summary = search(machine, targets, queries, settings, lines, aids);
