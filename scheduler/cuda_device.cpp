@@ -1,5 +1,8 @@
 #include "scheduler/cuda_device.hpp"
 
+#include <algorithm>
+#include <array>
+#include <atomic>
 #include <string>
 #include <thread>
 
@@ -7,6 +10,14 @@
 
 namespace swsearch::scheduling {
 namespace {
+
+/// After these CUDA promises no further work to the process, on any GPU.
+constexpr std::array fatal_errors{cudaErrorIllegalAddress,      cudaErrorLaunchTimeout,      cudaErrorAssert,
+                                  cudaErrorHardwareStackError,  cudaErrorIllegalInstruction, cudaErrorMisalignedAddress,
+                                  cudaErrorInvalidAddressSpace, cudaErrorInvalidPc,          cudaErrorLaunchFailure,
+                                  cudaErrorMpsClientTerminated, cudaErrorExternalDevice};
+/// It is the whole process's, as the state of CUDA is.
+std::atomic<cudaError_t> fatal_error = cudaSuccess;
 
 device_traits open_card(int ordinal, const cuda_options& options) {
     if (const int count = count_gpus(); ordinal >= count) {
@@ -28,23 +39,26 @@ device_traits open_card(int ordinal, const cuda_options& options) {
             .speed = options.speed};
 }
 
-std::shared_ptr<CUstream_st> make_stream() {
+std::shared_ptr<CUstream_st> make_stream(int ordinal) {
     int highest = 0;
     check(cudaDeviceGetStreamPriorityRange(nullptr, &highest));
     cudaStream_t stream = nullptr;
     check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, highest));
-    return {stream, cudaStreamDestroy};
+    return {stream, released_on(ordinal, cudaStreamDestroy)};
 }
 
-std::shared_ptr<CUevent_st> make_event(unsigned flags = 0) {
+std::shared_ptr<CUevent_st> make_event(int ordinal, unsigned flags = 0) {
     cudaEvent_t event = nullptr;
     check(cudaEventCreateWithFlags(&event, flags | cudaEventBlockingSync));
-    return {event, cudaEventDestroy};
+    return {event, released_on(ordinal, cudaEventDestroy)};
 }
 
 }  // namespace
 
 void check(cudaError_t status) {
+    if (std::ranges::count(fatal_errors, status) > 0) {
+        fatal_error = status;
+    }
     if (status == cudaErrorInsufficientDriver) {
         throw device_failure("the NVIDIA driver is missing, or older than CUDA " +
                              std::to_string(CUDART_VERSION / 1000) + " needs");
@@ -63,13 +77,17 @@ int count_gpus() {
 cuda_device::cuda_device(int ordinal, const cuda_options& options)
     : threaded_device(open_card(ordinal, options)), ordinal_(ordinal), polling_(options.polling) {
     while (slots_.size() <= options.slots) {
-        slots_.push_back({make_stream(), make_event(cudaEventDisableTiming), make_event(), make_event()});
+        slots_.push_back({make_stream(ordinal), make_event(ordinal, cudaEventDisableTiming), make_event(ordinal),
+                          make_event(ordinal)});
     }
-    downloads_ = make_stream();
-    readbacks_ = make_stream();
+    downloads_ = make_stream(ordinal);
+    readbacks_ = make_stream(ordinal);
 }
 
 std::optional<clock::duration> cuda_device::execute(const command& order) {
+    if (const cudaError_t earlier = fatal_error; earlier != cudaSuccess) {
+        throw device_failure(std::string(cudaGetErrorString(earlier)) + ", which ends this process's use of CUDA");
+    }
     const bool allocates = order.step == stage::download && !order.buffers.empty();
     if (!allocates && order.transfers.empty() && !order.work->stages[order.step]) {
         return std::nullopt;
@@ -120,14 +138,15 @@ std::shared_ptr<std::byte> cuda_device::allocate(std::size_t bytes, cudaStream_t
         properties.location = {.type = cudaMemLocationTypeDevice, .id = ordinal_};
         cudaMemPool_t pool = nullptr;
         check(cudaMemPoolCreate(&pool, &properties));
-        pool_.reset(pool, cudaMemPoolDestroy);
+        pool_.reset(pool, released_on(ordinal_, cudaMemPoolDestroy));
         std::uint64_t kept = traits().memory;
         check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept));
     });
     void* memory = nullptr;
     check(cudaMallocFromPoolAsync(&memory, bytes, pool_.get(), stream));
-    return {static_cast<std::byte*>(memory),
-            [spare = slots_.back().stream](std::byte* unused) { cudaFreeAsync(unused, spare.get()); }};
+    return {static_cast<std::byte*>(memory), released_on(ordinal_, [spare = slots_.back().stream](std::byte* unused) {
+                cudaFreeAsync(unused, spare.get());
+            })};
 }
 
 void cuda_device::copy(std::byte* to, const std::byte* from, std::size_t bytes, cudaStream_t stream) {

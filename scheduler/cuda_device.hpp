@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "scheduler/local_device.hpp"
@@ -19,14 +20,27 @@ void check(cudaError_t status);
 /// The number of GPUs that CUDA sees. Throws with the reason if there is none.
 [[nodiscard]] int count_gpus();
 
-/// Host memory that a GPU copies at full speed, and while it computes. It starts with no particular contents.
+/// A deleter that makes the GPU current before it calls `release`, and leaves it so. On a thread that has chosen none,
+/// the call would make a context on GPU 0.
+template <class function>
+[[nodiscard]] auto released_on(int ordinal, function release) {
+    return [ordinal, release = std::move(release)](auto* resource) {
+        cudaSetDevice(ordinal);
+        release(resource);
+    };
+}
+
+/// Host memory that a GPU copies at full speed, and while it computes. It starts with no particular contents, and
+/// belongs to the GPU that is current.
 template <class value>
 class pinned {
 public:
     explicit pinned(std::size_t count) : count_(count) {
+        int ordinal = 0;
+        check(cudaGetDevice(&ordinal));
         void* memory = nullptr;
         check(cudaMallocHost(&memory, count * sizeof(value)));
-        memory_.reset(memory, cudaFreeHost);
+        memory_.reset(memory, released_on(ordinal, cudaFreeHost));
     }
 
     [[nodiscard]] std::span<value> values() const { return {static_cast<value*>(memory_.get()), count_}; }
@@ -50,7 +64,7 @@ struct cuda_options {
 /// has its own for kernels, which are timed by CUDA events. All have the highest priority.
 class cuda_device final : public threaded_device {
 public:
-    /// Creates the CUDA context, and leaves the GPU current on this thread.
+    /// Creates the CUDA context, and leaves the GPU current on this thread, as destroying this does.
     explicit cuda_device(int ordinal = 0, const cuda_options& options = {});
 
     [[nodiscard]] cudaStream_t stream(std::size_t slot, stage step) const {

@@ -30,6 +30,7 @@ public:
             memory_.reset();
             size_ = 0;
             void* memory = nullptr;
+            check(cudaGetDevice(&memory_.get_deleter().card), action);
             check(allocate(&memory, size), action);
             memory_.reset(static_cast<std::byte*>(memory));
             size_ = size;
@@ -41,7 +42,13 @@ public:
 
 private:
     struct deleter {
-        void operator()(std::byte* memory) const { release(memory); }
+        int card;
+
+        /// On a thread that has chosen no GPU, the release would make a context on GPU 0.
+        void operator()(std::byte* memory) const {
+            cudaSetDevice(card);
+            release(memory);
+        }
     };
 
     std::unique_ptr<std::byte, deleter> memory_;

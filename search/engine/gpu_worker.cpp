@@ -1,7 +1,6 @@
 #include "search/engine/gpu_worker.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "align_kernels/cuda/gpu_scanner.hpp"
@@ -25,9 +24,10 @@ int count_gpus() {
 
 std::string visible_gpus() {
     std::string all;
-    std::array<char, 32> address{};
-    for (int ordinal = 0; cudaDeviceGetPCIBusId(address.data(), address.size(), ordinal) == cudaSuccess; ++ordinal) {
-        all += address.data();
+    // The MIG slices of a card share its PCI address, but not a UUID.
+    cudaDeviceProp card{};
+    for (int ordinal = 0; cudaGetDeviceProperties(&card, ordinal) == cudaSuccess; ++ordinal) {
+        all.append(card.uuid.bytes, sizeof card.uuid.bytes);
     }
     return all;
 }
