@@ -51,7 +51,7 @@ public:
         pass_result result;
         std::vector<pair_grid> grids(work.grids.begin(), work.grids.end());
         if (work.step.bits == 8 && work.is_first) {
-            result.untried = {split_off_related(work, grids.front())};
+            result.untried = {split_off_related(work, grids.front(), stop)};
             const auto has_no_queries = [](const pair_grid& grid) { return grid.queries.empty(); };
             std::erase_if(grids, has_no_queries);
             std::erase_if(result.untried, has_no_queries);
@@ -70,30 +70,31 @@ public:
         std::mutex results;
         threads_.for_each<latest_aligner>(plan.jobs().size(), [&](latest_aligner& latest, std::size_t index) {
             if (!stop.stop_requested()) {
-                perform(work, plan.jobs()[index], latest, result, results);
+                perform(work, plan.jobs()[index], latest, result, results, stop);
             }
         });
         return result;
     }
 
 private:
-    int score_pair(const pass_input& input, scored_pair pair, latest_aligner& latest) const {
+    int score_pair(const pass_input& input, scored_pair pair, latest_aligner& latest,
+                   const std::stop_token& stop) const {
         if (std::exchange(latest.query, pair.query) != pair.query || !latest.aligner) {
             latest.aligner.emplace(input.queries[pair.query], simd_);
         }
-        return latest.aligner->score(input.pieces[pair.target]);
+        return latest.aligner->score(input.pieces[pair.target], stop);
     }
 
     /// Among relatives, such as 16S genes, every pair overflows 8 bits. Queries that do so with each of three sample
     /// pieces leave `grid`.
-    [[nodiscard]] pair_grid split_off_related(const pass& work, pair_grid& grid) const {
+    [[nodiscard]] pair_grid split_off_related(const pass& work, pair_grid& grid, const std::stop_token& stop) const {
         constexpr std::size_t worth_sampling = 256;
         std::vector<char> overflows(work.input.queries.size());
         const auto sample = [&](latest_aligner& latest, std::size_t place) {
             const std::uint32_t query = grid.queries[place];
             overflows[query] = static_cast<char>(std::ranges::all_of(std::array{1U, 2U, 3U}, [&](std::size_t quarter) {
                 const std::uint32_t piece = grid.pieces[grid.pieces.size() * quarter / 4];
-                return score_pair(work.input, {query, piece, 0}, latest) >= work.step.exact_below;
+                return score_pair(work.input, {query, piece, 0}, latest, stop) >= work.step.exact_below;
             }));
         };
         threads_.for_each<latest_aligner>(grid.pieces.size() < worth_sampling ? 0 : grid.queries.size(), sample);
@@ -104,11 +105,11 @@ private:
         return related;
     }
 
-    void perform(const pass& work, const job& next, latest_aligner& latest, pass_result& result,
-                 std::mutex& results) const {
+    void perform(const pass& work, const job& next, latest_aligner& latest, pass_result& result, std::mutex& results,
+                 const std::stop_token& stop) const {
         if (next.targets == nullptr) {
             scored_pair pair{.query = next.queries.front().index, .target = next.piece, .score = 0};
-            pair.score = score_pair(work.input, pair, latest);
+            pair.score = score_pair(work.input, pair, latest, stop);
             const std::scoped_lock lock(results);
             work.settle(pair, result);
             return;
@@ -117,7 +118,7 @@ private:
                                           : work.step.bits == 8 ? simd_.exact8
                                                                 : simd_.exact16;
         std::vector<scored_pair> pairs;
-        kernel({work.input.scheme(), work.input.range, next.queries, *next.targets, work.input.pieces}, pairs);
+        kernel({work.input.scheme(), work.input.range, next.queries, *next.targets, work.input.pieces, stop}, pairs);
         const std::scoped_lock lock(results);
         for (const scored_pair& pair : pairs) {
             work.judge(pair, result);

@@ -29,7 +29,7 @@ void sweep_tracks(const interleaved_work& work, std::vector<scored_pair>& found)
     track_feeder<lanes, step_columns> feeder(work);
     step_profile<cell> profile(work);
 
-    for (std::size_t step = 0; step < work.targets.length; ++step) {
+    for (std::size_t step = 0; step < work.targets.length && !work.stop.stop_requested(); ++step) {
         const auto endings = feeder.step(letters.data());
         profile.load(letters.data());
         cell* state = states.data();

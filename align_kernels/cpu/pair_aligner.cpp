@@ -19,19 +19,19 @@ pair_aligner::workspace<cell>& pair_aligner::prepare() {
 }
 
 template <class cell>
-int pair_aligner::score_in(std::string_view target, int stop_at) {
+int pair_aligner::score_in(std::string_view target, int stop_at, const std::stop_token& stop) {
     auto& [striped, strips, cells] = prepare<cell>();
     cells.assign(2 * striped->column_cells(), 0);
-    return striped->run(target, cells.data(), 0, cells.data() + striped->column_cells(), stop_at).best;
+    return striped->run_in_place(target, cells.data(), stop_at, stop).best;
 }
 
 template <class cell>
-alignment pair_aligner::align_in(std::string_view target, int score) {
+alignment pair_aligner::align_in(std::string_view target, int score, const std::stop_token& stop) {
     auto& [striped, strips, cells] = prepare<cell>();
     const std::size_t span = query_.longest_span(score);
     const std::size_t skipped =
         target.size() > 2 * span ? std::max(span, earliest_end(query_, target, score)) - span : 0;
-    alignment found = traceback<cell>(*striped, target.substr(skipped), score, cells, memory_).run();
+    alignment found = traceback<cell>(*striped, target.substr(skipped), score, cells, memory_, stop).run();
     found.target_begin += skipped;
     found.target_end += skipped;
     return found;
@@ -54,23 +54,23 @@ void pair_aligner::load(const profile& query) {
     std::apply([](auto&... space) { ((space.query.reset(), space.strips.clear()), ...); }, workspaces_);
 }
 
-int pair_aligner::score(std::string_view target) {
+int pair_aligner::score(std::string_view target, const std::stop_token& stop) {
     if (const int limit = exact_below<std::int16_t>(query_.range()); limit > 0) {
-        if (const int found = score_in<std::int16_t>(target, limit); found < limit) {
+        if (const int found = score_in<std::int16_t>(target, limit, stop); found < limit) {
             return found;
         }
     }
-    return score_in<std::int32_t>(target, std::numeric_limits<int>::max());
+    return score_in<std::int32_t>(target, std::numeric_limits<int>::max(), stop);
 }
 
-alignment pair_aligner::align(std::string_view target, int score) {
+alignment pair_aligner::align(std::string_view target, int score, const std::stop_token& stop) {
     if (score < exact_below<std::int8_t>(query_.range())) {
-        return align_in<std::int8_t>(target, score);
+        return align_in<std::int8_t>(target, score, stop);
     }
     if (score < exact_below<std::int16_t>(query_.range())) {
-        return align_in<std::int16_t>(target, score);
+        return align_in<std::int16_t>(target, score, stop);
     }
-    return align_in<std::int32_t>(target, score);
+    return align_in<std::int32_t>(target, score, stop);
 }
 
 std::vector<scored_alignment> pair_aligner::align_all(std::string_view target, int score, int least_score,

@@ -36,10 +36,11 @@ public:
     /// Turns to another query, and keeps its scratch memory.
     void load(const profile& query);
 
-    [[nodiscard]] int score(std::string_view target);
+    /// A stop leaves it too low.
+    [[nodiscard]] int score(std::string_view target, const std::stop_token& stop = {});
 
-    /// `score` is the pair's, and positive.
-    [[nodiscard]] alignment align(std::string_view target, int score);
+    /// `score` is the pair's, and positive. A stop leaves the alignment incomplete.
+    [[nodiscard]] alignment align(std::string_view target, int score, const std::stop_token& stop = {});
     /// What reference_alignments gives. The pair scores no more than `score`. A stop leaves the list incomplete. Throws
     /// std::length_error if so much of the pair reaches `least_score` that it needs more than the memory for borders.
     [[nodiscard]] std::vector<scored_alignment> align_all(std::string_view target, int score, int least_score,
@@ -56,9 +57,9 @@ private:
     template <class cell>
     workspace<cell>& prepare();
     template <class cell>
-    int score_in(std::string_view target, int stop_at);
+    int score_in(std::string_view target, int stop_at, const std::stop_token& stop);
     template <class cell>
-    alignment align_in(std::string_view target, int score);
+    alignment align_in(std::string_view target, int score, const std::stop_token& stop);
     template <class cell>
     std::vector<scored_alignment> align_all_in(std::string_view target, int least_score, std::size_t most,
                                                const std::stop_token& stop);

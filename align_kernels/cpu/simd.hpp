@@ -7,6 +7,7 @@
 #include <limits>
 #include <new>
 #include <span>
+#include <stop_token>
 #include <string_view>
 #include <tuple>
 #include <vector>
@@ -62,6 +63,7 @@ struct interleaved_work {
     std::span<const encoded_query> queries;
     const bundle& targets;  ///< lengths count steps of simd_kernels::step_columns letters
     std::span<const std::string_view> letters;
+    std::stop_token stop{};  ///< leaves the pairs incomplete
 };
 
 /// One query against a run of target letters. A column holds query row i in lane i / segments of vector i % segments.

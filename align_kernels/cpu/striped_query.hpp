@@ -1,8 +1,10 @@
 // A query laid out for the striped kernel.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <stop_token>
 #include <string_view>
 
 #include "align_kernels/cpu/simd.hpp"
@@ -52,6 +54,19 @@ public:
                                                               .stride = stride,
                                                               .e = e,
                                                               .stop_at = stop_at});
+    }
+
+    /// A run that keeps only its latest column, H and then E in `state`, and that a stop ends early.
+    striped_result run_in_place(std::string_view target, cell* state, int stop_at, const std::stop_token& stop) const {
+        constexpr std::size_t cells_between_looks = std::size_t{1} << 27U;
+        const std::size_t columns = divide_up(cells_between_looks, column_cells());
+        striped_result all{.columns = 0, .best = 0};
+        while (all.columns < target.size() && all.best < stop_at && !stop.stop_requested()) {
+            const striped_result some =
+                run(target.substr(all.columns, columns), state, 0, state + column_cells(), stop_at);
+            all = {.columns = all.columns + some.columns, .best = std::max(all.best, some.best)};
+        }
+        return all;
     }
 
     /// Fills in the segments and the profile.

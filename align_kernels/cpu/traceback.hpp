@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <stdexcept>
+#include <stop_token>
 #include <string_view>
 #include <vector>
 
@@ -22,15 +23,15 @@ namespace swsearch::cpu {
 template <class cell>
 class traceback {
 public:
-    /// `block` is scratch memory.
+    /// `block` is scratch memory. A stop, whose token must outlive this, leaves the alignment incomplete.
     traceback(const striped_query<cell>& query, std::string_view target, int score, aligned_vector<cell>& block,
-              aligner_memory memory)
-        : whole_(query), target_(target), score_(score), block_(block), memory_(memory) {}
+              aligner_memory memory, const std::stop_token& stop)
+        : whole_(query), target_(target), score_(score), block_(block), memory_(memory), stop_(stop) {}
 
     [[nodiscard]] alignment run() && {
         aligned_vector<cell> border(2 * whole_.column_cells());
         trace({.query = whole_, .top = 0}, 0, target_.size(), border.data());
-        if (!done_) {
+        if (!is_over()) {
             throw std::logic_error("traceback found no alignment with the score that the scan reported");
         }
         std::ranges::reverse(result_.columns);
@@ -51,6 +52,7 @@ private:
     };
 
     [[nodiscard]] bool end_found() const { return result_.target_end != 0; }
+    [[nodiscard]] bool is_over() const { return done_ || stop_.stop_requested(); }
 
     [[nodiscard]] std::size_t block_columns(const strip& rows) const {
         const std::size_t bytes = rows.query.column_cells() * sizeof(cell);
@@ -80,20 +82,20 @@ private:
         const std::size_t spacing = divide_up(blocks, std::min(blocks, most_marks)) * block_columns(rows);
         std::vector<aligned_vector<cell>> marks;
         const bool seeks_end = !end_found();
-        for (std::size_t start = first; start < last && (!seeks_end || !end_found()); start += spacing) {
+        for (std::size_t start = first; start < last && (!seeks_end || !end_found()) && !is_over(); start += spacing) {
             if (seeks_end && start + spacing >= last) {
                 trace(rows, start, last, state);
                 break;
             }
             marks.emplace_back(state, state + 2 * cells);
             if (start + spacing < last) {
-                const auto ran = rows.query.run(target_.substr(start, spacing), state, 0, state + cells, score_);
+                const auto ran = rows.query.run_in_place(target_.substr(start, spacing), state, score_, stop_);
                 if (ran.best == score_) {
                     find_end(rows, state, start + ran.columns);
                 }
             }
         }
-        for (; !marks.empty() && end_found() && !done_; marks.pop_back()) {
+        for (; !marks.empty() && end_found() && !is_over(); marks.pop_back()) {
             trace_from_mark(rows, first + (marks.size() - 1) * spacing, marks.back());
         }
     }
@@ -183,6 +185,7 @@ private:
     int score_;
     aligned_vector<cell>& block_;
     aligner_memory memory_;
+    const std::stop_token& stop_;
 
     std::size_t row_ = 0;
     std::size_t column_ = 0;

@@ -82,7 +82,7 @@ std::vector<scored_alignment> alignments_in(const region& part, cpu::pair_aligne
         return aligner.align_all(letters, part.extent.score, part.least_score, limits.alignment_limit(), stop);
     }
     std::vector<scored_alignment> one;
-    one.push_back({.score = part.extent.score, .path = aligner.align(letters, part.extent.score)});
+    one.push_back({.score = part.extent.score, .path = aligner.align(letters, part.extent.score, stop)});
     return one;
 } catch (const std::length_error&) {
     throw std::runtime_error(
@@ -139,6 +139,9 @@ void align_regions(std::span<region> regions, const query_batch& batch, const se
             aligner ? aligner->load(some) : void(aligner.emplace(some, simd));
         }
         for (scored_alignment& found : alignments_in(part, *aligner, batch, plan, stop)) {
+            if (stop.stop_requested()) {
+                return;
+            }
             part.alignments.push_back(place_in_pair(std::move(found), part, query, plan.method));
         }
     }

@@ -31,7 +31,8 @@ void add_regions(const candidate& found, region model, std::size_t most, std::ve
 /// About the cells that aligning it takes.
 [[nodiscard]] double cost_of(const region& part, const query_batch& batch);
 
-/// Finds the alignments of each, on this thread. Throws std::runtime_error for a pair past the limit on memory.
+/// Finds the alignments of each, on this thread. A stop leaves them incomplete. Throws std::runtime_error for a pair
+/// past the limit on memory.
 void align_regions(std::span<region> regions, const query_batch& batch, const search_plan& plan,
                    const cpu::simd_kernels& simd, const std::stop_token& stop);
 
