@@ -1,11 +1,13 @@
 #include "app/console.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <utility>
+
+#include "io/output_file.hpp"
 
 namespace swsearch::app {
 namespace {
@@ -21,6 +23,15 @@ std::string clock_time(double seconds) {
 
 }  // namespace
 
+void reserve_standard_streams() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (::fcntl(stream, F_GETFD) < 0) {
+            // It gets the lowest free number, and can be neither read nor written.
+            ::open("/", O_PATH);
+        }
+    }
+}
+
 console::console(bool quiet, bool results_on_terminal)
     : quiet_(quiet), draws_bar_(::isatty(STDERR_FILENO) != 0 && !results_on_terminal) {}
 
@@ -30,9 +41,9 @@ console::~console() {
 
 void console::print(std::string_view text) {
     if (std::exchange(bar_shown_, false)) {
-        std::fputs("\r\x1b[K", stderr);
+        io::write_fully(STDERR_FILENO, "\r\x1b[K");
     }
-    std::fwrite(text.data(), 1, text.size(), stderr);
+    io::write_fully(STDERR_FILENO, text);
 }
 
 void console::warn(const std::string& message) {

@@ -8,6 +8,10 @@
 
 namespace swsearch::app {
 
+/// Keeps the numbers of closed standard streams from going to the next files that are opened. Using such a stream
+/// still fails. It must come first in a program.
+void reserve_standard_streams();
+
 /// Everything that goes to standard error. Progress is a bar on a terminal and an occasional line otherwise.
 class console final : public observer {
 public:

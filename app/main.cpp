@@ -1,5 +1,7 @@
+#include "app/console.hpp"
 #include "app/program.hpp"
 
 int main(int count, char** words) {
+    swsearch::app::reserve_standard_streams();
     return swsearch::app::run_program({words + 1, words + count});
 }

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "app/console.hpp"
 #include "app/program.hpp"
 #include "scheduler/mpi_network.hpp"
 #include "search/hosts/cluster.hpp"
@@ -44,6 +45,7 @@ bool has_wrong_launcher() {
 }  // namespace
 
 int main(int count, char** words) try {
+    swsearch::app::reserve_standard_streams();
     swsearch::scheduling::mpi_network network;
     const std::vector<swsearch::scheduling::channel*> links = network.channels();
     if (network.rank() == 0) {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <initializer_list>
 #include <new>
 #include <system_error>
 
@@ -45,24 +45,34 @@ void run(const search_command& command, const links& helpers) {
     run_search(command, helpers);
 }
 
+/// It writes once, so that processes that share a log do not mix their lines, and takes nothing from the heap for a
+/// message of usual length.
+void print_last(std::string_view kind, std::string_view cause, std::string_view advice = "") {
+    fmt::memory_buffer text;
+    for (const auto part : std::initializer_list<std::string_view>{"swsearch: ", kind, ": ", cause, "\n", advice}) {
+        text.append(part);
+    }
+    io::write_fully(STDERR_FILENO, {text.data(), text.size()});
+}
+
 /// Prints the exception that is being handled, and returns the exit status.
 int report_failure() {
     try {
         throw;
     } catch (const usage_error& refusal) {
-        std::fprintf(stderr, "swsearch: error: %s\nswsearch --help lists the options.\n", refusal.what());
+        print_last("error", refusal.what(), "swsearch --help lists the options.\n");
         return 2;
     } catch (const interrupted& news) {
-        std::fprintf(stderr, "swsearch: stopped by a signal: %s\n", news.what());
-        return 75;
+        print_last("stopped by a signal", news.what());
+        return resumable_status;
     } catch (const std::bad_alloc&) {
-        std::fputs("swsearch: error: out of memory\n", stderr);
+        print_last("error", "out of memory");
     } catch (const std::system_error& failure) {
         // This is how a thread fails to start.
         const bool starved = failure.code() == std::errc::resource_unavailable_try_again;
-        std::fprintf(stderr, "swsearch: error: %s\n", starved ? "out of memory, or of threads" : failure.what());
+        print_last("error", starved ? "out of memory, or of threads" : failure.what());
     } catch (const std::exception& failure) {
-        std::fprintf(stderr, "swsearch: error: %s\n", failure.what());
+        print_last("error", failure.what());
     }
     return 1;
 }

@@ -3,11 +3,15 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <filesystem>
 #include <optional>
 
 #include "app/console.hpp"
 #include "app/guarded_output.hpp"
 #include "app/summary.hpp"
+#include "io/error.hpp"
+#include "io/file_watch.hpp"
 #include "io/text.hpp"
 #include "search/database/file_database.hpp"
 #include "search/hosts/cluster.hpp"
@@ -22,9 +26,34 @@ std::optional<guarded_output> output_if_named(const std::string& path) {
     return path.empty() ? std::optional<guarded_output>() : std::optional<guarded_output>(std::in_place, path);
 }
 
-void write_all(io::output_file& out, std::string_view text) {
-    out.write(text);
-    out.commit();
+/// Returns the cause if it fails.
+std::string write_side_file(guarded_output& out, std::string_view text) try {
+    out.file().write(text);
+    out.file().commit();
+    return "";
+} catch (const io::error& failure) {
+    return std::string(failure.what()) + "; ";
+}
+
+/// A pipe may be silent for hours, so what can fail without its data is tried first.
+void check_before_pipes(const search_command& asked, const database& targets, engine& machine, observer& listener) {
+    const auto is_pipe = [](const std::string& path) {
+        std::error_code unknown;
+        return std::filesystem::is_other(path == "-" ? "/dev/stdin" : path, unknown);
+    };
+    if (std::ranges::none_of(asked.query_paths, is_pipe) && std::ranges::none_of(asked.database_paths, is_pipe)) {
+        return;
+    }
+    for (const std::string& path : asked.query_paths) {
+        if (path != "-" && ::access(path.c_str(), R_OK) != 0) {
+            io::throw_errno(path, "cannot open");
+        }
+    }
+    // This looks for the files, and reads nothing.
+    (void)targets.open({.warn = {}});
+    if (asked.devices.choose != device_choice::rule::automatic) {
+        (void)machine.take_turn(listener);
+    }
 }
 
 search_summary search_into(io::output_file& out, const search_command& asked, engine& machine, const database& targets,
@@ -52,14 +81,16 @@ void run_search(const search_command& asked, const std::vector<scheduling::chann
 
     const file_database files(asked.database_paths);
     std::optional<cluster> hosts;
-    std::optional<stop_signals> signals;
     std::optional<checkpoint> saved;
+    std::optional<stop_signals> signals;
+    const io::file_watch query_files(asked.query_paths);
     scheduling::timeline events;
-    search_aids aids{.listener = messages, .trace = trace ? &events : nullptr};
+    search_aids aids{.listener = messages, .trace = trace ? &events : nullptr, .query_files = &query_files};
     if (!asked.checkpoint_folder.empty()) {
         aids.interrupt = signals.emplace().token();
         aids.saved =
             &saved.emplace(asked.checkpoint_folder, asked.settings.shard, asked.checkpoint_interval, asked.format_name);
+        signals->end_process_when([&saved] { return saved->has_nothing_to_save(); });
     }
     const database* targets = &files;
     if (!helpers.empty()) {
@@ -70,20 +101,23 @@ void run_search(const search_command& asked, const std::vector<scheduling::chann
         }
     }
     engine machine(hosts ? hosts->own_devices() : asked.devices, hosts ? &*hosts : nullptr);
+    check_before_pipes(asked, *targets, machine, messages);
 
     const search_summary summary = search_into(saved ? saved->output() : out.file(), asked, machine, *targets, aids);
-    if (trace) {
-        write_all(trace->file(), events.json());
-    }
-    if (stats) {
-        write_all(stats->file(), summary_json(summary, scheduling::seconds(scheduling::clock::now() - begin)));
-    }
     if (saved) {
-        out.file().adopt(saved->output().name());
-    }
-    out.file().commit();
-    if (saved) {
+        out.file().commit_from(saved->output());
         saved->remove();
+    } else {
+        out.file().commit();
+    }
+
+    std::string failures = trace ? write_side_file(*trace, events.json()) : "";
+    if (stats) {
+        failures +=
+            write_side_file(*stats, summary_json(summary, scheduling::seconds(scheduling::clock::now() - begin)));
+    }
+    if (!failures.empty()) {
+        throw std::runtime_error(failures + "the result itself is complete, in " + out.file().name());
     }
     messages.note(summary_line(summary));
 }

@@ -5,11 +5,17 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
+#include <condition_variable>
 #include <csignal>
 #include <cstdlib>
+#include <mutex>
 #include <stdexcept>
 #include <string_view>
 #include <utility>
+#include <vector>
+
+#include "io/output_file.hpp"
 
 namespace swsearch::app {
 namespace {
@@ -18,15 +24,39 @@ namespace {
 std::array<std::atomic<const char*>, 4> temporary_files{};
 sem_t stop_wanted;
 
-constexpr std::array<std::pair<int, std::string_view>, 6> endings{{
+/// How long a stop is left to the search, which ends the process in better order.
+constexpr std::chrono::milliseconds patience{1500};
+
+constexpr std::array<std::pair<int, std::string_view>, 9> endings{{
     {SIGHUP, "swsearch: stopped by SIGHUP\n"},
     {SIGINT, "swsearch: stopped by SIGINT\n"},
+    {SIGQUIT, "swsearch: stopped by SIGQUIT\n"},
+    {SIGALRM, "swsearch: stopped by SIGALRM\n"},
     {SIGTERM, "swsearch: stopped by SIGTERM\n"},
     {SIGUSR1, "swsearch: stopped by SIGUSR1\n"},
+    {SIGUSR2, "swsearch: stopped by SIGUSR2\n"},
     {SIGXCPU, "swsearch: stopped by the limit on CPU time\n"},
     // Packed databases are mapped into memory.
     {SIGBUS, "swsearch: error: a packed database became shorter or unreadable while it was being read\n"},
 }};
+
+/// The other signals that end a process and can be caught.
+std::vector<int> rare_endings() {
+    std::vector<int> all{SIGABRT, SIGFPE,    SIGILL, SIGIO,   SIGPROF,  SIGPWR,
+                         SIGSEGV, SIGSTKFLT, SIGSYS, SIGTRAP, SIGVTALRM};
+    for (int number = SIGRTMIN; number <= SIGRTMAX; ++number) {
+        all.push_back(number);
+    }
+    return all;
+}
+
+/// Returns false if the thread is told to end first.
+bool sleep_unless_ended(std::chrono::milliseconds time, const std::stop_token& end) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, end, time, [] { return false; });
+    return !end.stop_requested();
+}
 
 extern "C" void remove_temporary_files() {
     for (const auto& entry : temporary_files) {
@@ -75,6 +105,12 @@ void handle_signals() {
             ::sigaction(number, &action, nullptr);
         }
     }
+    for (const int number : rare_endings()) {
+        // A sanitizer, a profiler or MPI may have a use for these.
+        if (struct sigaction before{}; ::sigaction(number, nullptr, &before) == 0 && before.sa_handler == SIG_DFL) {
+            ::sigaction(number, &action, nullptr);
+        }
+    }
 }
 
 temporary_file_guard::temporary_file_guard(std::string path)
@@ -94,6 +130,22 @@ stop_signals::stop_signals() {
         while (::sem_wait(&stop_wanted) != 0) {
         }
         stop_.request_stop();
+    });
+}
+
+void stop_signals::end_process_when(std::function<bool()> has_nothing_to_save) {
+    ender_ = std::jthread([this, may_end = std::move(has_nothing_to_save)](const std::stop_token& end) {
+        using namespace std::chrono_literals;
+        for (auto due = std::chrono::steady_clock::now() + patience; sleep_unless_ended(50ms, end);) {
+            if (const auto now = std::chrono::steady_clock::now(); !stop_.stop_requested()) {
+                due = now + patience;
+            } else if (now >= due && may_end()) {
+                io::write_fully(
+                    STDERR_FILENO,
+                    "swsearch: stopped by a signal: nothing more is to be saved, and the same command resumes\n");
+                std::quick_exit(resumable_status);
+            }
+        }
     });
 }
 

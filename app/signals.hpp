@@ -2,14 +2,18 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <stop_token>
 #include <string>
 #include <thread>
 
 namespace swsearch::app {
 
+/// The exit status after a stop from which the same command goes on.
+inline constexpr int resumable_status = 75;
+
 /// From now on a closed pipe and a limit on file size are errors of the write, and a signal that ends the process first
-/// says so and removes the temporary files. exit() and quick_exit() remove them too.
+/// removes the temporary files. exit() and quick_exit() remove them too.
 void handle_signals();
 
 /// Names a file to remove in that case. Four may exist at a time.
@@ -34,10 +38,14 @@ public:
     ~stop_signals();
 
     [[nodiscard]] std::stop_token token() const { return stop_.get_token(); }
+    /// Reading the queries and handing the result over look for no stop. So if the process is still there a moment
+    /// after the signal, it ends as soon as `has_nothing_to_save` holds, which another thread asks.
+    void end_process_when(std::function<bool()> has_nothing_to_save);
 
 private:
     std::stop_source stop_;
     std::jthread watcher_;
+    std::jthread ender_;
 };
 
 }  // namespace swsearch::app

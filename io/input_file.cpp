@@ -5,33 +5,57 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include "io/error.hpp"
 
 namespace swsearch::io {
+namespace {
 
-input_file::input_file(const std::string& path, std::stop_token stop)
-    : name_(path == "-" ? "standard input" : path),
-      descriptor_(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)),
-      stop_(std::move(stop)) {
-    struct stat status{};
-    if (descriptor() < 0 || ::fstat(descriptor(), &status) != 0) {
-        throw_errno(name_, "cannot open");
+int open_without_waiting(const std::string& path) {
+    std::error_code unknown;
+    return ::open(path.c_str(), O_RDONLY | O_CLOEXEC | (std::filesystem::is_fifo(path, unknown) ? O_NONBLOCK : 0));
+}
+
+}  // namespace
+
+void require_unwritten(const std::string& name, const struct stat& before, const struct stat& now) {
+    if (now.st_size < before.st_size) {
+        throw error(name, "the file became shorter while it was in use");
     }
-    if (S_ISREG(status.st_mode) && status.st_size > 0) {
-        size_ = status.st_size;
+    if (now.st_size != before.st_size || now.st_mtim.tv_sec != before.st_mtim.tv_sec ||
+        now.st_mtim.tv_nsec != before.st_mtim.tv_nsec) {
+        throw error(name, "the file was changed while it was in use");
     }
 }
 
+input_file::input_file(const std::string& path, std::stop_token stop)
+    : name_(path == "-" ? "standard input" : path),
+      descriptor_(path == "-" ? ::dup(STDIN_FILENO) : open_without_waiting(path)),
+      stop_(std::move(stop)) {
+    if (descriptor() < 0 || ::fstat(descriptor(), &opened_) != 0) {
+        throw_errno(name_, "cannot open");
+    }
+    if (S_ISREG(opened_.st_mode) && opened_.st_size > 0) {
+        size_ = opened_.st_size;
+    }
+}
+
+/// A FIFO that has had no writer yet reads as ended, and only poll tells the two apart.
 void input_file::await_data() const {
     constexpr int milliseconds = 50;
-    for (pollfd wanted{.fd = descriptor(), .events = POLLIN, .revents = 0};
-         !size_ && ::poll(&wanted, 1, milliseconds) == 0;) {
-        if (abandoned_ || stop_.stop_requested()) {
-            throw error(name_, "reading was abandoned");
+    pollfd wanted{.fd = descriptor(), .events = POLLIN, .revents = 0};
+    while (!abandoned_ && !stop_.stop_requested()) {
+        const int ready = size_ ? 1 : ::poll(&wanted, 1, milliseconds);
+        if (ready > 0) {
+            return;
+        }
+        if (ready < 0 && errno != EINTR) {
+            throw_errno(name_, "cannot read");
         }
     }
+    throw error(name_, "reading was abandoned");
 }
 
 std::size_t input_file::read(std::span<char> buffer) {
@@ -42,13 +66,13 @@ std::size_t input_file::read(std::span<char> buffer) {
         if (count >= 0) {
             filled += count;
             ended_ = count == 0;
-        } else if (errno != EINTR) {
+        } else if (errno != EINTR && errno != EAGAIN) {
             throw_errno(name_, "cannot read");
         }
     }
     position_ += filled;
-    if (struct stat now{}; ended_ && size_ && ::fstat(descriptor(), &now) == 0 && std::cmp_less(now.st_size, *size_)) {
-        throw error(name_, "the file became shorter while it was being read");
+    if (struct stat now{}; size_ && ::fstat(descriptor(), &now) == 0) {
+        require_unwritten(name_, opened_, now);
     }
     return filled;
 }

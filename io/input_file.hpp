@@ -1,6 +1,8 @@
 // A file or pipe, as stored.
 #pragma once
 
+#include <sys/stat.h>
+
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -13,16 +15,20 @@
 
 namespace swsearch::io {
 
+/// Throws io::error, under `name`, if a file's size or modification time is not what it was.
+void require_unwritten(const std::string& name, const struct stat& before, const struct stat& now);
+
 class input_file {
 public:
-    /// "-" is standard input.
+    /// "-" is standard input. It does not wait for a FIFO's writer; the first read does.
     explicit input_file(const std::string& path, std::stop_token stop = {});
 
-    /// From now on a read throws instead of waiting for a pipe, as it does once a stop is requested. Safe from any
+    /// From now on a read throws, also one that waits for a pipe, as it does once a stop is requested. Safe from any
     /// thread.
     void abandon() { abandoned_ = true; }
 
-    /// Fills `buffer`, or as much of it as the file has left.
+    /// Fills `buffer`, or as much of it as the file has left. Throws io::error, also if the file has been written
+    /// since it was opened.
     [[nodiscard]] std::size_t read(std::span<char> buffer);
 
     [[nodiscard]] const std::string& name() const { return name_; }
@@ -37,6 +43,7 @@ private:
 
     std::string name_;
     file_descriptor descriptor_;
+    struct stat opened_{};
     std::optional<std::uint64_t> size_;
     std::atomic<std::uint64_t> position_ = 0;
     bool ended_ = false;

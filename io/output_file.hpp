@@ -12,6 +12,12 @@ namespace swsearch::io {
 
 class gzip_encoder;
 
+/// Waits for a slow reader even if the descriptor does not block. On failure it returns false and leaves errno.
+bool write_fully(int descriptor, std::string_view bytes);
+
+/// Waits until the disk has the name of a file, as it must after a rename. Throws io::error.
+void sync_name(const std::filesystem::path& file);
+
 /// A file that appears only on commit. Until then it has a temporary name beside its own, and an earlier file of
 /// that name stays as it is. Standard output, pipes and devices are written directly.
 class output_file {
@@ -29,13 +35,16 @@ public:
 
     /// Not buffered, so pass large pieces.
     void write(std::string_view bytes);
-    /// Writes all of a file, which may be gone afterwards. Nothing else may be written.
-    void adopt(const std::string& path);
+    /// When it returns, the disk has the whole file under its name.
     void commit();
+    /// Commits all of a lasting file in place of anything written. That file may be gone afterwards, but only once its
+    /// contents are on the disk under this one's name.
+    void commit_from(output_file& whole);
 
     /// For a lasting file: writing goes on from there.
     void truncate(std::uint64_t bytes);
-    /// Waits until the disk has all that was written, and returns how much that is.
+    /// Waits until the disk has all that was written, and returns how much that is. A pipe or device that cannot
+    /// be waited for is no error.
     std::uint64_t sync();
 
     [[nodiscard]] const std::string& name() const { return name_; }

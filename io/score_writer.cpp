@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -60,8 +61,7 @@ public:
         if (out_.can_rewrite()) {
             out_.write(header(0));
         } else {
-            spool_.reset(std::tmpfile());
-            check(spool_ != nullptr);
+            open_spool();
         }
     }
 
@@ -92,10 +92,26 @@ private:
         void operator()(std::FILE* file) const { std::fclose(file); }
     };
 
+    static std::string spool_folder() {
+        const char* chosen = std::getenv("TMPDIR");
+        return chosen == nullptr || *chosen == '\0' ? "/tmp" : chosen;
+    }
+
     static void check(bool succeeded) {
         if (!succeeded) {
-            throw_errno("a temporary file in /tmp", "cannot hold the scores (name a .npy file with -o)");
+            throw_errno("a temporary file in " + spool_folder(),
+                        "cannot hold the scores (set TMPDIR, or name a .npy file with -o)");
         }
+    }
+
+    /// The file loses its name at once, so nothing is left however the process ends.
+    void open_spool() {
+        std::string path = spool_folder() + "/swsearch-XXXXXX";
+        if (const int descriptor = ::mkstemp(path.data()); descriptor >= 0) {
+            ::unlink(path.c_str());
+            spool_.reset(::fdopen(descriptor, "w+"));
+        }
+        check(spool_ != nullptr);
     }
 
     /// Version 1.0, padded to 128 bytes; the 118 after the tenth are counted by the letter v.

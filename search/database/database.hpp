@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <memory>
 #include <stop_token>
+#include <string>
+#include <vector>
 
 #include "io/sequences.hpp"
 
@@ -21,6 +23,8 @@ public:
     [[nodiscard]] virtual std::unique_ptr<io::sequence_reader> open(io::reader_options options) const = 0;
     /// A hash of the contents, for checkpoints. It is worthless after a stop.
     [[nodiscard]] virtual std::uint64_t fingerprint(const std::stop_token& stop) const = 0;
+    /// Those that a search reads, and that must not be written meanwhile.
+    [[nodiscard]] virtual std::vector<std::string> files() const { return {}; }
 
     /// A chunk from the reader, fit to be scanned. Only a reader in outline leaves something to do for this.
     [[nodiscard]] virtual std::shared_ptr<const io::sequence_chunk> checked(

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "io/error.hpp"
+#include "io/file_watch.hpp"
 #include "io/hash.hpp"
 #include "io/input_file.hpp"
 #include "io/packed_writer.hpp"
@@ -126,11 +127,13 @@ std::uint64_t file_database::fingerprint(const std::stop_token& stop) const {
 }
 
 database_size pack_database(const database& source, io::output_file& out, observer& listener) {
+    const io::file_watch watch(source.files());
     chunk_stream chunks(source, listener);
     io::packed_writer writer(out);
     while (const auto chunk = chunks.next({})) {
         writer.add(chunk->sequences);
     }
+    watch.require_unchanged();
     writer.add({});
     return chunks.size();
 }

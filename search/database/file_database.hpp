@@ -19,6 +19,7 @@ public:
     /// Throws io::error if a file is not there. The reader throws it for files of proteins and of nucleotides together.
     [[nodiscard]] std::unique_ptr<io::sequence_reader> open(io::reader_options options) const override;
     [[nodiscard]] std::uint64_t fingerprint(const std::stop_token& stop) const override;
+    [[nodiscard]] std::vector<std::string> files() const override { return paths_; }
 
 private:
     std::vector<std::string> paths_;

@@ -111,7 +111,13 @@ scheduling::relayed_task rebuild_scan(std::string_view description, const shared
                           .storage = {batch, chunk}};
     };
     const auto found = std::make_shared<scan_result>();
-    const auto take = [found](const scan_result& result) { *found = result; };
+    const auto take = [found, shared](const scan_result& result) {
+        // The master cannot see a change to this host's own copy.
+        if (shared != nullptr) {
+            shared->require_unchanged();
+        }
+        *found = result;
+    };
     const auto scanner_at = [&workers](scheduling::placement where) -> scanner& {
         return *workers[where.device].scanners[where.slot];
     };

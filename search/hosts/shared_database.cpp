@@ -9,22 +9,20 @@
 
 namespace swsearch {
 
-std::unique_ptr<shared_database> shared_database::find(const std::vector<std::string>& paths) {
+std::unique_ptr<shared_database> shared_database::find(const std::vector<std::string>& paths) try {
     auto opened = std::make_unique<shared_database>(paths);
-    try {
-        for (const std::string& path : paths) {
-            // Opening a pipe would take it from its real reader.
-            std::error_code unknown;
-            if (path == "-" || !std::filesystem::is_regular_file(path, unknown) ||
-                !io::is_packed_database(opened->files_.emplace_back(path))) {
-                return nullptr;
-            }
-            opened->identity_.push_back(io::packed_identity(opened->files_.back()));
+    for (const std::string& path : paths) {
+        // Opening a pipe would take it from its real reader.
+        std::error_code unknown;
+        if (path == "-" || !std::filesystem::is_regular_file(path, unknown) ||
+            !io::is_packed_database(opened->files_.emplace_back(path))) {
+            return nullptr;
         }
-    } catch (const io::error&) {
-        return nullptr;
+        opened->identity_.push_back(io::packed_identity(opened->files_.back()));
     }
     return opened;
+} catch (const io::error&) {
+    return nullptr;
 }
 
 std::unique_ptr<io::sequence_reader> shared_database::open(io::reader_options options) const {

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "io/file_watch.hpp"
 #include "io/input_file.hpp"
 #include "search/database/file_database.hpp"
 
@@ -18,7 +19,7 @@ namespace swsearch {
 /// chunk reads and checks its residues.
 class shared_database final : public database {
 public:
-    explicit shared_database(const std::vector<std::string>& paths) : stream_(paths) {}
+    explicit shared_database(const std::vector<std::string>& paths) : stream_(paths), watch_(paths) {}
     /// Null unless every file can be opened and is packed.
     [[nodiscard]] static std::unique_ptr<shared_database> find(const std::vector<std::string>& paths);
 
@@ -27,6 +28,7 @@ public:
     [[nodiscard]] std::uint64_t fingerprint(const std::stop_token& stop) const override {
         return stream_.fingerprint(stop);
     }
+    [[nodiscard]] std::vector<std::string> files() const override { return stream_.files(); }
     [[nodiscard]] std::shared_ptr<const io::sequence_chunk> checked(
         std::shared_ptr<const io::sequence_chunk> chunk) const override;
 
@@ -34,6 +36,8 @@ public:
     [[nodiscard]] const std::vector<std::uint64_t>& identity() const { return identity_; }
     /// Safe from any thread. Throws io::error.
     [[nodiscard]] io::sequence_chunk load(std::span<const io::stored_records> runs) const;
+    /// Throws io::error if this host's files have been written since they were found.
+    void require_unchanged() const { watch_.require_unchanged(); }
 
 private:
     struct loaded_block {
@@ -44,6 +48,7 @@ private:
     [[nodiscard]] std::shared_future<io::sequence_chunk> block_of(const io::stored_records& run) const;
 
     file_database stream_;
+    io::file_watch watch_;
     std::deque<io::input_file> files_;
     std::vector<std::uint64_t> identity_;
     mutable std::mutex mutex_;

@@ -15,16 +15,18 @@ constexpr std::size_t shortest_genome = 50'000;
 
 }  // namespace
 
-refiner::refiner(const search_plan& plan, const chunk_stream& chunks, candidate_table& candidates, progress& done,
-                 engine& machine, sink& out)
+refiner::refiner(const search_plan& plan, const chunk_stream& chunks, candidate_table& candidates,
+                 progress_keeper& keeper, engine& machine, sink& out, const std::stop_token& interrupt)
     : plan_(plan),
       chunks_(chunks),
       candidates_(candidates),
-      done_(done),
+      keeper_(keeper),
+      done_(keeper.done()),
       out_(out),
+      on_interrupt_(interrupt, [this] { stop_.request_stop(); }),
       context_{.plan = plan, .candidates = candidates, .machine = machine, .stop = stop_.get_token()},
       // A sink that lists the targets first has written nothing, whatever a checkpoint counts.
-      delivered_(plan.needs->targets_first ? 0 : done.written) {}
+      delivered_(plan.needs->targets_first ? 0 : done_.written) {}
 
 refiner::~refiner() {
     stop_.request_stop();
@@ -39,6 +41,10 @@ bool refiner::advance(std::chrono::milliseconds patience) {
         running_.push_back(refine_batch(context_, plan_.batches[delivered_ + running_.size()], chunks_.size()));
     }
     while (!running_.empty() && running_.front().wait_for(std::exchange(patience, {})) == std::future_status::ready) {
+        // A stop also makes a batch ready, with its results incomplete.
+        if (stop_.stop_requested()) {
+            break;
+        }
         deliver_next();
     }
     return delivered_ < plan_.batches.size();
@@ -68,6 +74,7 @@ void refiner::thin_crowded_lists() {
 }
 
 void refiner::deliver_next() {
+    keeper_.require_intact_inputs();
     auto ready = std::move(running_.front());
     running_.pop_front();
     std::vector<query_result> results = ready.get();

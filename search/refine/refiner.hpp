@@ -3,12 +3,13 @@
 #include <chrono>
 #include <cstddef>
 #include <deque>
+#include <functional>
 #include <future>
 #include <stop_token>
 #include <vector>
 
 #include "search/refine/refine_batch.hpp"
-#include "search/resume/progress.hpp"
+#include "search/resume/progress_keeper.hpp"
 #include "search/sinks/sink.hpp"
 
 namespace swsearch {
@@ -17,9 +18,9 @@ namespace swsearch {
 /// checkpoint never waits for an alignment.
 class refiner {
 public:
-    /// All arguments must outlive this.
-    refiner(const search_plan& plan, const chunk_stream& chunks, candidate_table& candidates, progress& done,
-            engine& machine, sink& out);
+    /// All arguments must outlive this. After an interrupt it aligns no further, and gives the sink nothing more.
+    refiner(const search_plan& plan, const chunk_stream& chunks, candidate_table& candidates, progress_keeper& keeper,
+            engine& machine, sink& out, const std::stop_token& interrupt);
     refiner(const refiner&) = delete;
     refiner& operator=(const refiner&) = delete;
     /// Drops the jobs that have not started, and waits for the others.
@@ -40,9 +41,11 @@ private:
     const search_plan& plan_;
     const chunk_stream& chunks_;
     candidate_table& candidates_;
+    const progress_keeper& keeper_;
     progress& done_;
     sink& out_;
     std::stop_source stop_;
+    std::stop_callback<std::function<void()>> on_interrupt_;
     refine_context context_;
     std::size_t delivered_;
     std::deque<std::future<std::vector<query_result>>> running_;  ///< the batches after those delivered

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <chrono>
 #include <utility>
 
 #include "io/error.hpp"
@@ -15,6 +16,8 @@ namespace {
 constexpr std::array magic = std::to_array({'\x89', 's', 'w', 'c', 'k', 'p', 't', '\x1a'});
 /// Version 2 is 1 with the lesser windows of each pair, so only a search that has those writes it.
 constexpr std::uint64_t latest_version = 2;
+/// The upper half of a stand-in for the database's hash. The lower half comes from the files' identity.
+constexpr std::uint64_t stand_in_mark = 0x66696c65;
 
 std::string path_in(const std::filesystem::path& folder, portion shard, std::string_view ending) {
     std::error_code failure;
@@ -51,14 +54,23 @@ checkpoint::checkpoint(const std::filesystem::path& folder, portion shard, doubl
       interval_(interval_seconds),
       format_name_(std::move(format_name)) {}
 
-std::optional<std::string> checkpoint::resume(const search_plan& plan, const database& targets, observer& listener) {
+std::optional<std::string> checkpoint::resume(const search_plan& plan, const database& targets,
+                                              const io::file_watch& files, const search_aids& aids) {
     search_ = fingerprint_of(plan, format_name_);
     version_ = plan.settings.limits.has_further_alignments() ? 2 : 1;
+    if (const std::optional<std::uint64_t> identity = files.identity()) {
+        stand_in_ = stand_in_mark << 32U | *identity >> 32U;
+    }
     // A fresh search need not wait for this.
     std::packaged_task<std::uint64_t(std::stop_token)> hashing(
         [&targets](const std::stop_token& stop) { return targets.fingerprint(stop); });
     database_hash_ = hashing.get_future();
     hasher_ = std::jthread(std::move(hashing));
+    has_nothing_to_save_ = false;
+    return restore(aids);
+}
+
+std::optional<std::string> checkpoint::restore(const search_aids& aids) {
     if (!std::filesystem::exists(state_path_)) {
         output_.truncate(0);
         return std::nullopt;
@@ -79,19 +91,44 @@ std::optional<std::string> checkpoint::resume(const search_plan& plan, const dat
     require(saved.search.scoring == search_.scoring, "another mode or scoring");
     require(saved.search.output == search_.output && saved.version == version_,
             "another --outfmt or other limits on hits");
-    require(saved.search.database == database_hash_.get(), "another database");
+    if (saved.search.database != stand_in_) {
+        if (!await_hash(aids.interrupt)) {
+            throw interrupted("progress is saved in " + state_path_ + " as before, and the same command resumes");
+        }
+        const bool is_same = saved.search.database == database_hash_.get();
+        if (!is_same && saved.search.database >> 32U == stand_in_mark) {
+            return start_again(state_path_ + " was saved before the database was hashed, and for other files",
+                               aids.listener);
+        }
+        require(is_same, "another database");
+    }
     if (std::filesystem::file_size(output_path_) < saved.output_bytes) {
-        listener.warn(output_path_ + " has lost what was saved in it, so the search starts again");
-        std::filesystem::remove(state_path_);
-        output_.truncate(0);
-        return std::nullopt;
+        return start_again(output_path_ + " has lost what was saved in it", aids.listener);
     }
     output_.truncate(saved.output_bytes);
     return bytes.erase(0, sizeof saved);
 }
 
-void checkpoint::save(std::string_view progress) {
-    search_.database = database_hash_.get();
+std::nullopt_t checkpoint::start_again(const std::string& reason, observer& listener) {
+    listener.warn(reason + ", so the search starts again");
+    std::filesystem::remove(state_path_);
+    output_.truncate(0);
+    return std::nullopt;
+}
+
+bool checkpoint::await_hash(const std::stop_token& stop) const {
+    using namespace std::chrono_literals;
+    while (database_hash_.wait_for(250ms) != std::future_status::ready) {
+        if (stop.stop_requested()) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void checkpoint::save(std::string_view progress, bool is_last) {
+    const bool is_hashed = database_hash_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    search_.database = is_hashed || !stand_in_ ? database_hash_.get() : *stand_in_;
     const std::string checked = scheduling::message_writer().put(search_, output_.sync()).take().append(progress);
     const std::string fresh_path = state_path_ + ".new";
     io::output_file fresh(io::output_file::lasting{fresh_path});
@@ -100,10 +137,14 @@ void checkpoint::save(std::string_view progress) {
     fresh.write(checked);
     fresh.sync();
     std::filesystem::rename(fresh_path, state_path_);
+    io::sync_name(state_path_);
     saved_at_ = scheduling::clock::now();
+    has_nothing_to_save_ = is_last;
 }
 
 void checkpoint::remove() {
+    // The result is out, so the process must be left to end with that status.
+    has_nothing_to_save_ = false;
     for (const std::string& path : {state_path_, state_path_ + ".new", output_path_}) {
         std::filesystem::remove(path);
     }

@@ -179,12 +179,15 @@ private:
 
     void collect(const task_place& place) {
         if (place.whole->finish_part()) {
+            const bool is_written = in_order_ && place.batch.number + 1 == plan_.batches.size();
+            if (is_written) {
+                keeper_.require_intact_inputs();
+            }
             results_.take(*place.chunk, place.batch, std::move(*place.whole).pairs());
             std::vector<tally>& met = keeper_.done().met;
             if (!in_order_) {
                 met[place.batch.number].add(place.chunk->number);
-            } else if (place.batch.number + 1 == plan_.batches.size()) {
-                // Only now has the chunk been written.
+            } else if (is_written) {
                 std::ranges::for_each(met, [&](tally& chunks) { chunks.add(place.chunk->number); });
             }
         }
