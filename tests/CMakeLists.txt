@@ -17,7 +17,9 @@ target_link_libraries(swsearch_tests PRIVATE
     swsearch_api_records swsearch_app swsearch_codecs nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
 # As for the program, so that both can be copied to a machine with a GPU.
 target_link_options(swsearch_tests PRIVATE $<$<CONFIG:Release>:-static-libstdc++>)
-add_dependencies(swsearch_tests swsearch)
+add_library(failing_disk MODULE support/failing_disk.cpp)
+set_target_properties(failing_disk PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(swsearch_tests swsearch failing_disk)
 
 # The tests spend their time in the libraries, and compile three times as fast like this.
 target_compile_options(swsearch_tests PRIVATE -O0)

@@ -133,8 +133,9 @@ TEST_F(Batch, SavesAndExitsWith75OnEitherSignal) {
     for (const std::string signal : {"TERM", "USR1"}) {
         const outcome result =
             run("rm -rf saved; for i in $(seq 30); do cat $DATA/proteins.fa.gz; done >big.gz;"
-                "swsearch -q big.gz -d big.gz --devices cpu -o hits --checkpoint saved & search=$!;"
-                "until test -e saved/*.output; do sleep 0.02; done; kill -" +
+                "swsearch -q $DATA/queries.fa -d big.gz --devices cpu -o hits --checkpoint saved "
+                "--checkpoint-interval 0 --chunk-size 1 & search=$!; until test -e saved/*.state; do sleep 0.02; done; "
+                "kill -" +
                 signal + " $search; wait $search");
         EXPECT_EQ(result.status, 75);
         EXPECT_THAT(result.err, AllOf(HasSubstr("progress is saved"), HasSubstr("the same command resumes")));
