@@ -70,8 +70,8 @@ scoring_scheme default_scheme(const scoring_choice& choice, search_mode mode, ob
     const matrix_file read = read_matrix_file(given);
     require_kind(read.is_for_nucleotides);
     // DNA's usual costs suit a reward of 2, and with a higher one would leave no local statistics.
-    const int reward = nucleotides ? std::max(2, read.matrix.highest()) : 2;
-    const auto scaled = [reward](int cost) { return std::min(gap_costs::largest, cost * reward / 2); };
+    const int factor = nucleotides && read.matrix.highest() > 2 ? read.matrix.highest() : 1;
+    const auto scaled = [factor](int cost) { return std::min(gap_costs::largest, cost * factor); };
     return {.matrix = read.matrix, .gaps = {.open = scaled(gaps.open), .extend = scaled(gaps.extend)}};
 }
 

@@ -1,6 +1,7 @@
 // How sequences are compared, once the settings have met the inputs.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "io/report_format.hpp"
@@ -22,6 +23,14 @@ struct search_method {
     std::optional<statistics> significance{};  ///< none if the sink and the limits need no statistics
     std::optional<composition_rule> composition{};
 
+    /// For a pair's statistics, from the sequences' lengths and the frames of its best alignment.
+    [[nodiscard]] pair_lengths lengths_in(pair_lengths whole, int query_frame, int target_frame) const {
+        return {queries.frame_length(whole.query, query_frame), targets.frame_length(whole.target, target_frame)};
+    }
+    /// No frame of a query that has letters is shorter.
+    [[nodiscard]] std::size_t shortest_frame(std::size_t query_length) const {
+        return std::max<std::size_t>(1, queries.frame_length(query_length, 3));
+    }
     /// A range of a target's frame, and what the composition rule sees around it.
     [[nodiscard]] letter_range with_flanks(std::size_t length, int frame, letter_range range) const;
     /// The residues of a target without which a window cannot be refined.

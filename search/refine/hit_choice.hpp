@@ -35,7 +35,10 @@ private:
     void settle(contender& pair) const;
     /// How many at the head of the list the limit on hits allows.
     [[nodiscard]] std::size_t allowed() const;
-    [[nodiscard]] pair_lengths lengths_of(const candidate& pair) const { return {query_length_, pair.target->length}; }
+    [[nodiscard]] pair_lengths lengths_of(const candidate& pair) const {
+        return plan_.method.lengths_in({query_length_, pair.target->length}, pair.best.query_frame,
+                                       pair.best.target_frame);
+    }
     [[nodiscard]] bool passes(const candidate& pair, int score) const {
         return plan_.passes(score, lengths_of(pair), database_);
     }

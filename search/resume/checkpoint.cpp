@@ -8,13 +8,13 @@
 #include "io/error.hpp"
 #include "io/hash.hpp"
 #include "io/input_file.hpp"
+#include "io/text.hpp"
 #include "scheduler/message.hpp"
 
 namespace swsearch {
 namespace {
 
 constexpr std::array magic = std::to_array({'\x89', 's', 'w', 'c', 'k', 'p', 't', '\x1a'});
-/// Version 2 is 1 with the lesser windows of each pair, so only a search that has those writes it.
 constexpr std::uint64_t latest_version = 2;
 /// The upper half of a stand-in for the database's hash. The lower half comes from the files' identity.
 constexpr std::uint64_t stand_in_mark = 0x66696c65;
@@ -57,7 +57,8 @@ checkpoint::checkpoint(const std::filesystem::path& folder, portion shard, doubl
 std::optional<std::string> checkpoint::resume(const search_plan& plan, const database& targets,
                                               const io::file_watch& files, const search_aids& aids) {
     search_ = fingerprint_of(plan, format_name_);
-    version_ = plan.settings.limits.has_further_alignments() ? 2 : 1;
+    const bool translates = plan.method.queries.translates() || plan.method.targets.translates();
+    version_1_is_wrong_ = plan.needs && (translates || io::split_words(format_name_) == std::vector<std::string>{"0"});
     if (const std::optional<std::uint64_t> identity = files.identity()) {
         stand_in_ = stand_in_mark << 32U | *identity >> 32U;
     }
@@ -89,8 +90,7 @@ std::optional<std::string> checkpoint::restore(const search_aids& aids) {
     };
     require(saved.search.queries == search_.queries, "other queries");
     require(saved.search.scoring == search_.scoring, "another mode or scoring");
-    require(saved.search.output == search_.output && saved.version == version_,
-            "another --outfmt or other limits on hits");
+    require(saved.search.output == search_.output, "another --outfmt or other limits on hits");
     if (saved.search.database != stand_in_) {
         if (!await_hash(aids.interrupt)) {
             throw interrupted("progress is saved in " + state_path_ + " as before, and the same command resumes");
@@ -105,7 +105,8 @@ std::optional<std::string> checkpoint::restore(const search_aids& aids) {
     if (std::filesystem::file_size(output_path_) < saved.output_bytes) {
         return start_again(output_path_ + " has lost what was saved in it", aids.listener);
     }
-    output_.truncate(saved.output_bytes);
+    has_dropped_output_ = saved.version == 1 && version_1_is_wrong_;
+    output_.truncate(has_dropped_output_ ? 0 : saved.output_bytes);
     return bytes.erase(0, sizeof saved);
 }
 
@@ -133,7 +134,7 @@ void checkpoint::save(std::string_view progress, bool is_last) {
     const std::string fresh_path = state_path_ + ".new";
     io::output_file fresh(io::output_file::lasting{fresh_path});
     fresh.truncate(0);
-    fresh.write(scheduling::message_writer().put(magic, version_, io::hash(checked)).take());
+    fresh.write(scheduling::message_writer().put(magic, latest_version, io::hash(checked)).take());
     fresh.write(checked);
     fresh.sync();
     std::filesystem::rename(fresh_path, state_path_);

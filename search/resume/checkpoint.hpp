@@ -48,6 +48,8 @@ public:
     /// outlive this.
     [[nodiscard]] std::optional<std::string> resume(const search_plan& plan, const database& targets,
                                                     const io::file_watch& files, const search_aids& aids);
+    /// Whether resume() has emptied the output, because an earlier release got it wrong.
+    [[nodiscard]] bool has_dropped_output() const { return has_dropped_output_; }
     /// Waits for the database's hash, though only briefly once a stop is requested. Returns whether it is known.
     bool await_hash(const std::stop_token& stop) const;  // NOLINT(modernize-use-nodiscard)
     [[nodiscard]] bool is_due() const { return scheduling::seconds(scheduling::clock::now() - saved_at_) >= interval_; }
@@ -68,7 +70,8 @@ private:
     double interval_;
     std::string format_name_;
     scheduling::clock::time_point saved_at_ = scheduling::clock::now();
-    std::uint64_t version_ = 0;
+    bool version_1_is_wrong_ = false;  ///< whether its release wrote this search's E-values or format otherwise
+    bool has_dropped_output_ = false;
     fingerprint search_{};
     std::optional<std::uint64_t> stand_in_;  ///< for the database's hash
     std::atomic<bool> has_nothing_to_save_ = true;

@@ -22,7 +22,11 @@ progress_keeper::progress_keeper(const search_plan& plan, const database& target
     if (const auto bytes = aids.saved->resume(plan, targets, files, aids)) {
         aids.listener.note("resuming from " + aids.saved->name());
         done_ = progress::restore(*bytes, batches_, results, aids.saved->name());
-        resumes_ = true;
+        resumes_ = !aids.saved->has_dropped_output();
+        if (!resumes_) {
+            std::fill_n(done_.met.begin(), std::exchange(done_.written, 0), tally());
+            results.forget_written();
+        }
     }
 }
 

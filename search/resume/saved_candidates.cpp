@@ -47,7 +47,9 @@ void candidate_restorer::restore(candidate_list& list, std::size_t query_length)
         if (!fits(best) || !std::ranges::all_of(found.others, fits)) {
             throw std::out_of_range("a hit does not fit its sequences");
         }
-        found.rank = plan_.order.of(best.score, {query_length, found.target->length}, found.rank.target);
+        const pair_lengths lengths =
+            plan_.method.lengths_in({query_length, found.target->length}, best.query_frame, best.target_frame);
+        found.rank = plan_.order.of(best.score, lengths, found.rank.target);
         if (!found.rank.before(list.bar())) {
             throw std::out_of_range("a query has too many hits");
         }

@@ -35,7 +35,7 @@ std::vector<int> candidate_table::floors(const query_batch& batch, database_size
     const std::optional<statistics>& model = plan_.method.significance;
     so_far.residues = limits.database_residues.value_or(so_far.residues);
     const auto fails = [&](int score, std::size_t length) {
-        return model && model->least_evalue(score, length, so_far) > limits.evalue_limit();
+        return model && model->least_evalue(score, plan_.method.shortest_frame(length), so_far) > limits.evalue_limit();
     };
     const std::scoped_lock lock(mutex_);
     so_far_ = so_far;
@@ -51,7 +51,8 @@ std::vector<int> candidate_table::floors(const query_batch& batch, database_size
             ++state.passing;
         }
         state.best.drop_below(state.passing);
-        state.ranking_floor = plan_.order.floor(state.best.bar(), length, state.ranking_floor);
+        state.ranking_floor =
+            plan_.order.floor(state.best.bar(), plan_.method.shortest_frame(length), state.ranking_floor);
         // A target that is good enough brings its lesser windows with it.
         result.push_back(std::max(state.passing, limits.has_further_alignments() ? 1 : state.ranking_floor));
     }
@@ -84,7 +85,9 @@ void candidate_table::offer(database_chunk& chunk, std::size_t query, std::span<
     if (best.score < std::max(state.passing, state.ranking_floor)) {
         return;
     }
-    const pair_lengths lengths{plan_.queries.residues[query].size(), chunk.sequences.residues[best.target].size()};
+    const pair_lengths lengths =
+        plan_.method.lengths_in({plan_.queries.residues[query].size(), chunk.sequences.residues[best.target].size()},
+                                best.query_frame, best.target_frame);
     candidate found{.rank = plan_.order.of(best.score, lengths, chunk.first + best.target),
                     .target = nullptr,
                     .best = window_of(best)};

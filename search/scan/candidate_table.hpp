@@ -29,6 +29,7 @@ public:
     void take(database_chunk& chunk, const query_batch& batch, std::span<const framed_pair> pairs) override;
     void save(scheduling::message_writer& out) override;
     void restore(scheduling::message_reader& in) override;
+    void forget_written() override { cut_lists_ = 0; }
 
     /// Any thread may ask.
     [[nodiscard]] std::vector<candidate> of(std::size_t query) const;

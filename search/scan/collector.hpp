@@ -39,6 +39,8 @@ public:
     /// For a checkpoint. restore() takes what save() wrote, and throws std::out_of_range for other bytes.
     virtual void save(scheduling::message_writer& /*out*/) {}
     virtual void restore(scheduling::message_reader& /*in*/) {}
+    /// After restore(): the batches that were written will be searched again.
+    virtual void forget_written() {}
 };
 
 }  // namespace swsearch

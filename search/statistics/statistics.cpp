@@ -62,8 +62,8 @@ double statistics::bits(discounted_score score) const {
     return (parameters_.lambda * score.fair() - std::log(parameters_.k)) / std::numbers::ln2;
 }
 
-std::size_t statistics::aligned_length(std::size_t length, search_mode translated_in) const {
-    return mode_ == translated_in ? std::max<std::size_t>(1, length / 3) : length;
+double statistics::aligned_residues(database_size database) const {
+    return static_cast<double>(std::max<std::uint64_t>(1, database.residues / (mode_ == search_mode::tblastn ? 3 : 1)));
 }
 
 double statistics::chance_per_cell(discounted_score score) const {
@@ -104,17 +104,15 @@ double statistics::unclamped_evalue(discounted_score score, pair_lengths lengths
     if (mode_ == search_mode::blastn) {
         return adjusted_search_space(static_cast<double>(lengths.query), database) * chance_per_cell(score);
     }
-    lengths.query = aligned_length(lengths.query, search_mode::blastx);
-    lengths.target = aligned_length(lengths.target, search_mode::tblastn);
-    const auto residues = static_cast<double>(aligned_length(database.residues, search_mode::tblastn));
+    const double residues = aligned_residues(database);
     return alignment_area(parameters_, score.fair(), lengths) * chance_per_cell(score) *
            (residues / static_cast<double>(lengths.target));
 }
 
 double statistics::least_evalue(int score, std::size_t query_length, database_size database) const {
     constexpr double rounding_margin = 0.999;
-    const auto query = static_cast<double>(aligned_length(query_length, search_mode::blastx));
-    const auto residues = static_cast<double>(aligned_length(database.residues, search_mode::tblastn));
+    const auto query = static_cast<double>(query_length);
+    const double residues = aligned_residues(database);
     if (mode_ == search_mode::blastn) {
         return rounding_margin * adjusted_search_space(query, database) * chance_per_cell(score);
     }

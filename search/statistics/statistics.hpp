@@ -34,7 +34,7 @@ struct discounted_score {
 /// Spouge's finite-size correction: the number of cells in which an alignment of that score has room to start.
 [[nodiscard]] double alignment_area(const gumbel_parameters& parameters, double score, pair_lengths lengths);
 
-/// Lengths count the inputs' own letters, also where those are translated.
+/// The lengths of a pair are those of its frames. The size of a database counts its own letters, translated or not.
 class statistics {
 public:
     statistics(const gumbel_parameters& parameters, io::search_mode mode);
@@ -46,7 +46,7 @@ public:
     [[nodiscard]] double least_evalue(int score, std::size_t query_length, database_size database) const;
 
 private:
-    [[nodiscard]] std::size_t aligned_length(std::size_t length, io::search_mode translated_in) const;
+    [[nodiscard]] double aligned_residues(database_size database) const;
     [[nodiscard]] double unclamped_evalue(discounted_score score, pair_lengths lengths, database_size database) const;
     [[nodiscard]] double adjusted_search_space(double query_length, database_size database) const;
     [[nodiscard]] double chance_per_cell(discounted_score score) const;

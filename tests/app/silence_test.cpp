@@ -30,7 +30,7 @@ TEST_F(Silence, TakesEveryQueryFileAndColumnsWithoutQuotes) {
     for (const std::string queries : {"-q one.fa -q two.fa", "-q one.fa two.fa", "-query one.fa -query two.fa"}) {
         EXPECT_EQ(run(queries + " -d two.fa one.fa --outfmt 6 qseqid sseqid -k 1").out, "one\tone\ntwo\ttwo\n");
     }
-    EXPECT_EQ(run("--outfmt=6 qseqid score -q one.fa -d one.fa").out, "one\t88\n");
+    EXPECT_EQ(run("--outfmt=6 qseqid score -q one.fa -d one.fa").out, "one\t87\n");
     expect_refusal("-q one.fa -d one.fa --outfmt 6 two.fa", 2, "no column 'two.fa'");
 }
 

@@ -14,7 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     static engine machine({.choose = device_choice::rule::listed, .list = {device_choice::cpu}});
     search_settings settings;
     settings.limits.max_hits = 2;
-    // The byte after the mark is the version.
+    // The seed of version 2 is of such a search.
     if (size > offsetof(checkpoint_header, version) && data[offsetof(checkpoint_header, version)] == 2) {
         settings.limits.max_alignments = 3;
         settings.limits.composition = true;

@@ -73,13 +73,16 @@ struct brute_force {
                     one.target = range(path.target_begin, path.target_end);
                     one.discount =
                         method.composition ? score - method.composition->fair_score(rows, columns, path, score) : 0;
-                    one.evalue =
-                        method.significance.value().evalue({score, one.discount}, {query.size(), target.size()}, size);
                 }
             }
         }
         std::ranges::stable_sort(all, std::greater{}, &hsp::score);
         all.resize(std::min(all.size(), limits.alignment_limit()));
+        for (hsp& one : all) {
+            const pair_lengths lengths =
+                method.lengths_in({query.size(), target.size()}, all[0].query_frame, all[0].target_frame);
+            one.evalue = method.significance.value().evalue({one.score, one.discount}, lengths, size);
+        }
         std::ranges::stable_sort(all, {}, [this](const hsp& one) { return key_of(one); });
         return all;
     }
