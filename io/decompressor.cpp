@@ -9,13 +9,12 @@
 namespace swsearch::io {
 
 decompressor::decompressor(input_file& file)
-    : file_(file), gzip_(file), input_(std::size_t{1} << 18U), reader_(archive_read_new()) {
+    : file_(file), source_(file), input_(std::size_t{1} << 18U), reader_(archive_read_new()) {
     if (!reader_) {
         throw std::bad_alloc();
     }
     archive_read_support_filter_bzip2(reader_.get());
     archive_read_support_filter_xz(reader_.get());
-    archive_read_support_filter_zstd(reader_.get());
     archive_read_support_format_raw(reader_.get());
     archive_read_support_format_empty(reader_.get());
     if (archive_read_open(reader_.get(), this, nullptr, feed, nullptr) != ARCHIVE_OK) {
@@ -49,7 +48,7 @@ std::size_t decompressor::read(std::span<char> buffer) {
 ssize_t decompressor::feed(archive* /*reader*/, void* self, const void** data) {
     auto& source = *static_cast<decompressor*>(self);
     try {
-        const auto count = static_cast<ssize_t>(source.gzip_.read(source.input_));
+        const auto count = static_cast<ssize_t>(source.source_.read(source.input_));
         source.fed_ += count;
         *data = source.input_.data();
         return count;

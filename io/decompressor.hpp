@@ -7,15 +7,16 @@
 #include <span>
 #include <vector>
 
-#include "io/gzip_decoder.hpp"
 #include "io/input_file.hpp"
+#include "io/zstd_decoder.hpp"
 
 struct archive;
 
 namespace swsearch::io {
 
 /// The contents of a plain, gzip, bzip2, xz or zstd file. gzip_decoder takes gzip, whose checksum libarchive ignores,
-/// and libarchive takes the rest; each passes through what is not its own.
+/// zstd_decoder takes zstd, whose window libarchive limits, and libarchive takes the rest; each passes through what is
+/// not its own.
 class decompressor {
 public:
     explicit decompressor(input_file& file);
@@ -32,7 +33,7 @@ private:
     [[noreturn]] void fail() const;
 
     input_file& file_;
-    gzip_decoder gzip_;
+    zstd_decoder source_;
     std::vector<char> input_;
     std::int64_t fed_ = 0;
     std::exception_ptr feed_error_;

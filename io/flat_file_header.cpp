@@ -2,12 +2,26 @@
 
 #include <vector>
 
+#include "io/lookalikes.hpp"
 #include "io/text.hpp"
 
 namespace swsearch::io {
+namespace {
+
+/// Editors of plasmids and forms for submission fill the field with ".", "unknown", "XXX" or the like.
+bool is_accession(std::string_view word) {
+    const std::string stem = upper_case(word.substr(0, word.find('.')));
+    return !is_placeholder(stem) && stem.find_first_not_of("X0-?") != std::string::npos;
+}
+
+}  // namespace
 
 bool flat_file_header::starts_record(std::string_view line) {
-    return line.starts_with("LOCUS  ") || line.starts_with("ID   ");
+    return line.starts_with("LOCUS ") || line.starts_with("LOCUS\t") || line.starts_with("ID   ");
+}
+
+bool flat_file_header::starts_banner(std::string_view line) {
+    return line.find("Genetic Sequence Data Bank") != std::string_view::npos;
 }
 
 bool flat_file_header::read(std::string_view line) {
@@ -28,11 +42,22 @@ bool flat_file_header::read(std::string_view line) {
         }
     } else if (starts_record(line)) {
         ++records_;
-        id_ = value(2) == "SV" ? value(1) + '.' + value(3) : value(1);
-    } else if ((key == "VERSION" || key == "SV") && value(1).find('.') != std::string::npos) {
-        id_ = value(1);
+        name_ = value(1);
+        length_ = value(3) == "bp" || value(3) == "aa" ? value(2) : "";
+        if (value(2) == "SV" && is_accession(name_) && value(3).find_first_of("0123456789") == 0) {
+            versioned_ = name_ + '.' + value(3);
+        }
+    } else if ((key == "ACCESSION" || key == "AC") && accession_.empty() && is_accession(value(1))) {
+        accession_ = value(1);
+    } else if ((key == "VERSION" || key == "SV") && value(1).find('.') != std::string::npos && is_accession(value(1))) {
+        versioned_ = value(1);
     }
     return key != "ORIGIN" && key != "SQ" && key != "//";
+}
+
+std::string flat_file_header::text() const {
+    const std::string& id = !versioned_.empty() ? versioned_ : !accession_.empty() ? accession_ : name_;
+    return (id.empty() ? "unnamed" : id) + description_;
 }
 
 }  // namespace swsearch::io

@@ -7,6 +7,16 @@ namespace {
 
 constexpr std::size_t largest_block = std::size_t{1} << 21U;
 
+/// How many bytes at the end may be the start of a character that goes on in the next block.
+std::size_t unfinished_character_bytes(std::string_view text) {
+    for (std::size_t bytes = 1; bytes <= std::min<std::size_t>(3, text.size()); ++bytes) {
+        if (static_cast<std::uint8_t>(text[text.size() - bytes]) >= 0xc0) {
+            return bytes;
+        }
+    }
+    return 0;
+}
+
 }  // namespace
 
 line_reader::line_reader(input_file& file) : file_(file), source_(file) {
@@ -55,7 +65,8 @@ bool line_reader::advance_at_block_end() {
     if (rest_.empty() && ends_line_) {
         return false;
     }
-    take(rest_.size(), !next_block_.valid());
+    const bool is_last = !next_block_.valid();
+    take(rest_.size() - (is_last ? 0 : unfinished_character_bytes(rest_)), is_last);
     return true;
 }
 

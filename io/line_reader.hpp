@@ -18,7 +18,7 @@ inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 /// Splits a file at LF, CRLF and CR, while another thread reads and decompresses the next block.
 class line_reader {
 public:
-    /// A line up to this long always comes whole. A longer one may come in parts, the first at least this long.
+    /// A line up to this long always comes whole. A longer one may come in parts, which split no UTF-8 character.
     static constexpr std::size_t whole_line = std::size_t{1} << 12U;
 
     explicit line_reader(input_file& file);
@@ -37,9 +37,23 @@ public:
         return true;
     }
 
+    /// What has been read beyond this line, with LF for each line end.
+    [[nodiscard]] std::string_view ahead() const { return rest_; }
+    /// Moves past whole lines of ahead(), each as long as this one.
+    void pass_similar_lines(std::size_t count) {
+        rest_.remove_prefix(count * (text_.size() + 1));
+        line_number_ += count;
+    }
+
     /// Valid until the next advance.
     [[nodiscard]] std::string_view text() const { return text_; }
     void skip(std::size_t bytes) { text_.remove_prefix(bytes); }
+    /// Ends the line at a separator of that many bytes. What follows it is the next line.
+    void break_line(std::size_t position, std::size_t bytes) {
+        rest_ = {text_.data() + position + bytes, rest_.data() + rest_.size()};
+        text_ = text_.substr(0, position);
+        ends_line_ = true;
+    }
     [[nodiscard]] bool ends_line() const { return ends_line_; }
     /// From 1.
     [[nodiscard]] std::uint64_t line_number() const { return line_number_; }

@@ -18,9 +18,10 @@ namespace swsearch::io {
     return byte == ' ' || byte == '\t' || byte == '\v' || byte == '\f';
 }
 
-/// A header's first word.
+/// A header's first word. NCBI joins the headers of equal sequences with Ctrl-A, which older packed files still hold.
 [[nodiscard]] inline std::string_view id_of(std::string_view header) {
-    return header.empty() ? "unnamed" : std::string_view(header.begin(), std::ranges::find_if(header, is_space));
+    const auto ends_id = [](char byte) { return byte <= ' ' && (is_space(byte) || byte == '\n' || byte == '\x01'); };
+    return header.empty() ? "unnamed" : std::string_view(header.begin(), std::ranges::find_if(header, ends_id));
 }
 
 /// A chunk closes with the record that reaches either limit.

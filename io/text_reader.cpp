@@ -5,247 +5,278 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/characters.hpp"
+#include "io/content_lines.hpp"
 #include "io/error.hpp"
 #include "io/flat_file_header.hpp"
-#include "io/huge_pages.hpp"
-#include "io/line_reader.hpp"
-#include "io/packed_format.hpp"
+#include "io/lookalikes.hpp"
+#include "io/record_builder.hpp"
 #include "io/residues.hpp"
 
 namespace swsearch::io {
 namespace {
 
-std::size_t indentation(std::string_view text) {
-    return std::ranges::find_if_not(text, is_space) - text.begin();
+/// HH-suite writes secondary structure and its confidence as if they were sequences.
+bool is_annotation(std::string_view header) {
+    return header.size() > 2 && header[2] == '_' &&
+           is_listed(id_of(header), " aa_dssp aa_pred sa_dssp ss_conf ss_dssp ss_pred ");
 }
 
-/// For messages: short, and safe on a terminal.
-std::string printable(std::string_view text) {
-    constexpr std::size_t longest = 60;
-    std::string shown;
-    for (const char byte : text.substr(0, longest)) {
-        shown +=
-            byte >= ' ' && byte <= '~' ? std::string{byte} : fmt::format("\\x{:02x}", static_cast<std::uint8_t>(byte));
-    }
-    return text.size() > longest ? shown + "..." : shown;
+bool is_pir_header(std::string_view line) {
+    return line.size() > 4 && line[3] == ';' && is_listed(line.substr(1, 2), " D1 DC DL F1 N1 N3 P1 RC RL XX ");
+}
+
+/// Shorter lines, without a header, are a list of words.
+constexpr std::size_t shortest_bare_line = 10;
+
+bool looks_like_residues(std::string_view line) {
+    return is_bare_sequence(without_end_marks(plain_text(line)));
+}
+
+bool is_origin_line(std::string_view line) {
+    return line.starts_with("ORIGIN") && unindented(line.substr(6)).empty();
 }
 
 class text_reader final : public sequence_reader {
 public:
     text_reader(std::unique_ptr<input_file> file, reader_options options)
-        : file_(std::move(file)), options_(std::move(options)), lines_(*file_) {}
+        : file_(std::move(file)), lines_(*file_), record_(file_->name(), lines_, std::move(options)) {}
 
     sequence_chunk next(chunk_limits limits) override {
         if (lines_.line_number() == 0) {
-            advance();
+            lines_.start();
         }
-        text_.reserve(std::min(limits.bytes, usual_bytes_ + usual_bytes_ / 8));
-        std::vector<std::pair<std::size_t, std::size_t>> ends;
-        while (has_line_ && ends.size() < limits.sequences && text_.size() < limits.bytes) {
-            if (read_record()) {
-                ends.emplace_back(header_end_, text_.size());
-            }
+        record_.start_chunk(limits);
+        while (lines_.has_line() && !record_.reaches(limits)) {
+            read_record();
         }
-        usual_bytes_ = text_.size();
-
-        const auto text = std::make_shared<const large_string>(std::exchange(text_, {}));
-        const std::string_view all = *text;
-        sequence_chunk chunk;
-        chunk.storage.push_back(text);
-        chunk.first_non_nucleotide = std::exchange(first_non_nucleotide_, {});
-        chunk.headers.reserve(ends.size());
-        chunk.residues.reserve(ends.size());
-        std::size_t start = 0;
-        for (const auto& [header_end, end] : ends) {
-            chunk.add(all.substr(start, header_end - start), all.substr(header_end, end - header_end));
-            start = end;
+        if (!lines_.has_line()) {
+            record_.end_file();
         }
-        return chunk;
+        return record_.take_chunk();
     }
 
     [[nodiscard]] std::optional<double> progress() const override { return file_->progress(); }
     [[nodiscard]] const std::string& name() const override { return file_->name(); }
 
 private:
-    /// Moves to the next line that is neither blank nor a comment, past its indentation.
-    void advance() {
-        while ((has_line_ = lines_.advance())) {
-            if (!lines_.text().empty() && is_residue(lines_.text().front())) [[likely]] {
-                return;
-            }
-            // Files joined by cat have a mark in the middle too.
-            lines_.skip(lines_.text().starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-            lines_.skip(indentation(lines_.text()));
-            if (lines_.text().starts_with(';')) {
-                consume_line([](std::string_view) {});
-            } else if (!lines_.text().empty()) {
-                return;
-            }
-        }
+    using enum record_builder::origin;
+
+    [[nodiscard]] std::string_view line() const { return lines_.text(); }
+    [[nodiscard]] bool in_fasta_record() const {
+        return lines_.has_line() && lines_.mark() != '>' && !lines_.at_slashes();
     }
 
-    template <class consumer>
-    void consume_line(consumer consume) {
-        do {
-            consume(lines_.text());
-        } while (!lines_.ends_line() && lines_.advance());
-    }
-
-    [[nodiscard]] char mark() const { return lines_.text().front(); }
-
-    /// Appends a header and its residues to text_, or nothing if the record has no residues.
-    bool read_record() {
-        const std::uint64_t header_line = lines_.line_number();
-        header_start_ = header_end_ = text_.size();
-        if (mark() == '>') {
-            read_header();
-            read_residues_until('>');
-        } else if (mark() == '@') {
-            read_header();
-            read_residues_until('+');
-            skip_qualities();
-        } else if (flat_file_header::starts_record(lines_.text())) {
+    void read_record() {
+        const bool is_first = std::exchange(at_start_, false);
+        if (lines_.mark() == '>') {
+            is_pir_header(line()) ? read_pir() : read_fasta();
+        } else if (lines_.mark() == '@') {
+            read_fastq();
+        } else if (flat_file_header::starts_record(line())) {
             read_flat_record();
+        } else if (lines_.at_slashes()) {
+            lines_.next();
+        } else if (is_first && (looks_like_residues(line()) || is_origin_line(line()))) {
+            read_bare_sequence();
+        } else if (is_first || flat_file_header::starts_banner(line())) {
+            skip_preamble();
         } else {
-            refuse_line();
+            refuse_line(lines_.line_number(), printable(line()));
         }
-        if (text_.size() > header_end_) {
-            return true;
-        }
-        options_.warn(
-            fmt::format("{}:{}: record '{}' has no residues and is skipped", name(), header_line, record_id()));
-        text_.resize(header_start_);
-        return false;
-    }
-
-    void read_residues_until(char terminator) {
-        symbols_ = 0;
-        for (advance(); has_line_ && mark() != terminator; advance()) {
-            consume_line([this](std::string_view text) { add_residues(text); });
-        }
-    }
-
-    void read_flat_record() {
-        flat_file_header header;
-        for (bool more = true; more && header.read(lines_.text()); more = has_line_ = lines_.advance()) {
-            consume_line([](std::string_view) {});
-            if (header.ran_into_next_record()) {
-                throw error(place(), "the record before this one does not end with '//'");
-            }
-        }
-        text_ += header.text();
-        header_end_ = text_.size();
-        if (has_line_ && !lines_.text().starts_with("//")) {
-            read_residues_until('/');
-        }
-        if (!has_line_) {
-            refuse_record("the file ends before the '//' that closes this record");
-        }
-        // Lower case is these formats' custom, and masks nothing.
-        const auto residues = std::span(text_).subspan(header_end_);
-        std::ranges::transform(residues, residues.begin(), upper);
-        advance();
     }
 
     void read_header() {
-        lines_.skip(1);
-        consume_line([&](std::string_view text) {
-            text_ += text.substr(text_.size() == header_start_ ? indentation(text) : 0);
-        });
-        while (text_.size() > header_start_ && is_space(text_.back())) {
-            text_.pop_back();
-        }
-        header_end_ = text_.size();
-    }
-
-    void add_residues(std::string_view text) {
-        const std::size_t before = text_.size();
-        if (all_residues(text)) [[likely]] {
-            text_ += text;
-            symbols_ += text.size();
-        } else {
-            std::ranges::for_each(text, [this](char byte) { add_byte(byte); });
-        }
-        // Whether the file should be nucleotides is decided later, when this line's number would be gone.
-        if (const std::string_view added = std::string_view(text_).substr(before);
-            first_non_nucleotide_.empty() && !all_nucleotides(added)) {
-            first_non_nucleotide_ = fmt::format("{}: record '{}': '{}'", place(), record_id(),
-                                                *std::ranges::find_if_not(added, is_nucleotide));
-        }
-        if (text_.size() - header_end_ > options_.longest) {
-            refuse_record(fmt::format("it is longer than the limit of {} residues", options_.longest));
-        }
-    }
-
-    void add_byte(char byte) {
-        if (is_space(byte)) {
-            return;
-        }
-        ++symbols_;
-        if (is_residue(byte)) {
-            text_ += byte;
-        } else if (byte == '-' || byte == '.') {
-            if (!std::exchange(warned_of_gaps_, true)) {
-                options_.warn(fmt::format("{}: '-' and '.' in sequences are dropped", place()));
+        // A line separator may be part of a title, so it ends one only before a sequence.
+        if (const std::size_t end = find_line_separator(line()); end != std::string_view::npos) [[unlikely]] {
+            const std::string_view rest = line().substr(end + line_separator_bytes);
+            const std::string_view following = rest.substr(0, find_line_separator(rest));
+            if ((following.size() >= shortest_bare_line || following.size() < rest.size()) &&
+                looks_like_residues(following)) {
+                lines_.break_line(end, line_separator_bytes);
             }
-        } else if (byte < '0' || byte > '9') {
-            refuse_record(fmt::format("'{}' is not a residue", printable({&byte, 1})));
         }
+        lines_.consume([this](std::string_view text) { record_.add_to_header(text); });
+        record_.end_header();
+    }
+
+    void read_residues() {
+        lines_.consume([this](std::string_view text) {
+            if (!record_.add_if_tidy(text)) [[unlikely]] {
+                if (const std::size_t end = find_line_separator(text); end != std::string_view::npos) {
+                    lines_.break_line(end, line_separator_bytes);
+                }
+                record_.add_untidy(line());
+            }
+        });
+    }
+
+    void read_fasta() {
+        record_.start_record(person);
+        lines_.skip(1);
+        read_header();
+        const bool is_sequence = !is_annotation(record_.header());
+        for (lines_.next(); in_fasta_record(); lines_.next()) {
+            if (is_sequence) {
+                read_residues();
+                record_.add_similar_lines();
+            } else {
+                lines_.discard();
+            }
+        }
+        is_sequence ? record_.end_record() : record_.skip_record("is an alignment's annotation");
+    }
+
+    /// ">P1;name", a line of description, and residues that end with '*'. Without that it is FASTA with such a name.
+    void read_pir() {
+        constexpr std::size_t longest_word = 39;
+        record_.start_record(person);
+        lines_.skip(1);
+        read_header();
+        // A description of one word looks like residues until the record's end shows what it is.
+        std::size_t word = 0;
+        bool is_described = false;
+        if (lines_.next_of_any_kind() && !line().starts_with('>')) {
+            is_described = !all_residues(line());
+            if (is_described) {
+                record_.add_to_header(" ");
+                read_header();
+            } else {
+                word = line().size();
+                read_residues();
+            }
+            lines_.next();
+        }
+        for (; in_fasta_record(); lines_.next()) {
+            const bool is_note = line().size() > 1 && line()[1] == ';';
+            is_note ? lines_.discard() : read_residues();
+        }
+        if (record_.residues().ends_with('*') && word <= longest_word && word < record_.residues().size()) {
+            record_.convert_from_pir(word);
+        } else if (is_described) {
+            record_.refuse("it starts as a PIR record, but does not end with '*'");
+        }
+        record_.end_record();
     }
 
     /// A line of qualities may start with any mark, so only their count tells where they end.
-    void skip_qualities() {
-        if (!has_line_) {
-            refuse_record("the file ends before the '+' line of this FASTQ record");
+    void read_fastq() {
+        record_.start_record(program);
+        lines_.skip(1);
+        read_header();
+        for (lines_.next(); lines_.has_line() && lines_.mark() != '+'; lines_.next()) {
+            read_residues();
         }
-        consume_line([](std::string_view) {});
+        if (!lines_.has_line()) {
+            record_.refuse("the file ends before the '+' line of this FASTQ record");
+        }
+        lines_.discard();
         std::size_t qualities = 0;
-        while (qualities < symbols_ && lines_.advance()) {
-            consume_line([&](std::string_view text) {
+        while (qualities < record_.symbols() && lines_.advance()) {
+            lines_.consume([&](std::string_view text) {
                 qualities += std::ranges::count_if(text, [](char byte) { return byte > ' '; });
             });
         }
-        if (qualities != symbols_) {
-            refuse_record(fmt::format("it has {} residues, but not as many qualities", symbols_));
+        if (qualities != record_.symbols()) {
+            record_.refuse(fmt::format("it has {} residues, but not as many qualities", record_.symbols()));
         }
-        advance();
+        lines_.next();
+        record_.end_record();
     }
 
-    [[nodiscard]] std::string place() const { return fmt::format("{}:{}", name(), lines_.line_number()); }
-
-    [[nodiscard]] std::string record_id() const {
-        return printable(id_of(std::string_view(text_).substr(header_start_, header_end_ - header_start_)));
+    void read_flat_record() {
+        record_.start_record(program);
+        flat_file_header header;
+        for (bool more = true; more && header.read(line()); more = lines_.next_of_any_kind()) {
+            lines_.discard();
+            if (header.ran_into_next_record()) {
+                throw error(record_.place(lines_.line_number()), "the record before this one does not end with '//'");
+            }
+        }
+        record_.add_to_header(header.text());
+        record_.end_header();
+        if (lines_.has_line() && !line().starts_with("//")) {
+            for (lines_.next(); lines_.has_line() && lines_.mark() != '/'; lines_.next()) {
+                read_residues();
+            }
+        }
+        if (!lines_.has_line() && !header.states_length(record_.residues().size())) {
+            record_.refuse("the file ends before the '//' that closes this record");
+        }
+        // Lower case is these formats' custom, and masks nothing.
+        record_.fold_case();
+        lines_.next();
+        record_.end_record();
     }
 
-    [[noreturn]] void refuse_record(std::string_view cause) const {
-        throw error(place(), fmt::format("record '{}': {}", record_id(), cause));
+    /// Skips a few lines of text before a record, unless they might be a sequence that has lost its header.
+    void skip_preamble() {
+        constexpr int most_lines = 20;
+        const std::uint64_t first_line = lines_.line_number();
+        const std::string found = printable(line());
+        const bool is_banner = flat_file_header::starts_banner(line());
+        for (int count = 0; !lines_.has_line() || (lines_.mark() != '>' && !flat_file_header::starts_record(line()));
+             ++count) {
+            if (!lines_.has_line() || count == most_lines || !lines_.ends_line() || looks_like_residues(line()) ||
+                has_run_of_residues(line()) || line().find('>') != std::string_view::npos) {
+                refuse_line(first_line, found);
+            }
+            lines_.next();
+        }
+        if (!is_banner) {
+            record_.warn(first_line, fmt::format("the text above the first record is skipped: '{}'", found));
+        }
     }
 
-    [[noreturn]] void refuse_line() const {
-        const std::string_view text = lines_.text();
-        if (text.starts_with(packed::magic)) {
-            throw error(name(), "a packed database must be a plain file: it cannot be compressed or piped");
+    void read_bare_sequence() {
+        // Narrower or uneven lines may be a list of peptides or primers.
+        constexpr std::size_t usual_line = 50;
+        const std::uint64_t first_line = lines_.line_number();
+        const std::string found = printable(line());
+        record_.start_record(person);
+        record_.add_to_header("Query_1");
+        record_.end_header();
+        if (is_origin_line(line())) {
+            lines_.next();
         }
-        if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-            throw error(place(), "the file is UTF-16 text; save it as UTF-8");
+        std::size_t narrowest = SIZE_MAX;  // of all lines but the last
+        std::size_t widest = 0;
+        for (std::size_t last_width = 0; in_fasta_record(); lines_.next()) {
+            const std::size_t before = record_.residues().size();
+            if (!looks_like_residues(line())) {
+                refuse_line(lines_.line_number(), printable(line()));
+            }
+            const std::size_t symbols = record_.symbols();
+            read_residues();
+            if (record_.residues().size() > before) {
+                narrowest = before == 0 ? narrowest : std::min(narrowest, last_width);
+                last_width = record_.symbols() - symbols;
+                widest = std::max(widest, last_width);
+            }
         }
-        throw error(place(),
-                    fmt::format("expected '>' (FASTA), '@' (FASTQ), LOCUS (GenBank) or ID (EMBL), but found '{}'",
-                                printable(text)));
+        if (lines_.has_line() && lines_.at_slashes()) {
+            lines_.next();
+        }
+        // Comments may be the names of several sequences.
+        if (lines_.has_line() || lines_.saw_comment() || narrowest < shortest_bare_line || record_.residues().empty()) {
+            refuse_line(first_line, found);
+        }
+        if (narrowest < std::max(usual_line, widest)) {
+            record_.warn(first_line, "there is no header, so all lines are read as one sequence");
+        }
+        record_.end_record();
+    }
+
+    [[noreturn]] void refuse_line(std::uint64_t number, std::string_view found) const {
+        throw error(
+            record_.place(number),
+            fmt::format("expected '>' (FASTA), '@' (FASTQ), LOCUS (GenBank) or ID (EMBL), but found '{}'", found));
     }
 
     std::unique_ptr<input_file> file_;
-    reader_options options_;
-    line_reader lines_;
-    bool has_line_ = false;
-    bool warned_of_gaps_ = false;
-    std::string first_non_nucleotide_;
-
-    large_string text_;  ///< the chunk's headers and residues, in turn
-    std::size_t usual_bytes_ = 0;
-    std::size_t header_start_ = 0;
-    std::size_t header_end_ = 0;
-    std::size_t symbols_ = 0;  ///< of this record, counting those that are dropped: each has a quality in FASTQ
+    content_lines lines_;
+    record_builder record_;
+    bool at_start_ = true;
 };
 
 }  // namespace

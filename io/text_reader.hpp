@@ -1,4 +1,4 @@
-// FASTA, FASTQ, GenBank and EMBL. docs/formats.md has the rules.
+// FASTA, FASTQ, GenBank, EMBL, UniProt, PIR and a bare sequence. docs/formats.md has the rules.
 #pragma once
 
 #include <memory>

@@ -67,7 +67,7 @@ TEST_F(Reader, SkipsAndNamesRecordsWithoutResidues) {
 }
 
 TEST_F(Reader, KeepsAnyBytesInHeadersAndDuplicateIds) {
-    const std::string header("x|y\t\0\x01\xff>; z", 11);
+    const std::string header("x|y\t\0\x02\xff>; z", 11);
     EXPECT_EQ(read(">" + header + "\nM\n>" + header + "\nK\n"), (records{{header, "M"}, {header, "K"}}));
     EXPECT_EQ(io::id_of(header), "x|y");
 }
@@ -92,8 +92,7 @@ TEST_F(Reader, CountsLinesWhereverABlockEnds) {
 TEST_F(Reader, NamesFileLineRecordAndCause) {
     EXPECT_THAT(refusal(">a\nMK\n>b x\nMK\nM$K\n"), HasSubstr("in.fa:5: record 'b': '$' is not a residue"));
     EXPECT_THAT(refusal(">a\nMK>b\nMK\n"), HasSubstr("in.fa:2: record 'a': '>'"));
-    EXPECT_THAT(refusal(">a\nM\xc2\xa0K\n"), HasSubstr("'\\xc2'"));
-    EXPECT_THAT(refusal("\nMy proteins\n>a\nMK\n"), AllOf(HasSubstr("in.fa:2"), HasSubstr("'My proteins'")));
+    EXPECT_THAT(refusal("\nMy proteins\nMK\n>a\nMK\n"), AllOf(HasSubstr("in.fa:2"), HasSubstr("'My proteins'")));
     EXPECT_THAT(refusal(std::string_view("\xff\xfe>\0a\0", 6)), HasSubstr("UTF-16"));
     EXPECT_THAT(refusal(">a\nMK\nMK\n", 3), HasSubstr("in.fa:3: record 'a': it is longer than the limit of 3"));
 }
