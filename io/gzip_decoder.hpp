@@ -19,6 +19,8 @@ public:
 
     /// Returns 0 only at the end.
     [[nodiscard]] std::size_t read(std::span<char> buffer);
+    /// At the end: whether the last member held nothing, as in a whole BGZF file.
+    [[nodiscard]] bool last_member_is_empty() const { return member_size_ == 0 && member_crc_ == 0; }
 
 private:
     /// False at the end of the file.

@@ -59,7 +59,9 @@ void input_file::await_data() const {
 }
 
 std::size_t input_file::read(std::span<char> buffer) {
-    std::size_t filled = 0;
+    const std::size_t peeked = peeked_.copy(buffer.data(), buffer.size());
+    peeked_.erase(0, peeked);
+    std::size_t filled = peeked;
     while (filled < buffer.size() && !ended_) {
         await_data();
         const ssize_t count = ::read(descriptor(), buffer.data() + filled, buffer.size() - filled);
@@ -70,11 +72,18 @@ std::size_t input_file::read(std::span<char> buffer) {
             throw_errno(name_, "cannot read");
         }
     }
-    position_ += filled;
+    position_ += filled - peeked;
     if (struct stat now{}; size_ && ::fstat(descriptor(), &now) == 0) {
         require_unwritten(name_, opened_, now);
     }
     return filled;
+}
+
+std::string_view input_file::peek(std::size_t bytes) {
+    std::string start(bytes, '\0');
+    start.resize(read(start));
+    peeked_.insert(0, start);
+    return std::string_view(peeked_).substr(0, bytes);
 }
 
 std::optional<double> input_file::progress() const {

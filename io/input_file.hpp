@@ -10,6 +10,7 @@
 #include <span>
 #include <stop_token>
 #include <string>
+#include <string_view>
 
 #include "io/file_descriptor.hpp"
 
@@ -30,6 +31,8 @@ public:
     /// Fills `buffer`, or as much of it as the file has left. Throws io::error, also if the file has been written
     /// since it was opened.
     [[nodiscard]] std::size_t read(std::span<char> buffer);
+    /// The first `bytes`, or as many as there are, which read() will still deliver. Only before the first read.
+    [[nodiscard]] std::string_view peek(std::size_t bytes);
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] int descriptor() const { return descriptor_.get(); }
@@ -46,6 +49,7 @@ private:
     struct stat opened_{};
     std::optional<std::uint64_t> size_;
     std::atomic<std::uint64_t> position_ = 0;
+    std::string peeked_;
     bool ended_ = false;
     std::stop_token stop_;
     std::atomic<bool> abandoned_ = false;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "io/bam_reader.hpp"
 #include "io/hash.hpp"
 #include "io/input_file.hpp"
 #include "io/packed_reader.hpp"
@@ -51,6 +52,9 @@ std::unique_ptr<sequence_reader> open_sequences(const std::string& path, reader_
     auto file = std::make_unique<input_file>(path, options.stop);
     if (is_packed_database(*file)) {
         return open_packed_database(std::move(file), std::move(options));
+    }
+    if (is_bam(*file)) {
+        return open_bam(std::move(file), std::move(options));
     }
     return open_text(std::move(file), std::move(options));
 }
