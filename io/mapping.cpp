@@ -1,8 +1,11 @@
-// SAM and PAF. Both read an alignment along the target's plus strand.
+// SAM, BAM and PAF. All read an alignment along the target's plus strand.
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
+#include "io/bam_blocks.hpp"
+#include "io/bam_codec.hpp"
 #include "io/nucleotides.hpp"
 #include "io/report_format.hpp"
 #include "io/residues.hpp"
@@ -43,10 +46,34 @@ std::string soft_clip(std::size_t length) {
     return length == 0 ? "" : fmt::format("{}S", length);
 }
 
-class sam final : public report_format {
+sam_record unmapped_record(const query_report& query) {
+    return {.name = std::string(id_of(query.header)),
+            .flags = sam_flag::unmapped,
+            .letters = sam_letters(std::string(query.letters))};
+}
+
+sam_record mapped_record(const hit_row& hit) {
+    const bool minus = on_minus(hit);
+    const std::size_t before = hit.query.start - 1;
+    const std::size_t after = hit.query.length - hit.query.end;
+    return {.name = std::string(id_of(hit.query.header)),
+            .flags = (minus ? sam_flag::reversed : 0) | (hit.is_first ? 0 : sam_flag::secondary),
+            .letters = sam_letters(minus ? reverse_complement(hit.query_letters) : std::string(hit.query_letters)),
+            .target = id_of(hit.target.header),
+            .position = std::min(hit.target.start, hit.target.end),
+            .cigar = soft_clip(minus ? after : before) + cigar(hit, minus) + soft_clip(minus ? before : after),
+            .score = hit.score,
+            .edit_distance = edit_distance(hit)};
+}
+
+class sam : public report_format {
 public:
     [[nodiscard]] report_needs needs() const override {
-        return {.statistics = false, .targets_first = true, .nucleotides = true, .distinct_names = true};
+        return {.statistics = false,
+                .targets_first = true,
+                .nucleotides = true,
+                .distinct_names = true,
+                .closes_every_shard = true};
     }
 
     [[nodiscard]] std::string query_objection(std::string_view id) const override {
@@ -73,27 +100,60 @@ public:
         return text + fmt::format("@PG\tID:swsearch\tPN:swsearch\tVN:{}\n", context.version);
     }
 
-    [[nodiscard]] std::string before_hits(const report_context&, const query_report& query) const override {
-        if (!query.hits.empty()) {
-            return "";
+    [[nodiscard]] std::string before_hits(const report_context&, const query_report& query) const final {
+        std::string out;
+        if (query.hits.empty()) {
+            append_record(out, unmapped_record(query));
         }
-        return fmt::format("{}\t4\t*\t0\t0\t*\t*\t0\t0\t{}\t*\n", id_of(query.header),
-                           sam_letters(std::string(query.letters)));
+        return out;
     }
 
-    void append(std::string& out, const hit_row& hit) const override {
-        constexpr int reversed = 16;
-        constexpr int secondary = 256;
-        const bool minus = on_minus(hit);
-        const std::size_t before = hit.query.start - 1;
-        const std::size_t after = hit.query.length - hit.query.end;
-        out += fmt::format("{}\t{}\t{}\t{}\t255\t{}{}{}\t*\t0\t0\t{}\t*\tAS:i:{}\tNM:i:{}\n", id_of(hit.query.header),
-                           (minus ? reversed : 0) + (hit.is_first ? 0 : secondary), id_of(hit.target.header),
-                           std::min(hit.target.start, hit.target.end), soft_clip(minus ? after : before),
-                           cigar(hit, minus), soft_clip(minus ? before : after),
-                           sam_letters(minus ? reverse_complement(hit.query_letters) : std::string(hit.query_letters)),
-                           hit.score, edit_distance(hit));
+    void append(std::string& out, const hit_row& hit) const final { append_record(out, mapped_record(hit)); }
+
+private:
+    virtual void append_record(std::string& out, const sam_record& record) const {
+        if ((record.flags & sam_flag::unmapped) != 0) {
+            out += fmt::format("{}\t{}\t*\t0\t0\t*\t*\t0\t0\t{}\t*\n", record.name, record.flags, record.letters);
+        } else {
+            out += fmt::format("{}\t{}\t{}\t{}\t255\t{}\t*\t0\t0\t{}\t*\tAS:i:{}\tNM:i:{}\n", record.name, record.flags,
+                               record.target, record.position, record.cigar, record.letters, record.score,
+                               record.edit_distance);
+        }
     }
+};
+
+/// Each record is compressed alone, so the bytes do not depend on how the records are shared among threads.
+class bam final : public sam {
+public:
+    [[nodiscard]] std::string opening(const report_context& context, std::span<const hit_side> targets) const override {
+        const std::string text = sam::opening(context, targets);
+        std::string header(bam_magic);
+        append_little_endian(header, text.size(), 4);
+        header += text;
+        append_little_endian(header, targets.size(), 4);
+        target_numbers_.clear();
+        for (const hit_side& target : targets) {
+            const std::string_view id = id_of(target.header);
+            target_numbers_.emplace(id, static_cast<std::int32_t>(target_numbers_.size()));
+            append_little_endian(header, id.size() + 1, 4);
+            header.append(id).push_back('\0');
+            append_little_endian(header, target.length, 4);
+        }
+        std::string out;
+        append_bgzf(out, header);
+        return out;
+    }
+
+    [[nodiscard]] std::string closing(const report_context&) const override { return std::string(bgzf_end); }
+
+private:
+    void append_record(std::string& out, const sam_record& record) const override {
+        const auto found = target_numbers_.find(record.target);
+        append_bgzf(out, encode_bam(record, found == target_numbers_.end() ? -1 : found->second));
+    }
+
+    /// Set by opening(), before any record is formatted. So this format serves one search at a time.
+    mutable std::map<std::string, std::int32_t, std::less<>> target_numbers_;
 };
 
 class paf final : public report_format {
@@ -115,6 +175,10 @@ public:
 
 std::unique_ptr<report_format> sam_format() {
     return std::make_unique<sam>();
+}
+
+std::unique_ptr<report_format> bam_format() {
+    return std::make_unique<bam>();
 }
 
 std::unique_ptr<report_format> paf_format() {
