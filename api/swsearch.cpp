@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "api/records.hpp"
+#include "io/deflines.hpp"
 #include "io/error.hpp"
 #include "search/database/file_database.hpp"
 #include "search/database/loaded_database.hpp"
@@ -157,7 +158,8 @@ database database::load(const std::vector<std::string>& paths, const warning_han
         throw std::invalid_argument("a database needs a file");
     }
     warning_observer listener = listener_for(warn);
-    const auto loaded = std::make_shared<contents>(record_numbers(), file_database(paths), listener);
+    const auto loaded =
+        std::make_shared<contents>(record_numbers(), file_database(database_choice{.names = paths}), listener);
     loaded->has_headers = true;
     return database(loaded);
 } catch (...) {
@@ -172,7 +174,7 @@ std::string_view database::header(std::size_t index) const {
     if (index >= size()) {
         throw std::invalid_argument(fmt::format("there is no target {} among {}", index, size()));
     }
-    return contents_->has_headers ? contents_->targets.records().headers[index] : "";
+    return contents_->has_headers ? io::header_line(contents_->targets.records().headers[index]) : "";
 }
 
 struct engine::hardware_state : swsearch::engine {

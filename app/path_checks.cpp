@@ -1,6 +1,7 @@
 #include "app/path_checks.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <filesystem>
 
@@ -9,6 +10,8 @@
 namespace swsearch::app {
 
 void require_distinct(std::vector<std::string> inputs, const std::vector<std::string>& outputs) {
+    // The name of a BLAST database is not that of a file.
+    std::erase_if(inputs, [](const std::string& path) { return path != "-" && ::access(path.c_str(), F_OK) != 0; });
     for (const std::string& output : outputs) {
         std::error_code ignored;
         if (output.empty() || output == "-" || std::filesystem::is_other(output, ignored)) {

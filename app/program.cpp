@@ -11,6 +11,7 @@
 #include "app/command_line.hpp"
 #include "app/console.hpp"
 #include "app/guarded_output.hpp"
+#include "app/path_checks.hpp"
 #include "app/run_search.hpp"
 #include "app/signals.hpp"
 #include "search/aids.hpp"
@@ -35,7 +36,9 @@ void run(const devices_command& command, const links& helpers) {
 void run(const makedb_command& command, const links& /*helpers*/) {
     console messages(command.quiet, false);
     guarded_output out(command.output_path);
-    const database_size size = pack_database(file_database(command.input_paths), out.file(), messages);
+    const file_database source(database_choice{.names = command.input_paths});
+    require_distinct(source.files(), {command.output_path});
+    const database_size size = pack_database(source, out.file(), messages);
     out.file().commit();
     messages.note(
         fmt::format("packed {} sequences ({} residues) into {}", size.sequences, size.residues, command.output_path));

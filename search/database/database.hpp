@@ -25,6 +25,8 @@ public:
     [[nodiscard]] virtual std::uint64_t fingerprint(const std::stop_token& stop) const = 0;
     /// Those that a search reads, and that must not be written meanwhile.
     [[nodiscard]] virtual std::vector<std::string> files() const { return {}; }
+    /// A hash of what decides the targets besides those files, such as a filter. 0 if nothing does.
+    [[nodiscard]] virtual std::uint64_t selection() const { return 0; }
 
     /// A chunk from the reader, fit to be scanned. Only a reader in outline leaves something to do for this.
     [[nodiscard]] virtual std::shared_ptr<const io::sequence_chunk> checked(

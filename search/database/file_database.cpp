@@ -3,38 +3,61 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <utility>
 
+#include "io/blast/database_reader.hpp"
 #include "io/error.hpp"
 #include "io/file_watch.hpp"
 #include "io/hash.hpp"
 #include "io/input_file.hpp"
 #include "io/packed_writer.hpp"
 #include "search/database/chunk_stream.hpp"
+#include "search/database/entry_filter.hpp"
 #include "search/query/letter_census.hpp"
 
 namespace swsearch {
 namespace {
 
+std::string name_of(const std::vector<database_source>& sources) {
+    std::string name;
+    for (const database_source& source : sources) {
+        name.append(&source == sources.data() ? "" : ", ").append(source.path);
+    }
+    return name == "-" ? "standard input" : name;
+}
+
+/// None for a pipe. Throws io::error if it is not there: that should not cost the search of those before it.
+std::optional<double> bytes_in(const database_source& source) {
+    if (source.blast) {
+        double residues = 0;
+        for (const io::blast::chosen_volume& volume : source.blast->volumes) {
+            residues += static_cast<double>(volume.residues);
+        }
+        return residues;
+    }
+    const std::string& path = source.path;
+    if (path != "-" && ::access(path.c_str(), R_OK) != 0) {
+        if (errno == ENOENT && (std::filesystem::exists(path + ".pin") || std::filesystem::exists(path + ".nin"))) {
+            throw io::error(path, "a BLAST database can only be searched (blastdbcmd -entry all gives its sequences)");
+        }
+        io::throw_errno(path, "cannot open");
+    }
+    std::error_code unknown;
+    const auto bytes = static_cast<double>(std::filesystem::file_size(path, unknown));
+    return unknown ? std::nullopt : std::optional(bytes);
+}
+
 class files_in_turn final : public io::sequence_reader {
 public:
-    files_in_turn(const std::vector<std::string>& paths, io::reader_options options)
-        : paths_(paths),
-          name_(paths == std::vector<std::string>{"-"} ? "standard input" : fmt::format("{}", fmt::join(paths, ", "))),
-          options_(std::move(options)) {
+    files_in_turn(const std::vector<database_source>& sources, io::reader_options options)
+        : sources_(sources), name_(name_of(sources)), options_(std::move(options)) {
         bool sizes_known = true;
-        for (const std::string& path : paths_) {
-            // A file that is missing should not cost the search of those before it.
-            if (path != "-" && ::access(path.c_str(), R_OK) != 0) {
-                const bool is_blast = std::filesystem::exists(path + ".pin") || std::filesystem::exists(path + ".nin");
-                io::throw_errno(
-                    path, is_blast ? "swsearch reads sequences, not BLAST databases (blastdbcmd -entry all gives them)"
-                                   : "cannot open");
-            }
-            std::error_code unknown;
-            bytes_before_.push_back(bytes_before_.back() +
-                                    static_cast<double>(std::filesystem::file_size(path, unknown)));
-            sizes_known = sizes_known && !unknown;
+        for (const database_source& source : sources_) {
+            const std::optional<double> bytes = bytes_in(source);
+            bytes_before_.push_back(bytes_before_.back() + bytes.value_or(0));
+            sizes_known = sizes_known && bytes;
         }
         if (!sizes_known) {
             bytes_before_.clear();
@@ -43,19 +66,20 @@ public:
 
     /// A chunk ends with its file.
     io::sequence_chunk next(io::chunk_limits limits) override {
-        for (; current_ < paths_.size(); ++current_) {
+        for (; current_ < sources_.size(); ++current_) {
             const bool is_new = !reader_;
             if (is_new) {
                 options_.file = current_;
-                reader_ = io::open_sequences(paths_[current_], options_);
-                census_ = paths_.size() > 1 ? std::optional(letter_census()) : std::nullopt;
+                const auto& [path, blast] = sources_[current_];
+                reader_ = blast ? io::blast::open_volumes(*blast, options_) : io::open_sequences(path, options_);
+                census_ = sources_.size() > 1 ? std::optional(letter_census()) : std::nullopt;
             }
             io::sequence_chunk chunk = reader_->next(limits);
             require_one_kind(chunk);
             if (chunk.size() > 0) {
                 return chunk;
             }
-            if (is_new && paths_.size() > 1) {
+            if (is_new && sources_.size() > 1) {
                 options_.warn(reader_->name() + ": the file has no sequences");
             }
             reader_.reset();
@@ -96,7 +120,7 @@ private:
         }
     }
 
-    const std::vector<std::string>& paths_;
+    const std::vector<database_source>& sources_;
     std::string name_;
     std::vector<double> bytes_before_{0};  ///< each file, and the end; empty if a size is unknown
     io::reader_options options_;
@@ -109,14 +133,61 @@ private:
 
 }  // namespace
 
+file_database::file_database(const std::vector<std::string>& paths) {
+    for (const std::string& path : paths) {
+        sources_.push_back({path});
+    }
+}
+
+file_database::file_database(const database_choice& choice)
+    : sources_(find_sources(choice)),
+      filter_(choice.filter.keeps_all() ? nullptr : std::make_shared<const entry_filter>(choice.filter)) {}
+
 std::unique_ptr<io::sequence_reader> file_database::open(io::reader_options options) const {
-    return std::make_unique<files_in_turn>(paths_, std::move(options));
+    std::unique_ptr<io::sequence_reader> all = std::make_unique<files_in_turn>(sources_, options);
+    return filter_ ? filter_->apply(std::move(all), options.stop) : std::move(all);
+}
+
+std::vector<std::string> file_database::source_files() const {
+    std::vector<std::string> paths;
+    for (const auto& [path, blast] : sources_) {
+        if (blast) {
+            paths.insert(paths.end(), blast->files.begin(), blast->files.end());
+        } else {
+            paths.push_back(path);
+        }
+    }
+    return paths;
+}
+
+std::vector<std::string> file_database::files() const {
+    std::vector<std::string> paths = source_files();
+    if (filter_) {
+        paths.insert(paths.end(), filter_->files().begin(), filter_->files().end());
+    }
+    return paths;
+}
+
+std::vector<std::string> file_database::whole_files() const {
+    const bool has_blast = std::ranges::any_of(sources_, [](const auto& source) { return source.blast != nullptr; });
+    return filter_ || has_blast ? std::vector<std::string>() : source_files();
+}
+
+std::uint64_t file_database::selection() const {
+    std::uint64_t hash = filter_ ? filter_->hash() : 0;
+    for (const database_source& source : sources_) {
+        // A subset has the same files with and without the database that it is taken from.
+        for (const std::size_t place : source.blast ? source.blast->named : std::vector<std::size_t>()) {
+            hash = io::hash(std::to_string(place), hash);
+        }
+    }
+    return hash;
 }
 
 std::uint64_t file_database::fingerprint(const std::stop_token& stop) const {
-    std::uint64_t hash = 0;
+    std::uint64_t hash = selection();
     std::string block(std::size_t{1} << 20U, '\0');
-    for (const std::string& path : paths_) {
+    for (const std::string& path : source_files()) {
         io::input_file file(path);
         for (std::size_t count = 1; count > 0 && !stop.stop_requested();) {
             count = file.read(block);

@@ -1,28 +1,40 @@
 #pragma once
 
+#include <memory>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "io/output_file.hpp"
 #include "search/database/database.hpp"
+#include "search/database/database_sources.hpp"
 #include "search/observer.hpp"
 #include "search/statistics/statistics.hpp"
 
 namespace swsearch {
 
-/// Files that are streamed, as one, for each search.
+class entry_filter;
+
+/// Files and BLAST databases that are streamed, as one, for each search.
 class file_database final : public database {
 public:
-    explicit file_database(std::vector<std::string> paths) : paths_(std::move(paths)) {}
+    explicit file_database(const std::vector<std::string>& paths);
+    /// Follows aliases and reads the filter's lists. Throws io::error.
+    explicit file_database(const database_choice& choice);
 
     /// Throws io::error if a file is not there. The reader throws it for files of proteins and of nucleotides together.
     [[nodiscard]] std::unique_ptr<io::sequence_reader> open(io::reader_options options) const override;
     [[nodiscard]] std::uint64_t fingerprint(const std::stop_token& stop) const override;
-    [[nodiscard]] std::vector<std::string> files() const override { return paths_; }
+    [[nodiscard]] std::vector<std::string> files() const override;
+    [[nodiscard]] std::uint64_t selection() const override;
+
+    /// The files, if the targets are just all their records. Otherwise none.
+    [[nodiscard]] std::vector<std::string> whole_files() const;
 
 private:
-    std::vector<std::string> paths_;
+    [[nodiscard]] std::vector<std::string> source_files() const;
+
+    std::vector<database_source> sources_;
+    std::shared_ptr<const entry_filter> filter_;  ///< null if all pass
 };
 
 /// Writes the database to `out` as a .swdb file.

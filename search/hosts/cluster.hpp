@@ -18,7 +18,7 @@ namespace swsearch {
 struct cluster_request {
     device_choice devices;  ///< on each host
     bool divides_threads;   ///< whether processes that share cores divide them, in place of taking devices.threads each
-    std::vector<std::string> database_paths;
+    std::vector<std::string> database_paths;  ///< none unless the targets are all the records of some files
 };
 
 class cluster final : public remote_devices {

@@ -20,7 +20,7 @@ std::unique_ptr<shared_database> shared_database::find(const std::vector<std::st
         }
         opened->identity_.push_back(io::packed_identity(opened->files_.back()));
     }
-    return opened;
+    return paths.empty() ? nullptr : std::move(opened);
 } catch (const io::error&) {
     return nullptr;
 }

@@ -20,7 +20,7 @@ namespace swsearch {
 class shared_database final : public database {
 public:
     explicit shared_database(const std::vector<std::string>& paths) : stream_(paths), watch_(paths) {}
-    /// Null unless every file can be opened and is packed.
+    /// Null unless there are files, and each can be opened and is packed.
     [[nodiscard]] static std::unique_ptr<shared_database> find(const std::vector<std::string>& paths);
 
     /// Its chunks are in outline.

@@ -60,7 +60,7 @@ std::optional<std::string> checkpoint::resume(const search_plan& plan, const dat
     const bool translates = plan.method.queries.translates() || plan.method.targets.translates();
     version_1_is_wrong_ = plan.needs && (translates || io::split_words(format_name_) == std::vector<std::string>{"0"});
     if (const std::optional<std::uint64_t> identity = files.identity()) {
-        stand_in_ = stand_in_mark << 32U | *identity >> 32U;
+        stand_in_ = stand_in_mark << 32U | (*identity ^ targets.selection()) >> 32U;
     }
     // A fresh search need not wait for this.
     std::packaged_task<std::uint64_t(std::stop_token)> hashing(
