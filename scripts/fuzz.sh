@@ -7,9 +7,9 @@ cmake --preset fuzz --log-level=WARNING
 cmake --build --preset fuzz
 seconds=${1:-600}
 names=("${@:2}")
-((${#names[@]} > 0)) || names=(sequences matrix packed checkpoint format)
+((${#names[@]} > 0)) || names=(sequences matrix packed checkpoint format blast)
 
-mkdir -p build/fuzz/corpus/{sequences,matrix,packed,checkpoint,format}
+mkdir -p build/fuzz/corpus/{sequences,matrix,packed,checkpoint,format,blast}
 cp -r tests/fuzz/seeds/* build/fuzz/corpus
 cp tests/stored/checkpoint-1/*.state build/fuzz/corpus/checkpoint
 for codec in gzip bzip2 xz zstd; do
@@ -19,4 +19,4 @@ build/fuzz/swsearch makedb --quiet -i tests/fuzz/seeds/sequences/* -o build/fuzz
 
 cd build/fuzz
 printf '%s\n' "${names[@]}" | xargs -P "$(nproc)" -I{} sh -c \
-    "./fuzz_{} -max_total_time=$seconds -timeout=30 corpus/{} 2>{}.log && echo {}: \$(tail -n 1 {}.log) || ! tail -n 60 {}.log"
+    "./fuzz_{} -max_total_time=$seconds -timeout=30 -malloc_limit_mb=4096 corpus/{} 2>{}.log && echo {}: \$(tail -n 1 {}.log) || ! tail -n 60 {}.log"
