@@ -10,6 +10,7 @@
 #include <map>
 #include <sstream>
 
+#include "io/bam_codec.hpp"
 #include "search/usage_error.hpp"
 
 namespace swsearch::app {
@@ -80,25 +81,34 @@ void parse_devices(const std::string& text, device_choice& choice) {
     }
 }
 
-std::shared_ptr<const io::report_format> parse_format(const std::string& text) {
+std::shared_ptr<const io::report_format> parse_format(const std::string& text, const io::report_style& style) {
     std::istringstream words(text);
     std::string kind;
     std::string columns;
     std::getline(words >> kind >> std::ws, columns, '\0');
-    if (kind == "6" || kind == "7") {
+    if (kind == "6" || kind == "7" || kind == "10") {
+        using enum io::table_kind;
         try {
-            return io::tabular_format(columns, kind == "7");
+            return io::tabular_format(columns, kind == "6" ? plain : kind == "7" ? commented : comma_separated, style);
         } catch (const std::invalid_argument& unknown) {
             throw usage_error(fmt::format("--outfmt: {}", unknown.what()));
         }
     }
+    if (kind == "0" && columns.empty()) {
+        return io::pairwise_format(style);
+    }
     const std::map<std::string, std::unique_ptr<io::report_format> (*)()> others{
-        {"0", io::pairwise_format},  {"sam", io::sam_format}, {"paf", io::paf_format},
-        {"jsonl", io::jsonl_format}, {"scores", nullptr},     {"npy", nullptr}};
+        {"5", io::blast_xml_format}, {"15", io::blast_json_format}, {"sam", io::sam_format}, {"bam", io::bam_format},
+        {"paf", io::paf_format},     {"jsonl", io::jsonl_format},   {"scores", nullptr},     {"npy", nullptr}};
     const auto found = others.find(kind);
     if (found == others.end() || !columns.empty()) {
-        throw usage_error(fmt::format(
-            "--outfmt: '{}' is not 6 or 7, with or without columns, or 0, sam, paf, jsonl, scores or npy", text));
+        throw usage_error(
+            fmt::format("--outfmt: '{}' is not 6, 7 or 10, with or without columns, or 0, 5, 15, sam, bam, paf, jsonl, "
+                        "scores or npy",
+                        text));
+    }
+    if (kind == "bam" && !io::objection_to_bam().empty()) {
+        throw usage_error(fmt::format("--outfmt: {}", io::objection_to_bam()));
     }
     return found->second != nullptr ? found->second() : nullptr;
 }

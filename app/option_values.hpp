@@ -24,7 +24,8 @@ namespace swsearch::app {
 /// Sets the rule and the list.
 void parse_devices(const std::string& text, device_choice& choice);
 /// Null for the formats that hold every score.
-[[nodiscard]] std::shared_ptr<const io::report_format> parse_format(const std::string& text);
+[[nodiscard]] std::shared_ptr<const io::report_format> parse_format(const std::string& text,
+                                                                    const io::report_style& style = {});
 [[nodiscard]] int parse_genetic_code(std::string_view option, const std::string& text);
 
 }  // namespace swsearch::app

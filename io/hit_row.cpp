@@ -11,6 +11,18 @@ char hit_row::operation(std::size_t column) const {
     return target.aligned[column] == '-' ? 'I' : query.aligned[column] == '-' ? 'D' : 'M';
 }
 
+std::string hit_row::midline() const {
+    std::string line(length(), ' ');
+    for (std::size_t column = 0; column < length(); ++column) {
+        if (mode == search_mode::blastn) {
+            line[column] = identical(column) ? '|' : ' ';
+        } else {
+            line[column] = identical(column) ? query.aligned[column] : positive[column];
+        }
+    }
+    return line;
+}
+
 hit_counts::hit_counts(const hit_row& hit) {
     char before = 'M';
     for (std::size_t column = 0; column < hit.length(); ++column) {

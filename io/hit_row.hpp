@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,12 @@ struct hit_side {
     [[nodiscard]] std::size_t span() const { return (start < end ? end - start : start - end) + 1; }
 };
 
+/// How many of the query's letters are in any alignment of a pair.
+struct pair_coverage {
+    std::size_t letters = 0;
+    std::size_t unique = 0;  ///< in blastn: the same if each letter of the target serves only its best alignment
+};
+
 /// In blastn the query is always on its plus strand.
 struct hit_row {
     search_mode mode = search_mode::blastp;
@@ -33,13 +40,20 @@ struct hit_row {
     int score = 0;
     double bits = 0;
     double evalue = 0;
-    std::string positive{};  ///< for each column, '+' if it is a pair that scores above 0, else ' '
+    std::string positive{};           ///< for each column, '+' if it is a pair that scores above 0, else ' '
+    std::uint64_t target_number = 0;  ///< its place in the database
+    std::size_t rank = 0;             ///< the target's place among the query's
+    std::size_t rank_in_pair = 0;
+    bool ends_pair = true;
+    pair_coverage coverage{};  ///< only if the format needs it
 
     [[nodiscard]] std::size_t length() const { return query.aligned.size(); }
     /// In nucleotides U is T.
     [[nodiscard]] bool identical(std::size_t column) const;
     /// M, I for a letter that only the query has, or D.
     [[nodiscard]] char operation(std::size_t column) const;
+    /// What BLAST+ prints between the two sequences.
+    [[nodiscard]] std::string midline() const;
 };
 
 struct hit_counts {

@@ -1,8 +1,8 @@
 // One JSON object for each hit, with the table's column names as keys.
 #include <nlohmann/json.hpp>
 
-#include "io/report_format.hpp"
-#include "io/sequences.hpp"
+#include "io/deflines.hpp"
+#include "io/report_text.hpp"
 
 namespace swsearch::io {
 namespace {
@@ -15,8 +15,9 @@ public:
         nlohmann::ordered_json object;
         for (const auto& [prefix, side] :
              {std::pair<std::string, const hit_side*>{"q", &hit.query}, {"s", &hit.target}}) {
-            object[prefix + "seqid"] = id_of(side->header);
-            object[prefix + "title"] = side->header;
+            const defline entry = deflines_of(side->header).front();
+            object[prefix + "seqid"] = entry.id;
+            object[prefix + "title"] = spaced_title(entry.title);
             object[prefix + "len"] = side->length;
             object[prefix + "start"] = side->start;
             object[prefix + "end"] = side->end;

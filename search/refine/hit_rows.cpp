@@ -52,9 +52,13 @@ io::hit_row bare_row(const search_plan& plan, const query_result& result, const 
         .query_letters = letters,
         .is_first = &aligned == result.hits.front().alignments.data(),
         .is_further = &aligned != found.alignments.data(),
-        .score = aligned.score,
+        .score = aligned.score / plan.method.shown.score_unit,
         .bits = aligned.bits,
-        .evalue = aligned.evalue};
+        .evalue = aligned.evalue,
+        .target_number = found.number,
+        .rank = static_cast<std::size_t>(&found - result.hits.data()),
+        .rank_in_pair = static_cast<std::size_t>(&aligned - found.alignments.data()),
+        .ends_pair = &aligned == &found.alignments.back()};
     if (row.mode == blastn) {
         std::swap(row.query.frame, row.target.frame);
     } else if (row.mode != blastp) {

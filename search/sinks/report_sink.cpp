@@ -6,8 +6,11 @@
 #include <chrono>
 #include <utility>
 
+#include "align_kernels/protein_matrices.hpp"
 #include "io/error.hpp"
+#include "io/text.hpp"
 #include "search/refine/hit_rows.hpp"
+#include "search/refine/pair_coverage.hpp"
 
 namespace swsearch {
 namespace {
@@ -15,11 +18,13 @@ namespace {
 constexpr std::size_t most_pending_bytes = std::size_t{256} << 20U;
 constexpr std::size_t job_bytes = std::size_t{1} << 18U;
 
-/// One alignment in a query's report or, without one, what comes before them all.
+/// One alignment in a query's report or, without one, what comes before or after them all.
 struct entry {
     const query_result* result;
     const hit* found = nullptr;
     const hsp* aligned = nullptr;
+    io::pair_coverage coverage{};
+    bool is_after_hits = false;
 };
 
 /// Generous for every format.
@@ -33,7 +38,9 @@ void append(std::string& text, const io::report_format& format, const io::report
             const search_plan& plan, entry next) {
     const query_result& result = *next.result;
     if (next.found != nullptr) {
-        format.append(text, full_row(plan, result, *next.found, *next.aligned));
+        io::hit_row row = full_row(plan, result, *next.found, *next.aligned);
+        row.coverage = next.coverage;
+        format.append(text, row);
         return;
     }
     std::vector<io::hit_row> rows;
@@ -43,8 +50,41 @@ void append(std::string& text, const io::report_format& format, const io::report
             rows.push_back(bare_row(plan, result, found, aligned));
         }
     }
-    text += format.before_hits(
-        context, {result.query, plan.queries.headers[result.query], plan.queries.residues[result.query], rows});
+    io::query_report query{.number = result.query,
+                           .header = plan.queries.headers[result.query],
+                           .letters = plan.queries.residues[result.query],
+                           .hits = rows,
+                           .is_last = result.query + 1 == plan.queries.size()};
+    if (const auto& significance = plan.method.significance) {
+        const auto length = static_cast<double>(plan.method.queries.frame_length(query.letters.size(), 1));
+        const search_space space = significance->adjusted_space(length, result.database);
+        query.length_adjustment = space.length_adjustment;
+        query.search_space = space.cells;
+    }
+    text += next.is_after_hits ? format.after_hits(context, query) : format.before_hits(context, query);
+}
+
+io::report_parameters parameters_to_report(const search_plan& plan) {
+    const search_method& method = plan.method;
+    const scoring_choice& choice = plan.settings.scoring;
+    const std::string matrix = choice.matrix.value_or(method.mode == io::search_mode::blastn ? "" : "BLOSUM62");
+    io::report_parameters parameters{
+        .matrix = protein_scheme(io::upper_case(matrix)) ? io::upper_case(matrix) : matrix,
+        .reward = method.shown.scores.reward,
+        .penalty = method.shown.scores.penalty,
+        .gap_open = method.shown.gaps.open,
+        .gap_extend = method.shown.gaps.extend,
+        .evalue_limit = plan.settings.limits.evalue_limit(),
+        .composition = plan.settings.limits.composition,
+        .genetic_code = method.queries.translates() ? choice.query_code : choice.database_code};
+    if (method.significance) {
+        const gumbel_parameters& gumbel = method.significance->parameters();
+        parameters.lambda = gumbel.lambda * method.shown.score_unit;
+        parameters.k = gumbel.k;
+        // Nats for each point of score, over letters for each point.
+        parameters.entropy = gumbel.mean.slope > 0 ? gumbel.lambda / gumbel.mean.slope : 0;
+    }
+    return parameters;
 }
 
 void require_name(const std::string& input, std::string_view id, const std::string& objection, bool is_new) {
@@ -68,6 +108,11 @@ void report_sink::begin(std::shared_ptr<const search_plan> plan, bool resumes) {
     plan_ = std::move(plan);
     context_.mode = plan_->method.mode;
     context_.queries = plan_->queries_of_all_shards;
+    context_.parameters = parameters_to_report(*plan_);
+    if (!plan_->queries.headers.empty()) {
+        context_.first_query = {.header = plan_->queries.headers.front(),
+                                .length = plan_->queries.residues.front().size()};
+    }
     std::unordered_set<std::string_view> names;
     const bool are_distinct = needs().distinct_names;
     for (const std::string_view header : plan_->queries.headers) {
@@ -119,13 +164,17 @@ void report_sink::start_formatting(std::vector<query_result> results) {
             start_job();
         }
     };
+    const bool needs_coverage = needs().pair_coverage;
     for (const query_result& result : *shared) {
         add({.result = &result});
+        const std::size_t length = plan_->queries.residues[result.query].size();
         for (const hit& found : result.hits) {
+            const auto coverage = needs_coverage ? coverage_of(plan_->method, length, found) : io::pair_coverage{};
             for (const hsp& aligned : found.alignments) {
-                add({.result = &result, .found = &found, .aligned = &aligned});
+                add({.result = &result, .found = &found, .aligned = &aligned, .coverage = coverage});
             }
         }
+        add({.result = &result, .is_after_hits = true});
     }
     if (!entries.empty()) {
         start_job();
@@ -171,7 +220,7 @@ void report_sink::finish() {
         write_held();
     }
     flush();
-    if (const portion shard = plan_->settings.shard; shard.index + 1 == shard.count) {
+    if (const portion shard = plan_->settings.shard; needs().closes_every_shard || shard.index + 1 == shard.count) {
         out_.write(format_->closing(context_));
     }
 }

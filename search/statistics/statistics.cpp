@@ -59,7 +59,9 @@ statistics::statistics(const gumbel_parameters& parameters, search_mode mode) : 
 }
 
 double statistics::bits(discounted_score score) const {
-    return (parameters_.lambda * score.fair() - std::log(parameters_.k)) / std::numbers::ln2;
+    return (parameters_.lambda * std::max(0.0, score.fair() - score.raw % parameters_.score_unit) -
+            std::log(parameters_.k)) /
+           std::numbers::ln2;
 }
 
 double statistics::aligned_residues(database_size database) const {
@@ -75,11 +77,12 @@ double statistics::chance_per_cell(discounted_score score) const {
 
 /// Takes from every sequence the length of an alignment that would have an E-value of 1 in what is left, but leaves
 /// K times the space no smaller than the query or the database.
-double statistics::adjusted_search_space(double query_length, database_size database) const {
-    const auto residues = static_cast<double>(database.residues);
+search_space statistics::adjusted_space(double query_length, database_size database) const {
+    const double residues =
+        mode_ == search_mode::blastn ? static_cast<double>(database.residues) : aligned_residues(database);
     if (!database.is_whole) {
         // Short sequences that are still to come could shrink it this far.
-        return std::min(query_length, 1 / parameters_.k) * residues;
+        return {.length_adjustment = 0, .cells = std::min(query_length, 1 / parameters_.k) * residues};
     }
     const auto space = [&](double cut) {
         return (query_length - cut) * std::max(0.0, residues - cut * static_cast<double>(database.sequences));
@@ -92,7 +95,7 @@ double statistics::adjusted_search_space(double query_length, database_size data
                              cut <= parameters_.mean.at(std::log(expected) / parameters_.lambda);
         (allowed ? fits : too_long) = cut;
     }
-    return space(fits);
+    return {.length_adjustment = fits, .cells = space(fits)};
 }
 
 double statistics::evalue(discounted_score score, pair_lengths lengths, database_size database) const {
@@ -102,7 +105,7 @@ double statistics::evalue(discounted_score score, pair_lengths lengths, database
 
 double statistics::unclamped_evalue(discounted_score score, pair_lengths lengths, database_size database) const {
     if (mode_ == search_mode::blastn) {
-        return adjusted_search_space(static_cast<double>(lengths.query), database) * chance_per_cell(score);
+        return adjusted_space(static_cast<double>(lengths.query), database).cells * chance_per_cell(score);
     }
     const double residues = aligned_residues(database);
     return alignment_area(parameters_, score.fair(), lengths) * chance_per_cell(score) *
@@ -114,7 +117,7 @@ double statistics::least_evalue(int score, std::size_t query_length, database_si
     const auto query = static_cast<double>(query_length);
     const double residues = aligned_residues(database);
     if (mode_ == search_mode::blastn) {
-        return rounding_margin * adjusted_search_space(query, database) * chance_per_cell(score);
+        return rounding_margin * adjusted_space(query, database).cells * chance_per_cell(score);
     }
     if (score >= bounded_scores) {
         return 0;

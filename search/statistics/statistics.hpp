@@ -31,6 +31,11 @@ struct discounted_score {
     [[nodiscard]] double fair() const { return raw - discount; }
 };
 
+struct search_space {
+    double length_adjustment;  ///< what is taken from every sequence
+    double cells;
+};
+
 /// Spouge's finite-size correction: the number of cells in which an alignment of that score has room to start.
 [[nodiscard]] double alignment_area(const gumbel_parameters& parameters, double score, pair_lengths lengths);
 
@@ -44,11 +49,13 @@ public:
     [[nodiscard]] double evalue(discounted_score score, pair_lengths lengths, database_size database) const;
     /// A lower bound on the E-value, for any target.
     [[nodiscard]] double least_evalue(int score, std::size_t query_length, database_size database) const;
+    /// For reports. Only blastn's E-values rest on it.
+    [[nodiscard]] search_space adjusted_space(double query_length, database_size database) const;
+    [[nodiscard]] const gumbel_parameters& parameters() const { return parameters_; }
 
 private:
     [[nodiscard]] double aligned_residues(database_size database) const;
     [[nodiscard]] double unclamped_evalue(discounted_score score, pair_lengths lengths, database_size database) const;
-    [[nodiscard]] double adjusted_search_space(double query_length, database_size database) const;
     [[nodiscard]] double chance_per_cell(discounted_score score) const;
 
     gumbel_parameters parameters_;
