@@ -1,5 +1,6 @@
 """Other programs read swsearch's output, and check its statistics. The argument is the swsearch binary."""
 
+import csv
 import gzip
 import io
 import json
@@ -14,6 +15,7 @@ from pathlib import Path
 
 import numpy
 from Bio import SearchIO, SeqIO
+from Bio.Blast import NCBIXML
 from Bio.Data import CodonTable
 from Bio.Seq import reverse_complement, translate
 
@@ -31,10 +33,23 @@ BIOPERL = """
     $in = Bio::SearchIO->new(-format => $ARGV[0], -file => $ARGV[1]);
     while ($result = $in->next_result) {
         for $hit ($result->hits) {
-            print join " ", $result->query_name, $hit->name, $_->score, $_->hsp_length for $hit->hsps;
+            print join "\\t", $result->query_name, $hit->name, $_->score, $_->range("query"), $_->range("hit"),
+                $hit->description for $hit->hsps;
         }
     }
 """
+ODD_TITLES = (
+    "osteoblast 1.1.1.-~~~gene~~~" + "a long-winded product, " * 9 + "~~~COG1",
+    "BLASTP Score = 5 bits (3),  Expect = 1 Length=3",
+    '>arrow <a> & "b",\tcafé \\',
+    "Query= CPU time: ***** No hits found ***** Sequences producing significant alignments:",
+)
+
+
+def placed(query, target, score, *ends):
+    """An alignment as every format can tell it. Biopython drops a ">" that starts a query's ID."""
+    ends = list(map(int, ends))
+    return query.lstrip(">"), target, int(score), sorted(ends[:2]), sorted(ends[2:])
 
 
 class Consumers(unittest.TestCase):
@@ -101,20 +116,109 @@ class Consumers(unittest.TestCase):
             self.assertEqual(len(results), queries)
             self.assertEqual([(r.id, hit.id, hit[0].evalue) for r in results for hit in r], expected)
 
-    def test_biopython_and_bioperl_read_format_0(self):
-        reads, genome = self.reads()
-        peptides = self.fasta("p", [translate(str(read.seq).ljust(150, "N")[:150]) for read in SeqIO.parse(self.folder / reads, "fasta")])
-        for inputs in ((reads, genome), (peptides, peptides), (reads, peptides), (peptides, genome)):
-            options = (*inputs, "--max-hsps", "all", "-e", 0.1, "--outfmt")
-            expected = self.rows(*options, "6 qseqid sseqid score length")
-            self.assertGreater(len(expected), 20)
-            self.search(*options, "0", "-o", "report")
-            with warnings.catch_warnings(action="ignore"):
-                results = list(SearchIO.parse(self.folder / "report", "blast-text"))
-            found = [[r.id, h.hit_id, f"{h.bitscore_raw:.0f}", str(h.aln_span)] for r in results for h in r.hsps]
-            self.assertEqual(found, expected)
-            lines = self.output("perl", "-MBio::SearchIO", "-le", BIOPERL, "blast", "report").decode().splitlines()
-            self.assertEqual(list(map(str.split, lines)), expected)
+    def biopython(self, kind):
+        with warnings.catch_warnings(action="ignore"):
+            return list(SearchIO.parse(self.folder / "report", kind))
+
+    def bioperl(self):
+        lines = self.output("perl", "-MBio::SearchIO", "-le", BIOPERL, "blast", "report").decode().splitlines()
+        return [line.split("\t") for line in lines]
+
+    def json_searches(self):
+        reports = json.loads((self.folder / "report").read_bytes())["BlastOutput2"]
+        return [each["report"]["results"]["search"] for each in reports]
+
+    def ncbixml(self):
+        with (self.folder / "report").open("rb") as report:
+            return list(NCBIXML.parse(report))
+
+    def assert_formats_agree(self, *command):
+        def write(form):
+            self.output(SWSEARCH, *command, "-outfmt", form, "-out", "report")
+            return (self.folder / "report").read_text().splitlines()
+
+        def of_biopython(kind):
+            hsps = [hsp for result in self.biopython(kind) for hsp in result.hsps]
+            return [
+                placed(h.query_id, h.hit_id, h.bitscore_raw, h.query_start + 1, h.query_end, h.hit_start + 1, h.hit_end)
+                for h in hsps
+            ]
+
+        columns = "qseqid sseqid score qstart qend sstart send stitle"
+        rows = [line.split("\t") for line in write("6 " + columns)]
+        expected = [placed(*row[:7]) for row in rows]
+        self.assertEqual(list(csv.reader(write("10 " + columns))), rows)
+        write("0")
+        self.assertEqual(of_biopython("blast-text"), expected)
+        self.assertEqual([placed(*row[:7]) for row in self.bioperl()], expected)
+        write("5")
+        self.assertEqual(of_biopython("blast-xml"), expected)
+        found = [
+            placed(
+                r.query.split()[0], a.title.split()[1], h.score, h.query_start, h.query_end, h.sbjct_start, h.sbjct_end
+            )
+            for r in self.ncbixml()
+            for a in r.alignments
+            for h in a.hsps
+        ]
+        self.assertEqual(found, expected)
+        write("15")
+        keys = ("score", "query_from", "query_to", "hit_from", "hit_to")
+        found = [
+            placed(search["query_title"].split()[0], hit["description"][0]["id"], *map(hsp.get, keys))
+            for search in self.json_searches()
+            for hit in search["hits"]
+            for hsp in hit["hsps"]
+        ]
+        self.assertEqual(found, expected)
+        return expected
+
+    def test_parsers_find_the_same_hits_in_every_format_mode_and_style(self):
+        sense = list(CodonTable.standard_dna_table.forward_table)
+        genes = ["".join(self.random.choices(sense, k=50)) for _ in range(4)]
+        proteins = list(map(translate, genes))
+        reads = self.fasta("n", [genes[0] + genes[1], "N" * 9, reverse_complement(genes[2]) + genes[3]])
+        peptides = self.fasta("p", [proteins[0] + proteins[1], "XXX", proteins[2] + proteins[3]])
+        genome = self.fasta("g", [g[:60] + "AAA" + g[60:] + self.dna(50) + reverse_complement(g) for g in genes])
+        proteome = self.fasta("d", [p[:20] + "K" + p[20:] + self.protein(20) + p for p in proteins])
+        searches = {
+            "blastn": (reads, genome),
+            "blastp": (peptides, proteome),
+            "blastx": (reads, proteome),
+            "tblastn": (peptides, genome),
+        }
+        for mode, (queries, targets) in searches.items():
+            for start in ([mode], ["--mode", mode, "--max-hsps", "all"]):
+                with self.subTest(start):
+                    hits = self.assert_formats_agree(*start, "-query", queries, "-subject", targets, "-evalue", 1e-6)
+                    self.assertEqual(len(hits), 8)
+
+    def test_odd_titles_survive_every_format_and_reports_can_be_concatenated(self):
+        (self.folder / "odd").write_text("".join(f">{title}\n{self.protein(50)}\n" for title in ODD_TITLES))
+        command = ("blastp", "-query", "odd", "-subject", "odd", "-evalue", 1e-6)
+        self.assertEqual(len(self.assert_formats_agree(*command)), len(ODD_TITLES))
+        self.assertEqual([search["query_title"] for search in self.json_searches()], list(ODD_TITLES))
+        (self.folder / "report").write_bytes(2 * self.output(SWSEARCH, *command))
+        self.assertEqual([[row[1], *row[7].split()] for row in self.bioperl()], 2 * [t.split() for t in ODD_TITLES])
+
+    def test_xml_and_json_are_whole_for_any_bytes_and_any_shard(self):
+        (self.folder / "q").write_bytes(b">a b\x02\xff\xef\xbf\xbf\nMKWVLE\n>b\nMKWVLE\n")
+        titles = {"5": [], "15": []}
+        for shard in ("1/3", "2/3", "3/3"):
+            self.search("q", "q", "--outfmt", "5", "--shard", shard, "-o", "report")
+            titles["5"] += [record.query for record in self.ncbixml()]
+            self.search("q", "q", "--outfmt", "15", "--shard", shard, "-o", "report")
+            titles["15"] += [search["query_title"] for search in self.json_searches()]
+        self.assertEqual(titles, {"5": ["a b\ufffd\ufffd\ufffd", "b"], "15": ["a b\x02\ufffd\uffff", "b"]})
+
+    def test_coverage_of_a_pair_is_blasts(self):
+        a, b, c, d = (self.dna(100) for _ in range(4))
+        query = self.fasta("q", [a + "N" * 90 + reverse_complement(a[40:] + b[:30]) + "N" * 90 + c + d])
+        targets = self.fasta("d", [a + b, c + "N" * 99 + reverse_complement(c[50:] + d[:20])])
+        words = ("-query", query, "-subject", targets, "-outfmt", "6 std frames qcovs qcovus length")
+        ours, theirs = (self.output(*start, "blastn", *words).splitlines() for start in ([SWSEARCH], []))
+        self.assertEqual(len(ours), 4)
+        self.assertCountEqual(ours, theirs)
 
     def test_numpy_reads_npy_from_a_file_a_pipe_and_gzip(self):
         inputs = (DATA / "queries.fa", DATA / "proteins.fa.gz", "--chunk-size", 100, "--outfmt")

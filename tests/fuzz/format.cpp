@@ -14,6 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                               .positive = "++  "};
         std::string out = report->before_hits({}, {.header = header, .letters = "GACTG", .hits = {&hit, 1}});
         report->append(out, hit);
+        out += report->after_hits({}, {.header = header, .letters = "GACTG", .hits = {&hit, 1}}) + report->closing({});
         fuzz::require(out.ends_with('\n'));
     }
     return 0;
