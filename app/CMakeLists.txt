@@ -1,6 +1,6 @@
 add_library(swsearch_app STATIC
-    blast_spellings.cpp command_line.cpp console.cpp option_values.cpp path_checks.cpp program.cpp
-    run_search.cpp signals.cpp summary.cpp)
+    blast_commands.cpp blast_spellings.cpp command_line.cpp console.cpp option_values.cpp path_checks.cpp program.cpp
+    run_search.cpp search_words.cpp signals.cpp summary.cpp)
 target_link_libraries(swsearch_app
     PUBLIC swsearch_hosts swsearch_search swsearch_fmt
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
@@ -11,6 +11,16 @@ add_link_options("$<$<CONFIG:Release>:-static-libstdc++;-static-libgcc>")
 add_executable(swsearch main.cpp)
 target_link_libraries(swsearch PRIVATE swsearch_app)
 install(TARGETS swsearch COMPONENT program)
+
+# BLAST+'s names are in a folder of their own, so that they shadow nothing unless it is put on the PATH.
+set(blast_folder libexec/swsearch/blast)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/blast ${CMAKE_CURRENT_BINARY_DIR}/installed)
+file(RELATIVE_PATH to_program ${CMAKE_INSTALL_PREFIX}/${blast_folder} ${CMAKE_INSTALL_FULL_BINDIR}/swsearch)
+foreach(name blastp blastn blastx tblastn)
+    file(CREATE_LINK ../swsearch ${PROJECT_BINARY_DIR}/blast/${name} SYMBOLIC)
+    file(CREATE_LINK ${to_program} ${CMAKE_CURRENT_BINARY_DIR}/installed/${name} SYMBOLIC)
+endforeach()
+install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/installed/ DESTINATION ${blast_folder} COMPONENT program)
 
 if(MPI_FOUND)
     add_executable(swsearch-mpi mpi_main.cpp)

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
+#include "io/text.hpp"
 #include "search/usage_error.hpp"
 
 namespace swsearch::app {
@@ -18,20 +18,37 @@ bool is_long_name_with_one_dash(const std::string& word) {
            word.find('.') == std::string::npos;
 }
 
+bool is_among(std::string_view name, std::string_view names) {
+    return std::ranges::count(io::split_words(names), name) > 0;
+}
+
+constexpr std::string_view same_in_ours =
+    "query db in out outfmt task matrix gapopen gapextend ungapped reward penalty strand query_gencode db_gencode "
+    "lcase_masking max_target_seqs max_hsps evalue culling_limit dbsize taxids taxidlist negative_taxids "
+    "negative_taxidlist seqidlist negative_seqidlist help version";
+constexpr std::string_view same_in_blast_commands =
+    "subject comp_based_stats dust seg word_size num_descriptions num_alignments";
+
+/// They only tune how BLAST+ looks for alignments.
+constexpr std::string_view heuristic_flags = "no_greedy use_sw_tback";
+constexpr std::string_view heuristic_options =
+    "threshold window_size xdrop_ungap xdrop_gap xdrop_gap_final off_diagonal_range template_type template_length "
+    "soft_masking use_index index_name mt_mode";
+
 }  // namespace
 
-std::vector<std::string> respell_blast_options(const std::vector<std::string>& words) {
-    const std::set<std::string> shared{
-        "query",           "db",       "in",      "out",    "outfmt",        "matrix",     "gapopen",
-        "gapextend",       "reward",   "penalty", "strand", "query_gencode", "db_gencode", "lcase_masking",
-        "max_target_seqs", "max_hsps", "evalue",  "dbsize", "help",          "version"};
+std::vector<std::string> respell_blast_options(const std::vector<std::string>& words, bool as_blast) {
     const std::map<std::string, std::string> renamed{{"subject", "--db"},
                                                      {"num_threads", "--threads"},
                                                      {"perc_identity", "--min-identity"},
-                                                     {"qcov_hsp_perc", "--min-query-cover"}};
-    // Filters and adjustments that swsearch never applies, with the values that turn them off.
-    const std::map<std::string, std::set<std::string>> only_off{
-        {"seg", {"no"}}, {"dust", {"no"}}, {"comp_based_stats", {"0", "F", "f"}}};
+                                                     {"qcov_hsp_perc", "--min-query-cover"},
+                                                     {"min_raw_gapped_score", "--min-score"}};
+    // What swsearch does not do, with the values that turn it off.
+    const std::map<std::string, std::string> only_off{{"seg", "no"},
+                                                      {"dust", "no"},
+                                                      {"comp_based_stats", "0 F f"},
+                                                      {"sum_stats", "false f F no 0"},
+                                                      {"max_intron_length", "0"}};
 
     std::vector<std::string> ours;
     for (auto word = words.begin(); word != words.end(); ++word) {
@@ -41,17 +58,26 @@ std::vector<std::string> respell_blast_options(const std::vector<std::string>& w
         }
         const std::size_t equals = std::min(word->find('='), word->size());
         std::string name = word->substr(1, equals - 1);
-        if (shared.contains(name)) {
+        const std::string attached = word->substr(equals);
+        const auto take_value = [&] {
+            return !attached.empty() ? attached.substr(1) : word + 1 != words.end() ? *++word : "";
+        };
+        if (is_among(name, same_in_ours) || (as_blast && is_among(name, same_in_blast_commands))) {
             std::ranges::replace(name, '_', '-');
-            ours.push_back("--" + name + word->substr(equals));
+            ours.push_back(fmt::format("--{}{}", name, attached));
         } else if (renamed.contains(name)) {
-            ours.push_back(renamed.at(name) + word->substr(equals));
-        } else if (!only_off.contains(name)) {
+            ours.push_back(renamed.at(name) + attached);
+        } else if (only_off.contains(name)) {
+            if (!is_among(take_value(), only_off.at(name))) {
+                throw usage_error(fmt::format("swsearch takes -{0} only as -{0} {1}", name,
+                                              io::split_words(only_off.at(name)).front()));
+            }
+        } else if (as_blast && is_among(name, heuristic_options)) {
+            if (const std::string value = take_value(); value.empty() || is_long_name_with_one_dash(value)) {
+                throw usage_error(fmt::format("-{} needs a value", name));
+            }
+        } else if (!as_blast || !is_among(name, heuristic_flags)) {
             throw usage_error(fmt::format("swsearch does not have the option -{}", name));
-        } else if (word + 1 != words.end() && only_off.at(name).contains(word[1])) {
-            ++word;
-        } else {
-            throw usage_error(fmt::format("swsearch takes -{0} only as -{0} {1}", name, *only_off.at(name).begin()));
         }
     }
     return ours;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/report_format.hpp"
+#include "search/database/database_choice.hpp"
 #include "search/engine/device_choice.hpp"
 #include "search/settings.hpp"
 #include "search/usage_error.hpp"
@@ -15,9 +16,9 @@ namespace swsearch::app {
 
 struct search_command {
     std::vector<std::string> query_paths;
-    std::vector<std::string> database_paths;
+    database_choice database;
     search_settings settings;
-    std::string format_name;
+    std::string format_name;                          ///< and its style
     std::shared_ptr<const io::report_format> report;  ///< null if the format holds every score
     device_choice devices;
     std::string output_path;
@@ -46,7 +47,7 @@ struct print_command {
 
 using command = std::variant<print_command, search_command, makedb_command, devices_command>;
 
-/// Takes the words after the program's name. Throws usage_error.
+/// Takes all words of the command line, from the program's name on. Throws usage_error.
 [[nodiscard]] command parse_command_line(std::vector<std::string> words);
 
 }  // namespace swsearch::app

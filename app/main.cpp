@@ -3,5 +3,5 @@
 
 int main(int count, char** words) {
     swsearch::app::reserve_standard_streams();
-    return swsearch::app::run_program({words + 1, words + count});
+    return swsearch::app::run_program({words, words + count});
 }

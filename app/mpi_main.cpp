@@ -49,8 +49,7 @@ int main(int count, char** words) try {
     swsearch::scheduling::mpi_network network;
     const std::vector<swsearch::scheduling::channel*> links = network.channels();
     if (network.rank() == 0) {
-        return links.empty() && has_wrong_launcher() ? 2
-                                                     : swsearch::app::run_program({words + 1, words + count}, links);
+        return links.empty() && has_wrong_launcher() ? 2 : swsearch::app::run_program({words, words + count}, links);
     }
     // These go to all ranks, and rank 0 may need the others while it saves a checkpoint.
     std::signal(SIGTERM, SIG_IGN);

@@ -8,7 +8,7 @@
 
 namespace swsearch::app {
 
-/// Takes the words after the program's name, and links to the hosts that help with a search. Prints any error, and
+/// Takes the words from the program's name on, and links to the hosts that help with a search. Prints any error, and
 /// returns the exit status.
 [[nodiscard]] int run_program(std::vector<std::string> words, const std::vector<scheduling::channel*>& helpers = {});
 

@@ -9,6 +9,7 @@
 
 #include "app/console.hpp"
 #include "app/guarded_output.hpp"
+#include "app/path_checks.hpp"
 #include "app/summary.hpp"
 #include "io/error.hpp"
 #include "io/file_watch.hpp"
@@ -41,7 +42,7 @@ void check_before_pipes(const search_command& asked, const database& targets, en
         std::error_code unknown;
         return std::filesystem::is_other(path == "-" ? "/dev/stdin" : path, unknown);
     };
-    if (std::ranges::none_of(asked.query_paths, is_pipe) && std::ranges::none_of(asked.database_paths, is_pipe)) {
+    if (std::ranges::none_of(asked.query_paths, is_pipe) && std::ranges::none_of(asked.database.names, is_pipe)) {
         return;
     }
     for (const std::string& path : asked.query_paths) {
@@ -60,7 +61,7 @@ search_summary search_into(io::output_file& out, const search_command& asked, en
                            const search_aids& aids) {
     const query_set queries = read_queries(asked.query_paths, aids.listener);
     if (asked.report) {
-        report_sink report(asked.report, fmt::format("{}", fmt::join(asked.database_paths, " ")), out,
+        report_sink report(asked.report, fmt::format("{}", fmt::join(asked.database.names, " ")), out,
                            machine.threads());
         return search(machine, targets, queries, asked.settings, report, aids);
     }
@@ -79,7 +80,8 @@ void run_search(const search_command& asked, const std::vector<scheduling::chann
     std::optional<guarded_output> stats = output_if_named(asked.stats_path);
     std::optional<guarded_output> trace = output_if_named(asked.trace_path);
 
-    const file_database files(asked.database_paths);
+    const file_database files(asked.database);
+    require_distinct(files.files(), {asked.output_path, asked.stats_path, asked.trace_path});
     std::optional<cluster> hosts;
     std::optional<checkpoint> saved;
     std::optional<stop_signals> signals;
@@ -94,7 +96,7 @@ void run_search(const search_command& asked, const std::vector<scheduling::chann
     }
     const database* targets = &files;
     if (!helpers.empty()) {
-        const cluster_request request{asked.devices, !asked.threads_given, asked.database_paths};
+        const cluster_request request{asked.devices, !asked.threads_given, files.whole_files()};
         if (const database* shared = hosts.emplace(helpers, view_of_host(), request, messages).shared()) {
             messages.note("every rank has the packed database, and reads its own chunks");
             targets = shared;

@@ -22,6 +22,7 @@ from sequences import (
 FILES = {
     "classic": "the classic 20 queries",
     "many": "some hundreds of queries",
+    "proteome": "the proteins of a bacterium",
     "large": "a database like Swiss-Prot",
     "small": "a database of some 10 million residues",
     "genes": "some thousands of 16S genes",
@@ -72,6 +73,13 @@ class Inputs:
     def many(self) -> Path:
         source = Generator(2)
         return self.provide("many", source.queries(source.length() for _ in range(max(2, round(500 * self.scale)))))
+
+    @cached_property
+    def proteome(self) -> Path:
+        source = Generator(13)
+        return self.provide(
+            "proteome", source.queries(source.length() for _ in range(max(2, round(1500 * self.scale))))
+        )
 
     @cached_property
     def large(self) -> Path:

@@ -71,10 +71,10 @@ class Swsearch(Program):
     def make_command(self, prebuilt: Path, *files: Path) -> list[str | Path]:
         return [self.binary, "makedb", "-i", *files, "-o", prebuilt]
 
-    def search(self, queries: Path, database: Path, *options: str) -> Timing:
+    def search(self, queries: Path, database: Path, *options: str, command: tuple[str, ...] = ()) -> Timing:
         stats = self.folder / "stats.json"
-        words: list[str | Path] = [self.binary, "-q", queries, "-d", database, "-o", self.result, "--stats", stats]
-        timing = run_timed([*self.launcher, *words, *options], self.log)
+        words: list[str | Path] = ["-q", queries, "-d", database, "-o", self.result, "--stats", stats]
+        timing = run_timed([*self.launcher, self.binary, *command, *words, *options], self.log)
         reported = json.loads(stats.read_text())
         timing.search_seconds, timing.cells = reported["search_seconds"], reported["cells"]
         timing.device = " and ".join(device["name"] for device in reported["devices"])

@@ -26,10 +26,11 @@ class Search:
     database: Path
     options: tuple[str, ...]
     packed_copies: int = 0  # if not 0, it reads a .swdb file with that many copies of the database
+    command: tuple[str, ...] = ()  # a subcommand
 
     def run(self, program: Swsearch) -> Timing:
         database = program.prebuilt(*[self.database] * self.packed_copies) if self.packed_copies else self.database
-        return program.search(self.queries, database, *self.options)
+        return program.search(self.queries, database, *self.options, command=self.command)
 
 
 @dataclass

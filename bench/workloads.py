@@ -1,5 +1,6 @@
 """The workloads by name, in the order of a full run."""
 
+import blast_workloads as blast
 import cpu_workloads as cpu
 import gpu_workloads as gpu
 
@@ -21,6 +22,8 @@ WORKLOADS = {
         gpu.peptides,
         gpu.reads,
         gpu.heuristics,
+        blast.blast_database,
+        blast.proteome,
         gpu.memory,
         gpu.nucleotides,
         gpu.checkpoints,

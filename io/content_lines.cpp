@@ -19,7 +19,8 @@ bool content_lines::skip_to_content(bool is_first) {
     if (const std::string objection = is_first ? objection_to_format(text()) : ""; !objection.empty()) {
         throw error(name_ + ':' + std::to_string(line_number()), objection);
     }
-    if (!text().empty() && (mark() == ';' || mark() == '#' || mark() == '!')) {
+    if (!text().empty() &&
+        (mark() == ';' || mark() == '#' || (mark() == '!' && text().find(' ') != std::string_view::npos))) {
         saw_comment_ = true;
         discard();
         return false;

@@ -122,7 +122,6 @@ private:
     }
 };
 
-/// Each record is compressed alone, so the bytes do not depend on how the records are shared among threads.
 class bam final : public sam {
 public:
     [[nodiscard]] std::string opening(const report_context& context, std::span<const hit_side> targets) const override {
@@ -139,9 +138,13 @@ public:
             header.append(id).push_back('\0');
             append_little_endian(header, target.length, 4);
         }
-        std::string out;
-        append_bgzf(out, header);
-        return out;
+        return sealed(std::move(header));
+    }
+
+    [[nodiscard]] std::string sealed(std::string run) const override {
+        std::string blocks;
+        append_bgzf(blocks, run);
+        return blocks;
     }
 
     [[nodiscard]] std::string closing(const report_context&) const override { return std::string(bgzf_end); }
@@ -149,7 +152,7 @@ public:
 private:
     void append_record(std::string& out, const sam_record& record) const override {
         const auto found = target_numbers_.find(record.target);
-        append_bgzf(out, encode_bam(record, found == target_numbers_.end() ? -1 : found->second));
+        out += encode_bam(record, found == target_numbers_.end() ? -1 : found->second);
     }
 
     /// Set by opening(), before any record is formatted. So this format serves one search at a time.

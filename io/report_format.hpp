@@ -91,6 +91,8 @@ public:
     virtual void append(std::string& out, const hit_row& hit) const = 0;
     [[nodiscard]] virtual std::string after_hits(const report_context&, const query_report&) const { return ""; }
     /// A resumed search may no longer know the database's size here.
+    /// Takes a run of what those three gave, and returns what is written. Where runs end depends only on the results.
+    [[nodiscard]] virtual std::string sealed(std::string run) const { return run; }
     [[nodiscard]] virtual std::string closing(const report_context&) const { return ""; }
 };
 

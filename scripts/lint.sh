@@ -15,11 +15,15 @@ build/venv/bin/ruff check
 build/venv/bin/mypy --strict bench
 
 PATH=$PATH:/usr/local/cuda/bin
-cmake --preset release --log-level=WARNING -B build/lint -DSWSEARCH_TESTS=ON
+# Most of clang-tidy's time goes to library headers, so it gets each target's sources joined. The analyzer follows the
+# sources that a file includes only if its path has this word in it.
+folder=build/UnifiedSource
+cmake --preset release --log-level=WARNING -B $folder -DSWSEARCH_TESTS=ON -DCMAKE_UNITY_BUILD=ON \
+    -DCMAKE_UNITY_BUILD_BATCH_SIZE=12
 tidy=(clang-tidy-22 --quiet)
-# clang cannot parse SeqAn3, which one small file includes.
-sources=$(files '*.cpp' ':!tests/support/seqan3_oracle.cpp' ':!examples')
-if nvcc=$(grep -oP '^CMAKE_CUDA_COMPILER:\w+=\K/.*' build/lint/CMakeCache.txt); then
+# clang cannot parse SeqAn3, which two small files include.
+sources=$(files '*.cpp' ':!io/bam_codec.cpp' ':!tests/support/seqan3_oracle.cpp' ':!examples')
+if nvcc=$(grep -oP '^CMAKE_CUDA_COMPILER:\w+=\K/.*' $folder/CMakeCache.txt); then
     cuda=$(dirname "$(dirname "$(realpath "$nvcc")")")
     files '*.cu' | xargs -P "$(nproc)" -I{} "${tidy[@]}" {} -- -x cuda --cuda-host-only --cuda-path="$cuda" \
         -Wno-unknown-cuda-version -std=c++20 -I. -fopenmp -isystem "$cuda/include/cccl"
@@ -27,4 +31,6 @@ else
     sources=$(grep -vE 'cuda|/gpu_worker|bench/scheduler/(product|compare)' <<<"$sources")
 fi
 "${tidy[@]}" examples/search/search.cpp -- -std=c++20 -Iapi
-xargs -P "$(nproc)" -n 1 "${tidy[@]}" -p build/lint <<<"$sources"
+joined=$(grep -oP '"file": "\K.*/unity_\d+_cxx\.cxx' $folder/compile_commands.json | xargs grep -L seqan3_oracle)
+alone=$(grep -vxFf <(xargs grep -ohP "#include \"$PWD/\K[^\"]+" <<<"$joined") <<<"$sources")
+xargs -P "$(nproc)" -n 1 "${tidy[@]}" --checks=-bugprone-suspicious-include -p $folder <<<"$joined $alone"

@@ -1,12 +1,13 @@
 add_library(swsearch_search STATIC
     ranking.cpp search.cpp search_plan.cpp
-    database/chunk_stream.cpp database/file_database.cpp database/loaded_database.cpp
+    database/chunk_stream.cpp database/database_sources.cpp database/entry_filter.cpp
+    database/file_database.cpp database/loaded_database.cpp
     engine/cores.cpp engine/engine.cpp engine/workers.cpp
     $<IF:$<BOOL:${SWSEARCH_HAS_CUDA}>,engine/gpu_worker.cpp,engine/no_gpu_worker.cpp>
     query/batches.cpp query/frames.cpp query/genetic_code.cpp query/letter_census.cpp query/matrix_file.cpp
     query/method.cpp query/mode.cpp query/queries.cpp
-    refine/hit_choice.cpp refine/hit_rows.cpp refine/refine_batch.cpp refine/refiner.cpp refine/regions.cpp
-    refine/shape_limits.cpp
+    refine/culling.cpp refine/hit_choice.cpp refine/hit_rows.cpp refine/refine_batch.cpp refine/refiner.cpp
+    refine/pair_coverage.cpp refine/regions.cpp refine/shape_limits.cpp
     resume/checkpoint.cpp resume/fingerprint.cpp resume/progress.cpp resume/progress_keeper.cpp
     resume/saved_candidates.cpp
     scan/candidate_table.cpp scan/chunk_scan.cpp scan/scan.cpp scan/scan_task.cpp scan/score_table.cpp

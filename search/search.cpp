@@ -41,7 +41,7 @@ search_summary score_all(engine& machine, const database& targets, const query_s
     const io::file_watch files(targets.files());
     chunk_stream chunks(targets, aids.listener);
     const search_plan plan(queries, chunks.sample(), settings, std::nullopt, machine, aids.listener);
-    score_table scores(plan.queries.size(), out);
+    score_table scores(plan.queries.size(), plan.method.shown.score_unit, out);
     progress_keeper keeper(plan, targets, files, scores, aids, [] {});
     out.begin(plan.queries.headers, keeper.resumes());
     const scan_summary scanned = scan(machine, chunks, plan, scores, keeper, aids, [] {});

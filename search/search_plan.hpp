@@ -27,7 +27,8 @@ struct search_plan {
     std::optional<io::report_needs> needs;
     search_method method;
     ranking order;
-    bool aligns;  ///< whether the sink or a limit needs alignments
+    int min_score;  ///< in the kernels' points; no lower one passes the limits
+    bool aligns;    ///< whether the sink or a limit needs alignments
     std::string query_name;
     std::size_t queries_of_all_shards;
     io::sequence_chunk queries;  ///< of this shard

@@ -35,6 +35,7 @@ struct scoring_choice {
     std::optional<std::string> matrix;  ///< a name or a file
     std::optional<int> gap_open;
     std::optional<int> gap_extend;
+    bool linear_gaps = false;  ///< for blastn, in their place: each letter of a gap costs reward / 2 - penalty
     std::optional<int> reward;
     std::optional<int> penalty;
     strands strand = strands::both;
@@ -61,12 +62,18 @@ struct hit_limits {
     double min_identity = 0;
     double min_query_cover = 0;
     double min_target_cover = 0;
+    int min_identical_run = 0;      ///< of bases
+    std::size_t culling_limit = 0;  ///< 0 for none
 
     [[nodiscard]] double evalue_limit() const { return max_evalue.value_or(default_evalue); }
     [[nodiscard]] std::size_t alignment_limit() const { return max_alignments.value_or(1); }
     [[nodiscard]] bool has_further_alignments() const { return alignment_limit() > 1; }
     [[nodiscard]] bool ranks_by_evalue() const { return rank ? rank == rank_by::evalue : composition; }
-    [[nodiscard]] bool has_shape_limits() const { return min_identity + min_query_cover + min_target_cover > 0; }
+    [[nodiscard]] bool has_shape_limits() const {
+        return min_identity + min_query_cover + min_target_cover + min_identical_run > 0;
+    }
+    /// How many targets are chosen by their rank. Culling comes before the limit on hits, and so needs them all.
+    [[nodiscard]] std::size_t chosen_targets() const { return culling_limit > 0 ? unlimited : max_hits; }
 };
 
 struct search_settings {

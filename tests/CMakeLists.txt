@@ -6,6 +6,7 @@ add_executable(swsearch_tests
     align_kernels/arrangement_test.cpp align_kernels/bound_test.cpp align_kernels/gpu_plan_test.cpp
     align_kernels/scanner_fixture.cpp align_kernels/scanner_test.cpp align_kernels/traceback_test.cpp
     align_kernels/patchwork_test.cpp align_kernels/tracks_test.cpp
+    io/bam_test.cpp io/blast_database_test.cpp
     io/gzip_test.cpp io/odd_files_test.cpp io/output_file_test.cpp io/packed_test.cpp io/reader_test.cpp io/tabular_test.cpp
     api/api_test.cpp ../api/swsearch.cpp
     search/cluster_test.cpp search/cores_test.cpp search/engine_test.cpp search/inputs_test.cpp search/resume_test.cpp
@@ -42,7 +43,7 @@ gtest_discover_tests(swsearch_tests TEST_FILTER -Fault_on_gpu.* DISCOVERY_MODE P
 gtest_discover_tests(swsearch_tests TEST_FILTER Fault_on_gpu.* DISCOVERY_MODE PRE_TEST PROPERTIES RUN_SERIAL ON)
 
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
-set(python_tests bench/bench app/consumers app/cookbook install)
+set(python_tests bench/bench app/blastdb app/bam app/blast_commands app/consumers app/cookbook install)
 if(MPI_FOUND)
     list(APPEND python_tests app/mpi)
     add_executable(network_check scheduler/network_check.cpp)

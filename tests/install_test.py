@@ -38,6 +38,10 @@ class Installation(unittest.TestCase):
         table = output(self.program, "-q", self.docs / "data/queries.fa", "-d", self.docs / "data/proteins.fa.gz")
         self.assertIn("sp|B3QW61|EFP_CHLT3\t47.283", table)
 
+    def test_blasts_names_are_links_in_a_folder_of_their_own(self):
+        self.assertIn("swsearch", output(self.prefix / "libexec/swsearch/blast/tblastn", "-version"))
+        self.assertFalse((self.prefix / "bin/tblastn").exists())
+
     def test_the_search_example_builds_and_runs(self):
         self.assertNotIn("cudart", self.build_example("search"))
         self.assertEqual(re.findall(r"target (\d)", output(self.folder / "search/search")), ["2", "1"])

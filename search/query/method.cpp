@@ -27,7 +27,7 @@ void refuse_unused(const scoring_choice& choice, std::optional<io::report_needs>
                 fmt::format("{} does not apply to {}; --mode chooses another search", option, io::name_of(mode)));
         }
     };
-    if (choice.matrix && (choice.reward || choice.penalty) && mode == search_mode::blastn) {
+    if (choice.matrix && (choice.reward || choice.penalty || choice.linear_gaps) && mode == search_mode::blastn) {
         throw usage_error("--matrix takes the place of --reward and --penalty; give one or the other");
     }
     refuse(choice.reward && mode != search_mode::blastn, "--reward");
@@ -91,10 +91,26 @@ std::optional<gumbel_parameters> published_for(const scoring_scheme& scheme) {
     return std::nullopt;
 }
 
+match_scores match_scores_of(const substitution_matrix& matrix) {
+    return {.reward = matrix.by_letter('A', 'A'), .penalty = matrix.by_letter('A', 'C')};
+}
+
+void use_linear_gaps(search_method& method) {
+    const auto [reward, penalty] = method.shown.scores;
+    const int unit = 1 + reward % 2;
+    const int extend = unit * reward / 2 - unit * penalty;
+    if (extend > gap_costs::largest || unit * reward > gap_costs::largest) {
+        throw usage_error("megablast's gap costs would pass the limit of 1,000,000 with that reward and penalty");
+    }
+    method.scheme = {.matrix = nucleotide_matrix({unit * reward, unit * penalty}),
+                     .gaps = {.open = 0, .extend = extend}};
+    method.shown.gaps = {};
+    method.shown.score_unit = unit;
+}
+
 /// So has one that scores the four bases by a reward and a penalty.
 std::optional<gumbel_parameters> published_for_bases(const scoring_scheme& scheme) {
-    const match_scores scores{.reward = scheme.matrix.by_letter('A', 'A'),
-                              .penalty = scheme.matrix.by_letter('A', 'C')};
+    const match_scores scores = match_scores_of(scheme.matrix);
     return scores.reward > 0 && scores.penalty < 0 && agree_on("ACGT", scheme.matrix, nucleotide_matrix(scores))
                ? published_parameters(scores, scheme.gaps)
                : std::nullopt;
@@ -108,7 +124,10 @@ std::optional<gumbel_parameters> choose_parameters(const search_settings& settin
         return std::nullopt;
     }
     const bool nucleotides = method.mode == search_mode::blastn;
-    auto parameters = nucleotides ? published_for_bases(method.scheme) : published_for(method.scheme);
+    auto parameters = settings.scoring.linear_gaps
+                          ? published_for_linear_gaps(method.shown.scores, method.shown.score_unit)
+                      : nucleotides ? published_for_bases(method.scheme)
+                                    : published_for(method.scheme);
     if (parameters) {
         return parameters;
     }
@@ -150,6 +169,10 @@ search_method choose_method(search_mode mode, const search_settings& settings, s
     search_method method{.mode = mode, .scheme = default_scheme(choice, mode, listener)};
     gap_costs& gaps = method.scheme.gaps;
     gaps = {.open = choice.gap_open.value_or(gaps.open), .extend = choice.gap_extend.value_or(gaps.extend)};
+    method.shown = {.scores = match_scores_of(method.scheme.matrix), .gaps = gaps};
+    if (choice.linear_gaps) {
+        use_linear_gaps(method);
+    }
     if (choice.mask_lower_case) {
         method.scheme.matrix.mask_lower_case();
     }

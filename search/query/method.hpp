@@ -15,9 +15,17 @@ namespace swsearch {
 
 class engine;
 
+/// The scoring in the user's terms. Gaps that cost half a point more make the kernels count in half points.
+struct shown_scoring {
+    match_scores scores{};
+    gap_costs gaps{};
+    int score_unit = 1;  ///< the kernels' points in one of the user's; scores are rounded down
+};
+
 struct search_method {
     io::search_mode mode;
     scoring_scheme scheme;
+    shown_scoring shown{};
     frame_set queries{};
     frame_set targets{};
     std::optional<statistics> significance{};  ///< none if the sink and the limits need no statistics

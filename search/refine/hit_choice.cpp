@@ -46,7 +46,7 @@ void hit_choice::ask(std::vector<region>& regions) {
     for (std::size_t place = 0; place < looked_at_; ++place) {
         if (contender& pair = contenders_[place]; is_open(pair)) {
             const int best = pair.best.score;
-            const int least = limits.has_further_alignments() ? std::min(limits.min_score, best) : best;
+            const int least = limits.has_further_alignments() ? std::min(plan_.min_score, best) : best;
             const auto scores = std::views::iota(least, best);
             const auto failing = std::ranges::partition_point(scores, [&](int score) { return !passes(pair, score); });
             add_regions(pair,
@@ -88,7 +88,7 @@ void hit_choice::settle(contender& pair) const {
 
 std::size_t hit_choice::allowed() const {
     const hit_limits& limits = plan_.settings.limits;
-    std::size_t count = std::min(limits.max_hits, contenders_.size());
+    std::size_t count = std::min(limits.chosen_targets(), contenders_.size());
     while (limits.keep_ties && count < contenders_.size() &&
            contenders_[count].rank.ties(contenders_[count - 1].rank)) {
         ++count;

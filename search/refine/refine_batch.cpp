@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "search/refine/culling.hpp"
 #include "search/refine/hit_choice.hpp"
 #include "search/refine/shape_limits.hpp"
 
@@ -81,6 +82,7 @@ private:
             query_result& result = results_.emplace_back(std::move(choice).finish());
             if (is_final_) {
                 apply_shape_limits(result, context_.plan);
+                cull(result, context_.plan);
             }
         }
     }

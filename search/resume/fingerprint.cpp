@@ -28,6 +28,9 @@ fingerprint fingerprint_of(const search_plan& plan, std::string_view format_name
         output.put(std::uint64_t{limits.alignment_limit()}, limits.composition, limits.ranks_by_evalue(),
                    limits.keep_ties, limits.min_identity, limits.min_query_cover, limits.min_target_cover);
     }
+    if (limits.min_identical_run > 0 || limits.culling_limit > 0 || choice.linear_gaps) {
+        output.put(limits.min_identical_run, std::uint64_t{limits.culling_limit}, choice.linear_gaps);
+    }
     return {.queries = plan.queries.hash(),
             .scoring = io::hash(scoring.take()),
             .output = io::hash(output.take()),

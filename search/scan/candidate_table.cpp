@@ -16,8 +16,8 @@ scored_window window_of(const framed_pair& pair) {
 
 candidate_table::candidate_table(const search_plan& plan) : plan_(plan) {
     const hit_limits& limits = plan.settings.limits;
-    const std::size_t most = plan.order.is_provisional() ? hit_limits::unlimited : limits.max_hits;
-    states_.assign(plan.queries.size(), {.best = candidate_list(most, limits.keep_ties), .passing = limits.min_score});
+    const std::size_t most = plan.order.is_provisional() ? hit_limits::unlimited : limits.chosen_targets();
+    states_.assign(plan.queries.size(), {.best = candidate_list(most, limits.keep_ties), .passing = plan.min_score});
 }
 
 collector::demands candidate_table::needs() const {
@@ -26,7 +26,7 @@ collector::demands candidate_table::needs() const {
     const bool is_counted = plan_.order.follows_scores() && !limits.keep_ties;
     return {.in_order = false,
             .chunk_sequences = SIZE_MAX,
-            .best_targets = is_counted ? std::max(limits.max_hits, limits.max_hits + 1) : SIZE_MAX,
+            .best_targets = is_counted ? std::max(limits.chosen_targets(), limits.chosen_targets() + 1) : SIZE_MAX,
             .every_window = limits.has_further_alignments()};
 }
 
@@ -73,7 +73,7 @@ void candidate_table::take(database_chunk& chunk, const query_batch& batch, std:
     for (std::uint32_t query = 0; query < batch.size && plan_.order.is_provisional(); ++query) {
         const query_state& state = states_[batch.first + query];
         constexpr std::size_t few = 32;
-        if (state.best.size() / 2 > std::max({few, plan_.settings.limits.max_hits, state.thinned_to})) {
+        if (state.best.size() / 2 > std::max({few, plan_.settings.limits.chosen_targets(), state.thinned_to})) {
             crowded_.members.push_back(query);
         }
     }

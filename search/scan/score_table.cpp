@@ -21,7 +21,7 @@ void score_table::take(database_chunk& chunk, const query_batch& batch, std::spa
         scores_.assign(chunk.sequences.size() * queries_, 0);
     }
     for (const framed_pair& pair : pairs) {
-        scores_[pair.target * queries_ + batch.first + pair.query] = pair.score;
+        scores_[pair.target * queries_ + batch.first + pair.query] = pair.score / score_unit_;
     }
     if (batch.first + batch.size == queries_) {
         out_.write(chunk.sequences.headers, scores_);

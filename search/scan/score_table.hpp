@@ -11,7 +11,9 @@ namespace swsearch {
 /// Hands every pair's score on, a chunk at a time.
 class score_table final : public collector {
 public:
-    score_table(std::size_t queries, score_sink& out) : queries_(queries), out_(out) {}
+    /// See shown_scoring for the unit.
+    score_table(std::size_t queries, int score_unit, score_sink& out)
+        : queries_(queries), score_unit_(score_unit), out_(out) {}
 
     [[nodiscard]] demands needs() const override;
     [[nodiscard]] std::vector<int> floors(const query_batch& batch, database_size so_far) override;
@@ -19,6 +21,7 @@ public:
 
 private:
     std::size_t queries_;
+    int score_unit_;
     score_sink& out_;
     std::vector<int> scores_;  ///< [target][query]
 };

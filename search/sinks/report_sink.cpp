@@ -151,7 +151,7 @@ void report_sink::start_formatting(std::vector<query_result> results) {
             for (const entry next : entries) {
                 append(text, *format, context, *plan, next);
             }
-            return text;
+            return format->sealed(std::move(text));
         };
         pending_.push_back({.text = threads_.submit(std::move(job), true), .bytes = bytes});
         pending_bytes_ += std::exchange(bytes, 0);

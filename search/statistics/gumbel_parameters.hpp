@@ -24,10 +24,13 @@ struct gumbel_parameters {
     linear_fit variance;
     linear_fit covariance;
     int score_step = 1;  ///< scores are rounded down to a multiple of this for the E-value
+    int score_unit = 1;  ///< and of this for bits
 };
 
 [[nodiscard]] std::optional<gumbel_parameters> published_parameters(std::string_view matrix, gap_costs gaps);
 /// These have no variances, which blastn's statistics do not use.
 [[nodiscard]] std::optional<gumbel_parameters> published_parameters(match_scores scores, gap_costs gaps);
+/// The same for megablast's gap costs, and for scores that are `unit` times as high.
+[[nodiscard]] std::optional<gumbel_parameters> published_for_linear_gaps(match_scores scores, int unit);
 
 }  // namespace swsearch

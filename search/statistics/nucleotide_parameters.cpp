@@ -67,7 +67,40 @@ constexpr auto ungapped_match_fits = std::to_array<ungapped_match_fit>({
     {{{5, -4}, {25, 10}, 0.191529, 0.175529, 0.536912, 0}, false},
 });
 
+constexpr auto linear_gap_fits = std::to_array<ungapped_match_fit>({
+    {{{1, -2}, {}, 1.28, 0.46, 1.5, -2}, false},
+    {{{1, -3}, {}, 1.374, 0.711, 1.05, 0}, false},
+    {{{1, -4}, {}, 1.383, 0.738, 1.02, 0}, false},
+    {{{1, -5}, {}, 1.39, 0.747, 1.0, 0}, false},
+    {{{2, -3}, {}, 0.55, 0.21, 1.2, -5}, true},
+    {{{2, -5}, {}, 0.675, 0.65, 0.6, -1}, true},
+    {{{2, -7}, {}, 0.69, 0.73, 0.515, 0}, true},
+    {{{4, -5}, {}, 0.22, 0.061, 1.0, -15}, false},
+});
+
+/// `scale` is how many times higher the scores are than the fit's.
+gumbel_parameters parameters_from(const fit& found, int scale, int score_step) {
+    return {.lambda = found.lambda / scale,
+            .k = found.k,
+            .mean = {.slope = found.alpha / scale, .intercept = found.beta},
+            .variance = {},
+            .covariance = {},
+            .score_step = score_step};
+}
+
 }  // namespace
+
+std::optional<gumbel_parameters> published_for_linear_gaps(match_scores scores, int unit) {
+    const int scale = std::gcd(scores.reward, scores.penalty);
+    for (const auto& [found, even_scores] : linear_gap_fits) {
+        if (found.scores == match_scores{scores.reward / scale, scores.penalty / scale}) {
+            gumbel_parameters parameters = parameters_from(found, scale * unit, (even_scores ? 2 : 1) * unit);
+            parameters.score_unit = unit;
+            return parameters;
+        }
+    }
+    return std::nullopt;
+}
 
 std::optional<gumbel_parameters> published_parameters(match_scores scores, gap_costs gaps) {
     const int scale = std::gcd(scores.reward, scores.penalty);
@@ -86,12 +119,7 @@ std::optional<gumbel_parameters> published_parameters(match_scores scores, gap_c
             return std::nullopt;
         }
     }
-    return gumbel_parameters{.lambda = found->lambda / scale,
-                             .k = found->k,
-                             .mean = {.slope = found->alpha / scale, .intercept = found->beta},
-                             .variance = {},
-                             .covariance = {},
-                             .score_step = ungapped->even_scores ? 2 : 1};
+    return parameters_from(*found, scale, ungapped->even_scores ? 2 : 1);
 }
 
 }  // namespace swsearch

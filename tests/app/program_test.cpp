@@ -105,8 +105,8 @@ TEST_F(Program, TakesBlastsSpellingsAndRefusesItsOtherOptionsByName) {
                   "-seg no -comp_based_stats 0 -outfmt '6 qaccver evalue' -out hits && cat hits")
                   .out,
               search("-k2 -e 1e-40 --outfmt '6 qseqid evalue'").out);
-    for (const std::string option :
-         {"-word_size 3", "-seg yes", "-comp_based_stats 2", "-task blastn", "--reward 1", "--strand plus"}) {
+    for (const std::string option : {"-word_size 3", "-seg yes", "-comp_based_stats 2", "-task blastn --mode blastp",
+                                     "--reward 1", "--strand plus"}) {
         const outcome result = search(option);
         EXPECT_EQ(result.status, 2);
         EXPECT_THAT(result.err, HasSubstr(split(option, ' ').front()));

@@ -82,6 +82,11 @@ class Bench(unittest.TestCase):
         self.assertNotIn("Baseline", table)
         self.assertTrue((self.folder / "results.png").read_bytes().startswith(b"\x89PNG"))
 
+    def test_takes_blasts_place_on_its_database(self):
+        rows = self.benchmark(["blast_database", "proteome"], "--blastp", shutil.which("blastp"))
+        self.assertEqual([row["other"]["name"] for row in rows], [".swdb", ".swdb", "blastp, scaled from a sample"])
+        self.assertEqual(rows[0]["ours"]["cells"], rows[0]["other"]["cells"])
+
     def test_races_exact_peers_heuristics_and_a_baseline(self):
         self.script("makedb", 'cp "$1" "$2"')
         align, queries = self.script("align", ALIGN), Generator(1).queries([80, 120])

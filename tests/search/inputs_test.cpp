@@ -15,7 +15,7 @@ namespace {
 TEST(MatrixFile, TakesColumnsByLabelAndRowsAsTheQuerys) {
     const scratch directory;
     for (const std::string_view text : {"# a comment\n  * C A\nA -9 2 5\n* 1 -9 -9\nC -9 7 -3\n",
-                                        "\xef\xbb\xbf,*,c,a\r\na,-9,+2,5\r\n*,1,-9,-9\r\n\r\nc,-9,7,-3"}) {
+                                        "\xef\xbb\xbf,*,c,a\r\na,-9.00,+2,5.0\r\n*,1,-9,-9\r\n\r\nc,-9,7,-3"}) {
         const substitution_matrix matrix = read_matrix_file(directory.write("m", text)).matrix;
         EXPECT_EQ(matrix.by_letter('A', 'C'), 2);
         EXPECT_EQ(matrix.by_letter('C', 'A'), -3);

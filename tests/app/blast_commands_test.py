@@ -1,0 +1,112 @@
+"""The commands with BLAST+'s names, beside BLAST+ and in a pipeline. The argument is the swsearch binary."""
+
+import gzip
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from Bio import SeqIO
+from Bio.Seq import reverse_complement
+
+SWSEARCH = Path(sys.argv.pop()).absolute()
+LINKS = SWSEARCH.with_name("blast")
+DATA = Path(__file__).resolve().parents[2] / "data"
+
+
+class Commands(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.random = random.Random(15)
+
+    def shell(self, command, ours=True):
+        path = os.pathsep.join([str(LINKS)] * ours + [os.environ["PATH"]])
+        environment = os.environ | {"PATH": path, "SWSEARCH": str(SWSEARCH), "DATA": str(DATA)}
+        return subprocess.run(command, shell=True, cwd=self.folder, env=environment, capture_output=True, text=True)
+
+    def rows(self, command, ours=True):
+        done = self.shell(command, ours)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual(done.stderr if ours else "", "")
+        return [line.split("\t") for line in done.stdout.splitlines()]
+
+    def write(self, name, **records):
+        (self.folder / name).write_text("".join(f">{key}\n{letters}\n" for key, letters in records.items()))
+
+    def dna(self, length):
+        return "".join(self.random.choices("ACGT", k=length))
+
+    def with_changes(self, letters, step):
+        return "".join(reverse_complement(x) if i % step == step // 2 else x for i, x in enumerate(letters))
+
+    def test_pipelines_can_parse_the_version_and_it_names_swsearch(self):
+        for command in ("blastx -version", "$SWSEARCH blastx -version"):
+            self.assertRegex(self.shell(command).stdout, r"^blastx: 2\.12\.0\+\n Package: blast 2\.12\.0, .*swsearch")
+        self.assertRegex(self.shell("blastp -h").stdout, r"DESCRIPTION\n.* 2\.12\.0\+\n")
+
+    def test_every_task_scores_and_prints_as_blast_does(self):
+        gene = self.dna(300)
+        self.write("q", q=gene)
+        self.write("d", gap=gene[:150] + gene[151:], both=self.with_changes(gene, 50) + "N" * 900 + gene[::-1][:9])
+        columns = "-evalue 1e-20 -outfmt '6 qaccver saccver pident length evalue bitscore score'"
+        for options in ("", "-task blastn", "-task blastn-short", "-task dc-megablast", "-reward 2 -penalty -3"):
+            command = f"blastn -subject d {columns} {options} < q"
+            self.assertEqual(self.rows(command + " -dust no"), self.rows(command + " -dust no", ours=False), options)
+
+    def test_megablast_wants_a_word_and_other_tasks_do_not(self):
+        gene = self.dna(400)
+        self.write("q", q=gene)
+        self.write("d", d=self.with_changes(gene, 20))
+        for options, hits in (("", 0), ("-word_size 20", 0), ("-word_size 19", 1), ("-task blastn -word_size 40", 1)):
+            self.assertEqual(len(self.rows(f"blastn -query q -subject d -outfmt 6 -evalue 1e-9 {options}")), hits)
+
+    def test_culling_comes_before_the_limit_on_hits(self):
+        first, second = self.dna(500), self.dna(300)
+        self.write("q", q=first + self.dna(200) + reverse_complement(second))
+        alleles = {f"a{step}": self.with_changes(first, step) for step in (200, 100, 50)}
+        self.write("d", part=first[100:300], second=second, **alleles)
+        command = "blastn -query q -subject d -outfmt '6 sseqid' -culling_limit"
+        for options in ("1", "2"):
+            self.assertEqual(self.rows(f"{command} {options}"), self.rows(f"{command} {options}", ours=False))
+        self.assertEqual(self.rows(f"{command} 1 -max_target_seqs 2"), [["a200"], ["second"]])
+
+    def test_composition_is_on_unless_blasts_filters_are_off(self):
+        self.write("q", q="MKWCHYPF" + "QP" * 20)
+        self.write("d", d="PQ" * 24 + "DEAIVL")
+        command = "blastp -query q -subject d -outfmt 6 -evalue 1e-9 -max_hsps 1 -threshold 12 -use_sw_tback"
+        for options, hits in (("", 0), ("-comp_based_stats 0", 1), ("-comp_based_stats F -seg yes", 0)):
+            self.assertEqual(len(self.rows(f"{command} {options}")), hits, options)
+
+    def test_format_0_is_the_default_and_takes_both_counts(self):
+        done = self.shell(
+            "blastp -subject $DATA/proteins.fa.gz -num_descriptions 3 -num_alignments 1 <$DATA/queries.fa"
+        )
+        self.assertEqual((done.stdout.count("\nQuery= "), done.stdout.count("\n>"), done.stderr), (5, 5, ""))
+
+    def test_what_would_change_the_answer_is_refused_by_name(self):
+        for option in ("-remote", "-query_loc 1-9", "-task megablast", "-sum_stats true", "-seg maybe", "-threshold"):
+            done = self.shell(f"blastp -query $DATA/queries.fa -subject $DATA/queries.fa {option}")
+            self.assertEqual(done.returncode, 2)
+            self.assertIn(option.split()[0], done.stderr)
+
+    def test_proteinortho_finds_the_groups_that_it_does_with_blast(self):
+        with gzip.open(DATA / "proteins.fa.gz", "rt") as file:
+            proteins = [str(record.seq) for record in SeqIO.parse(file, "fasta") if len(record) < 400][:40]
+        for species in "ab":
+            changed = ("".join(x if self.random.random() < 0.7 else "A" for x in letters) for letters in proteins)
+            self.write(f"{species}.faa", **{f"{species}{i}": letters for i, letters in enumerate(changed)})
+        pairs = []
+        for ours in (False, True):
+            done = self.shell(f"proteinortho -p=blastp+ -cpus=1 -project={ours} -force a.faa b.faa", ours)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            lines = (self.folder / f"{ours}.proteinortho.tsv").read_text().splitlines()[1:]
+            pairs.append({tuple(line.split("\t")[3:]) for line in lines})
+        self.assertGreater(len(pairs[0]), 25)
+        self.assertGreaterEqual(len(pairs[0] & pairs[1]), 0.95 * len(pairs[0]))
+
+
+if __name__ == "__main__":
+    unittest.main()
