@@ -12,9 +12,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                               .target = {header, 9, -1, 8, 5, "ACGA"},
                               .query_letters = "GACTG",
                               .positive = "++  "};
-        std::string out = report->before_hits({}, {.header = header, .letters = "GACTG", .hits = {&hit, 1}});
+        std::string out =
+            report->before_hits({}, {.number = 0, .header = header, .letters = "GACTG", .hits = {&hit, 1}});
         report->append(out, hit);
-        out += report->after_hits({}, {.header = header, .letters = "GACTG", .hits = {&hit, 1}}) + report->closing({});
+        out += report->after_hits({}, {.number = 0, .header = header, .letters = "GACTG", .hits = {&hit, 1}}) +
+               report->closing({});
         fuzz::require(out.ends_with('\n'));
     }
     return 0;
