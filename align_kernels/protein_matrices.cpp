@@ -7,12 +7,12 @@
 namespace swsearch {
 namespace {
 
-constexpr std::string_view labels = "ARNDCQEGHILKMFPSTWYVBJZX*";
+constexpr std::string_view ncbi_labels = "ARNDCQEGHILKMFPSTWYVBJZX*";
 
 struct named_matrix {
     std::string_view name;
     gap_costs default_gaps;
-    std::array<std::int8_t, labels.size() * (labels.size() + 1) / 2> lower_triangle;
+    std::array<std::int8_t, ncbi_labels.size() * (ncbi_labels.size() + 1) / 2> lower_triangle;
 };
 
 // clang-format off
@@ -237,15 +237,15 @@ constexpr std::array<named_matrix, 8> matrices{{
 // clang-format on
 
 substitution_matrix unfold(const named_matrix& folded) {
-    std::array<int, labels.size() * labels.size()> scores{};
+    std::array<int, ncbi_labels.size() * ncbi_labels.size()> scores{};
     std::size_t next = 0;
-    for (std::size_t row = 0; row < labels.size(); ++row) {
+    for (std::size_t row = 0; row < ncbi_labels.size(); ++row) {
         for (std::size_t column = 0; column <= row; ++column) {
             const int score{folded.lower_triangle[next++]};
-            scores[row * labels.size() + column] = scores[column * labels.size() + row] = score;
+            scores[row * ncbi_labels.size() + column] = scores[column * ncbi_labels.size() + row] = score;
         }
     }
-    substitution_matrix matrix(labels, scores, 'X');
+    substitution_matrix matrix(ncbi_labels, scores, 'X');
     matrix.alias('U', 'C');
     return matrix;
 }

@@ -91,6 +91,10 @@ hit_limits read_limits(const search_words& words) {
     }
     limits.min_identity = read_percentage("--min-identity", words.min_identity);
     limits.min_query_cover = read_percentage("--min-query-cover", words.min_query_cover);
+    // BLAST+ adds a half to a coverage below 99 before it compares.
+    if (words.blast_program && limits.min_query_cover < 99.5) {
+        limits.min_query_cover = std::max(0.0, limits.min_query_cover - 0.5);
+    }
     limits.min_target_cover = read_percentage("--min-target-cover", words.min_target_cover);
     if (!words.evalue.empty()) {
         limits.max_evalue = parse_number("--evalue", words.evalue);

@@ -17,7 +17,7 @@ include(CMakeDependentOption)
 cmake_dependent_option(SWSEARCH_BAM "Read and write BAM, through SeqAn3" ON "CMAKE_CXX_COMPILER_ID STREQUAL GNU" OFF)
 if(SWSEARCH_BAM)
     find_path(SEQAN3_INCLUDE_DIR seqan3/version.hpp REQUIRED)
-    # A target of its own keeps it out of unity builds.
+    # A target of its own keeps other sources from being joined to it.
     add_library(swsearch_bam_codec STATIC bam_codec.cpp)
     target_include_directories(swsearch_bam_codec SYSTEM PRIVATE
         ${SEQAN3_INCLUDE_DIR} ${SEQAN3_INCLUDE_DIR}/seqan3/submodules/sdsl-lite/include)

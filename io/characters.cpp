@@ -53,7 +53,7 @@ character first_character(std::string_view text) {
         }
         code = code << 6U | (byte & 0x3f);
     }
-    const bool overlong = bytes > 2 && code < (bytes == 3 ? 0x800 : 0x10000);
+    const bool overlong = bytes > 2 && code < (bytes == 3 ? 0x800U : 0x10000U);
     return overlong || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff) ? lone : character{code, bytes};
 }
 

@@ -178,7 +178,7 @@ void record_builder::end_record() {
     }
     if (first_non_nucleotide_.empty() && non_nucleotide_line_ != 0) {
         // PIR's description and final '*' have left the residues since they were noted.
-        const auto found = std::ranges::find_if_not(residues(), is_nucleotide);
+        const auto* found = std::ranges::find_if_not(residues(), is_nucleotide);
         if (found == residues().end()) {
             non_nucleotide_line_ = 0;
         } else {
@@ -206,7 +206,8 @@ void record_builder::check_for_marks() {
         as_written_.append("\n").append(letters.substr(std::min(residues_written_, letters.size())));
     }
     if (const std::string_view mark = find_oligo_mark(as_written_); !mark.empty()) {
-        refuse_at(header_line_ + std::count(std::as_const(as_written_).data(), mark.data(), '\n'),
+        const std::string_view before = std::string_view(as_written_).substr(0, mark.data() - as_written_.data());
+        refuse_at(header_line_ + std::ranges::count(before, '\n'),
                   fmt::format("'{}' is a mark, not residues; remove it", printable(mark)));
     }
 }

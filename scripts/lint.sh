@@ -19,7 +19,7 @@ PATH=$PATH:/usr/local/cuda/bin
 # sources that a file includes only if its path has this word in it.
 folder=build/UnifiedSource
 cmake --preset release --log-level=WARNING -B $folder -DSWSEARCH_TESTS=ON -DCMAKE_UNITY_BUILD=ON \
-    -DCMAKE_UNITY_BUILD_BATCH_SIZE=12
+    -DCMAKE_UNITY_BUILD_BATCH_SIZE=16
 tidy=(clang-tidy-22 --quiet)
 # clang cannot parse SeqAn3, which two small files include.
 sources=$(files '*.cpp' ':!io/bam_codec.cpp' ':!tests/support/seqan3_oracle.cpp' ':!examples')
@@ -31,6 +31,6 @@ else
     sources=$(grep -vE 'cuda|/gpu_worker|bench/scheduler/(product|compare)' <<<"$sources")
 fi
 "${tidy[@]}" examples/search/search.cpp -- -std=c++20 -Iapi
-joined=$(grep -oP '"file": "\K.*/unity_\d+_cxx\.cxx' $folder/compile_commands.json | xargs grep -L seqan3_oracle)
+joined=$(grep -oP '"file": "\K.*/unity_\d+_cxx\.cxx' $folder/compile_commands.json | xargs grep -LE 'bam_codec|seqan3')
 alone=$(grep -vxFf <(xargs grep -ohP "#include \"$PWD/\K[^\"]+" <<<"$joined") <<<"$sources")
 xargs -P "$(nproc)" -n 1 "${tidy[@]}" --checks=-bugprone-suspicious-include -p $folder <<<"$joined $alone"

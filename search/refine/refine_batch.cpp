@@ -103,7 +103,7 @@ private:
 
     void align(std::span<region> some) {
         align_regions(some, batch_, context_.plan, context_.machine.simd(), context_.stop);
-        if ((unaligned_ -= some.size()) == 0) {
+        if (unaligned_.fetch_sub(some.size()) == some.size()) {
             post([this] { next_round(); }, true);
         }
     }

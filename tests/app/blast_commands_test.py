@@ -73,6 +73,13 @@ class Commands(unittest.TestCase):
             self.assertEqual(self.rows(f"{command} {options}"), self.rows(f"{command} {options}", ours=False))
         self.assertEqual(self.rows(f"{command} 1 -max_target_seqs 2"), [["a200"], ["second"]])
 
+    def test_query_coverage_is_rounded_as_in_blast(self):
+        gene = self.dna(500)
+        self.write("q", q=gene)
+        self.write("d", near=gene[:398], short=gene[:397])
+        command = "blastn -query q -subject d -outfmt '6 sseqid qcovhsp' -qcov_hsp_perc 80"
+        self.assertEqual([self.rows(command), self.rows(command, ours=False)], [[["near", "80"]]] * 2)
+
     def test_composition_is_on_unless_blasts_filters_are_off(self):
         self.write("q", q="MKWCHYPF" + "QP" * 20)
         self.write("d", d="PQ" * 24 + "DEAIVL")

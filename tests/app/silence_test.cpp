@@ -1,4 +1,5 @@
 // Inputs and options that could give a wrong result with status 0.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tests/support/program.hpp"
@@ -65,11 +66,11 @@ TEST_F(Silence, UsesAMatrixOfBasesForNucleotidesOnly) {
 TEST_F(Silence, RefusesNamesThatSamCannotHold) {
     const std::string letters = "\nTTGACCATGCGTACGATTCGG\n";
     for (const std::string name : {"a@b", "caf\xc3\xa9", "twice\nACGT\n>twice"}) {
-        directory.write("odd.fa", ">" + name + letters);
+        directory.write("odd.fa", fmt::format(">{}{}", name, letters));
         expect_refusal("-q odd.fa -d dna.fa --outfmt sam", 1, "odd.fa: record");
     }
     for (const std::string name : {"a,b", "chr1(+)", "*a", "=a", "twice\nTTGACCATGCGTACGATTCGA\n>twice"}) {
-        directory.write("odd.fa", ">" + name + letters);
+        directory.write("odd.fa", fmt::format(">{}{}", name, letters));
         expect_refusal("-q dna.fa -d odd.fa --outfmt sam", 1, "odd.fa: record");
     }
 }

@@ -19,7 +19,7 @@ constexpr std::array strategies{Z_DEFAULT_STRATEGY, Z_FILTERED, Z_HUFFMAN_ONLY, 
 constexpr std::string_view cut_short = "the gzip data is cut short, or something else follows it";
 constexpr std::string_view damaged = "the gzip data is damaged, or something else follows it: ";
 
-struct outcome {
+struct inflated_stream {
     std::string text;
     std::string refusal;
 };
@@ -28,12 +28,12 @@ Bytef* bytes_of(std::string& text) {
     return reinterpret_cast<Bytef*>(text.data());
 }
 
-outcome inflate_with_zlib(std::string packed) {
+inflated_stream inflate_with_zlib(std::string packed) {
     z_stream stream{};
     inflateInit2(&stream, gzip_window);
     stream.next_in = bytes_of(packed);
     stream.avail_in = packed.size();
-    outcome result;
+    inflated_stream result;
     std::string buffer(std::size_t{1} << 14U, '\0');
     for (bool inside = false; result.refusal.empty() && (inside || stream.avail_in != 0);) {
         if (!inside && *stream.next_in == 0) {
@@ -145,10 +145,10 @@ protected:
     }
 
     /// In reads of random sizes.
-    outcome decode(std::string_view content) {
+    inflated_stream decode(std::string_view content) {
         io::input_file file(directory.write("in.gz", content));
         std::filesystem::remove(file.name());  // Some file systems flush a file that is overwritten.
-        outcome result;
+        inflated_stream result;
         try {
             io::gzip_decoder decoder(file);
             for (std::size_t count = 1; count != 0;) {
@@ -163,15 +163,15 @@ protected:
     }
 
     void expect_text(std::string_view packed, std::string_view text) {
-        const outcome found = decode(packed);
+        const inflated_stream found = decode(packed);
         EXPECT_EQ(found.refusal, "");
         EXPECT_TRUE(found.text == text);
     }
 
     /// Returns the refusal, if any.
     std::string expect_as_zlib(const std::string& packed) {
-        const outcome expected = inflate_with_zlib(packed);
-        const outcome found = decode(packed);
+        const inflated_stream expected = inflate_with_zlib(packed);
+        const inflated_stream found = decode(packed);
         EXPECT_EQ(found.refusal, expected.refusal);
         EXPECT_TRUE(found.text == expected.text);
         return found.refusal;
