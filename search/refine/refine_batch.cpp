@@ -40,8 +40,8 @@ public:
         const auto gather = [this] {
             choices_.reserve(members_.size());
             for (const std::uint32_t query : members_) {
-                choices_.emplace_back(context_.plan, batch_, query, context_.candidates.of(batch_.first + query),
-                                      size_);
+                choices_.emplace_back(context_.plan, batch_, query,
+                                      context_.candidates.of(batch_.first + query, is_final_), size_);
             }
             next_round();
         };

@@ -46,9 +46,10 @@ std::vector<int> candidate_table::floors(const query_batch& batch, database_size
         // Reads come in their millions, and mostly of one length.
         if (query > batch.first && length == plan_.queries.residues[query - 1].size()) {
             state.passing = states_[query - 1].passing;
-        }
-        while (fails(state.passing, length)) {
-            ++state.passing;
+        } else {
+            while (fails(state.passing, length)) {
+                ++state.passing;
+            }
         }
         state.best.drop_below(state.passing);
         state.ranking_floor =
@@ -106,8 +107,8 @@ void candidate_table::offer(database_chunk& chunk, std::size_t query, std::span<
     state.best.add(std::move(found));
 }
 
-std::vector<candidate> candidate_table::of(std::size_t query) const {
-    const std::scoped_lock lock(mutex_);
+std::vector<candidate> candidate_table::of(std::size_t query, bool is_complete) const {
+    const auto lock = is_complete ? std::unique_lock<std::mutex>() : std::unique_lock(mutex_);
     return states_[query].best.unsorted();
 }
 
@@ -135,7 +136,6 @@ void candidate_table::restore(scheduling::message_reader& in) {
 }
 
 void candidate_table::retire(const query_batch& batch, std::size_t cut_lists) {
-    const std::scoped_lock lock(mutex_);
     cut_lists_ += cut_lists;
     for (query_state& state : std::span(states_).subspan(batch.first, batch.size)) {
         state.best.release();

@@ -31,8 +31,8 @@ public:
     void restore(scheduling::message_reader& in) override;
     void forget_written() override { cut_lists_ = 0; }
 
-    /// Any thread may ask.
-    [[nodiscard]] std::vector<candidate> of(std::size_t query) const;
+    /// Any thread may ask. Until the query's batch has met the whole database, that takes the scan's lock.
+    [[nodiscard]] std::vector<candidate> of(std::size_t query, bool is_complete) const;
     /// The queries whose lists the last take() has left in need of thinning, once.
     [[nodiscard]] query_selection take_crowded() { return std::exchange(crowded_, {}); }
     /// See candidate_list::thin.

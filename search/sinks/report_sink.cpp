@@ -18,13 +18,12 @@ namespace {
 constexpr std::size_t most_pending_bytes = std::size_t{256} << 20U;
 constexpr std::size_t job_bytes = std::size_t{1} << 18U;
 
-/// One alignment in a query's report or, without one, what comes before or after them all.
+/// One alignment in a query's report or, without one, what comes before them all.
 struct entry {
     const query_result* result;
     const hit* found = nullptr;
     const hsp* aligned = nullptr;
     io::pair_coverage coverage{};
-    bool is_after_hits = false;
 };
 
 /// Generous for every format.
@@ -34,15 +33,9 @@ std::size_t estimated_bytes(const search_plan& plan, entry next) {
     return query + letters + (next.found == nullptr ? 0 : next.found->target->header.size());
 }
 
-void append(std::string& text, const io::report_format& format, const io::report_context& context,
-            const search_plan& plan, entry next) {
-    const query_result& result = *next.result;
-    if (next.found != nullptr) {
-        io::hit_row row = full_row(plan, result, *next.found, *next.aligned);
-        row.coverage = next.coverage;
-        format.append(text, row);
-        return;
-    }
+/// What a format writes before or after a query's hits.
+std::string text_around(decltype(&io::report_format::before_hits) part, const io::report_format& format,
+                        const io::report_context& context, const search_plan& plan, const query_result& result) {
     std::vector<io::hit_row> rows;
     rows.reserve(result.hits.size());
     for (const hit& found : result.hits) {
@@ -61,7 +54,22 @@ void append(std::string& text, const io::report_format& format, const io::report
         query.length_adjustment = space.length_adjustment;
         query.search_space = space.cells;
     }
-    text += next.is_after_hits ? format.after_hits(context, query) : format.before_hits(context, query);
+    return (format.*part)(context, query);
+}
+
+void append(std::string& text, const io::report_format& format, const io::report_context& context,
+            const search_plan& plan, entry next) {
+    const query_result& result = *next.result;
+    if (next.found == nullptr) {
+        text += text_around(&io::report_format::before_hits, format, context, plan, result);
+    } else {
+        io::hit_row row = full_row(plan, result, *next.found, *next.aligned);
+        row.coverage = next.coverage;
+        format.append(text, row);
+    }
+    if (result.hits.empty() || next.aligned == &result.hits.back().alignments.back()) {
+        text += text_around(&io::report_format::after_hits, format, context, plan, result);
+    }
 }
 
 io::report_parameters parameters_to_report(const search_plan& plan) {
@@ -174,7 +182,6 @@ void report_sink::start_formatting(std::vector<query_result> results) {
                 add({.result = &result, .found = &found, .aligned = &aligned, .coverage = coverage});
             }
         }
-        add({.result = &result, .is_after_hits = true});
     }
     if (!entries.empty()) {
         start_job();

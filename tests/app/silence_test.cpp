@@ -53,8 +53,9 @@ TEST_F(Silence, ReadsInosineAsN) {
 TEST_F(Silence, UsesAMatrixOfBasesForNucleotidesOnly) {
     directory.write("bases", "A C G T\nA 5 -4 -1 -4\nC -4 5 -4 -1\nG -1 -4 5 -4\nT -4 -1 -4 5\n");
     directory.write("plain", "A C G U\nA 2 -3 -3 -3\nC -3 2 -3 -3\nG -3 -3 2 -3\nU -3 -3 -3 2\n");
-    directory.write("rna.fa", ">rna\nAUGCGUACAAUUCGGACU\n");
-    EXPECT_EQ(run("-q rna.fa -d dna.fa --matrix bases -e 1e-3 --outfmt 6 score").out, "84\n");
+    directory.write("rna.fa", ">rna\nAUGCGUACAAUUCGGAUUAGCAGGCAUUAAC\n");
+    EXPECT_EQ(run("-q rna.fa -d dna.fa --matrix bases -e inf --outfmt 6 score").out,
+              std::to_string(30 * 5 - 1 - 35) + '\n');
     EXPECT_EQ(run("-q rna.fa -d dna.fa --matrix plain").out, run("-q rna.fa -d dna.fa").out);
     expect_refusal("-q one.fa -d one.fa --matrix bases", 2, "'bases' is for nucleotides");
     expect_refusal("-q dna.fa -d dna.fa --matrix PAM30", 2, "'PAM30' is for proteins");
