@@ -24,13 +24,11 @@ HWY_INLINE striped_result sweep_patch(const patch_work<cell>& work) {
     const hn::ScalableTag<cell> d;
     using vector = hn::Vec<decltype(d)>;
     constexpr std::size_t lanes = hn::MaxLanes(d);
-    constexpr std::int64_t largest = std::numeric_limits<cell>::max();
     const std::size_t column_cells = work.segments * lanes;
     const gap_costs gaps = work.scheme.gaps;
-    const cell first_gap = narrow<cell>(gaps.first());
     const vector zero = hn::Zero(d);
-    const vector open = hn::Set(d, first_gap);
-    const vector extend = hn::Set(d, narrow<cell>(std::min<std::int64_t>(gaps.extend, largest + 1 - first_gap)));
+    const vector open = hn::Set(d, narrow<cell>(gaps.first()));
+    const vector extend = hn::Set(d, extension_cost<cell>(gaps));
     const cell* const open_rows = work.open_rows;
     const auto if_open = [open_rows, d](vector cells, std::size_t at)
                              HWY_ATTR { return has_closed_rows ? hn::And(cells, hn::Load(d, open_rows + at)) : cells; };
@@ -40,7 +38,7 @@ HWY_INLINE striped_result sweep_patch(const patch_work<cell>& work) {
         passable = if_open(passable, at);
     }
     const vector lane_cost =
-        hn::IfThenElse(hn::Eq(passable, zero), hn::Set(d, largest),
+        hn::IfThenElse(hn::Eq(passable, zero), hn::Set(d, std::numeric_limits<cell>::max()),
                        hn::Set(d, narrow<cell>(static_cast<std::int64_t>(work.segments) * gaps.extend)));
     cell* const gap_row = work.e;
 

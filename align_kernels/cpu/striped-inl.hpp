@@ -58,19 +58,23 @@ HWY_INLINE int highest_lane(vector cells) {
     return std::ranges::max(lanes);
 }
 
+/// Only F is kept from falling below zero. E stops at -open, and a gap that would wrap from there is dead anyway.
+template <class cell>
+HWY_INLINE cell extension_cost(gap_costs gaps) {
+    constexpr std::int64_t largest = std::numeric_limits<cell>::max();
+    return narrow<cell>(std::min<std::int64_t>(gaps.extend, largest + 1 - narrow<cell>(gaps.first())));
+}
+
 template <bool unit_extend, class cell>
 HWY_INLINE striped_result sweep_columns(const striped_work<cell>& work) {
     const hn::ScalableTag<cell> d;
     using vector = hn::Vec<decltype(d)>;
     constexpr std::size_t lanes = hn::MaxLanes(d);
-    constexpr std::int64_t largest = std::numeric_limits<cell>::max();
     const std::size_t column_cells = work.segments * lanes;
     const gap_costs gaps = work.scheme.gaps;
     const std::int64_t lane_cost = static_cast<std::int64_t>(work.segments) * gaps.extend;
-    // Only F is kept from falling below zero. E stops at -open, and a gap that would wrap from there is dead anyway.
-    const cell first_gap = narrow<cell>(gaps.first());
-    const vector open = hn::Set(d, first_gap);
-    const vector extend = hn::Set(d, narrow<cell>(std::min<std::int64_t>(gaps.extend, largest + 1 - first_gap)));
+    const vector open = hn::Set(d, narrow<cell>(gaps.first()));
+    const vector extend = hn::Set(d, extension_cost<cell>(gaps));
     const vector to_last_row = hn::Set(d, narrow<cell>(lane_cost - gaps.extend));
     // While scores are low, gaps reach few lanes. So the run goes in stretches, each up to a higher ceiling.
     vector peak = hn::Zero(d);

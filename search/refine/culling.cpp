@@ -4,6 +4,8 @@
 #include <functional>
 #include <vector>
 
+#include "search/refine/hit_choice.hpp"
+
 namespace swsearch {
 namespace {
 
@@ -61,11 +63,7 @@ void cull(query_result& result, const search_plan& plan) {
                                         : hit_rank{0, 1.0 * first.score, found.number};
     };
     std::ranges::sort(result.hits, &hit_rank::before, rank_of);
-    std::size_t count = std::min(limits.max_hits, result.hits.size());
-    while (limits.keep_ties && count < result.hits.size() &&
-           rank_of(result.hits[count]).ties(rank_of(result.hits[count - 1]))) {
-        ++count;
-    }
+    const std::size_t count = count_within(result.hits, limits.max_hits, limits.keep_ties, rank_of);
     if (count < result.hits.size()) {
         result.first_cut = rank_of(result.hits[count]);
         result.hits.resize(count);

@@ -88,12 +88,8 @@ void hit_choice::settle(contender& pair) const {
 
 std::size_t hit_choice::allowed() const {
     const hit_limits& limits = plan_.settings.limits;
-    std::size_t count = std::min(limits.chosen_targets(), contenders_.size());
-    while (limits.keep_ties && count < contenders_.size() &&
-           contenders_[count].rank.ties(contenders_[count - 1].rank)) {
-        ++count;
-    }
-    return count;
+    return count_within(contenders_, limits.chosen_targets(), limits.keep_ties,
+                        [](const contender& pair) { return pair.rank; });
 }
 
 std::vector<hsp> hit_choice::significant_alignments(contender& pair) const {

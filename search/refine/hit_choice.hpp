@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -7,6 +8,17 @@
 #include "search/refine/regions.hpp"
 
 namespace swsearch {
+
+/// How many at the head of a sorted list a limit of `most`, at least 1, allows.
+template <class item, class projection>
+[[nodiscard]] std::size_t count_within(const std::vector<item>& sorted, std::size_t most, bool keeps_ties,
+                                       projection rank_of) {
+    std::size_t count = std::min(most, sorted.size());
+    while (keeps_ties && count < sorted.size() && rank_of(sorted[count]).ties(rank_of(sorted[count - 1]))) {
+        ++count;
+    }
+    return count;
+}
 
 /// Chooses one query's hits among its candidates, in rounds: it asks for the regions of those that may be chosen, and
 /// takes their alignments. One round is enough unless ranks are provisional. Then a pair that sinks makes room for the
