@@ -6,7 +6,7 @@ from functools import partial
 from heuristics import Blastp, UltraSensitiveDiamond
 from programs import TOP
 from race import Bench, Row, Search, row
-from sequences import read_fasta
+from sequences import count_residues
 
 
 def blastp_of(bench: Bench) -> list[Blastp]:
@@ -34,7 +34,7 @@ def proteome(bench: Bench) -> Iterator[Row]:
             if isinstance(peer, UltraSensitiveDiamond):
                 rivals[peer.name] = partial(peer.search, queries, database)
         results = bench.race({"swsearch": ours}, rivals)
-        whole, part = (sum(len(residues) for _, residues in read_fasta(path)) for path in (queries, sample))
+        whole, part = count_residues(queries), count_residues(sample)
         results["blastp, scaled from a sample"]["process_seconds"] *= whole / part
         for name in rivals:
             yield row("proteome × large, swsearch blastp", results["swsearch"], results[name] | {"heuristic": True})

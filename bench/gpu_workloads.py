@@ -6,7 +6,7 @@ from pathlib import Path
 
 from programs import TOP
 from race import Bench, Row, Search, fastest_exact, row, row_for_each
-from sequences import read_fasta
+from sequences import count_residues
 
 
 def classic(bench: Bench) -> Iterator[Row]:
@@ -100,7 +100,7 @@ def all_against_all(bench: Bench) -> Iterator[Row]:
     database, sample = bench.inputs.small, bench.inputs.small_sample
     results, peers = bench.race_peers({"swsearch": bench.gpu(database, database)}, sample, database, bench.gpu_peers)
     if peer := fastest_exact(peers):
-        whole, part = (sum(len(residues) for _, residues in read_fasta(path)) for path in (database, sample))
+        whole, part = count_residues(database), count_residues(sample)
         start_up, scaled = peer["process_seconds"] - peer["search_seconds"], peer["search_seconds"] * whole / part
         peer["name"] += ", scaled from a sample"
         peer |= {"process_seconds": start_up + scaled, "search_seconds": scaled}

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 from typing import Protocol
 
+from hit_tables import Pair, pairs_within, read_standard
 from programs import TOP, Cudasw, Program, Timing, run_timed
 
-Pair = tuple[str, str]  # the IDs of a query and a target
 SIGNIFICANT = 0.001
 CORES = len(os.sched_getaffinity(0))
 
@@ -20,22 +20,9 @@ class Heuristic(Protocol):
         """Those that the latest search reported."""
 
 
-def lowest_evalues(path: Path) -> dict[Pair, float]:
-    """Of each pair in a table with the 12 standard columns."""
-    lowest: dict[Pair, float] = {}
-    for line in path.read_text(errors="replace").splitlines():
-        query, target, *_, evalue, _ = line.split("\t")
-        lowest[query, target] = min(float(evalue), lowest.get((query, target), float("inf")))
-    return lowest
-
-
-def tabular_pairs(path: Path, highest_evalue: float = float("inf")) -> set[Pair]:
-    return {pair for pair, evalue in lowest_evalues(path).items() if evalue <= highest_evalue}
-
-
 def compare_hits(exact_table: Path, found: set[Pair]) -> dict[str, float | None]:
     """What share of swsearch's significant hits a heuristic also reports."""
-    wanted = tabular_pairs(exact_table, SIGNIFICANT)
+    wanted = pairs_within(read_standard(exact_table), SIGNIFICANT)
     return {"significant_hits": len(wanted), "found_share": len(wanted & found) / len(wanted) if wanted else None}
 
 
@@ -51,7 +38,7 @@ class Libmarv(Cudasw):
 
 class TabularProgram(Program):
     def pairs(self, queries: Path, database: Path) -> set[Pair]:
-        return tabular_pairs(self.result)
+        return set(read_standard(self.result))
 
 
 class Blastp(TabularProgram):

@@ -21,6 +21,7 @@ from sequences import (
 
 FILES = {
     "classic": "the classic 20 queries",
+    "few": "some tens of queries",
     "many": "some hundreds of queries",
     "proteome": "the proteins of a bacterium",
     "large": "a database like Swiss-Prot",
@@ -73,6 +74,11 @@ class Inputs:
     def many(self) -> Path:
         source = Generator(2)
         return self.provide("many", source.queries(source.length() for _ in range(max(2, round(500 * self.scale)))))
+
+    @cached_property
+    def few(self) -> Path:
+        """If generated, they are among the many, whose relatives are in the generated databases."""
+        return self.provide("few", islice(read_fasta(self.many), 0, None, 10))
 
     @cached_property
     def proteome(self) -> Path:

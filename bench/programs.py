@@ -20,6 +20,7 @@ AMINO_ACIDS = "".join(COMPOSITION)
 @dataclass
 class Timing:
     process_seconds: float
+    processor_seconds: float  # of all its threads
     peak_megabytes: float
     search_seconds: float | None = None  # by the program's own timer
     cells: int | None = None
@@ -38,7 +39,7 @@ def run_timed(words: list[str | Path], log: Path, close_stdin: bool = False) -> 
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode != 0:
         raise SystemExit(f"{' '.join(map(str, words))} failed:\n{log.read_text(errors='replace')[-2000:]}")
-    return Timing(seconds, usage.ru_maxrss / 1000)
+    return Timing(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000)
 
 
 @dataclass
@@ -71,9 +72,11 @@ class Swsearch(Program):
     def make_command(self, prebuilt: Path, *files: Path) -> list[str | Path]:
         return [self.binary, "makedb", "-i", *files, "-o", prebuilt]
 
-    def search(self, queries: Path, database: Path, *options: str, command: tuple[str, ...] = ()) -> Timing:
+    def search(
+        self, queries: Path, database: Path, *options: str, command: tuple[str, ...] = (), query_option: str = "-q"
+    ) -> Timing:
         stats = self.folder / "stats.json"
-        words: list[str | Path] = ["-q", queries, "-d", database, "-o", self.result, "--stats", stats]
+        words: list[str | Path] = [query_option, queries, "-d", database, "-o", self.result, "--stats", stats]
         timing = run_timed([*self.launcher, self.binary, *command, *words, *options], self.log)
         reported = json.loads(stats.read_text())
         timing.search_seconds, timing.cells = reported["search_seconds"], reported["cells"]

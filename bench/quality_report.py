@@ -1,4 +1,4 @@
-"""Turns the results of quality.py into a table and a plot."""
+"""Turns the results of quality.py into tables and a plot."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +7,7 @@ import matplotlib.axes
 import matplotlib.figure
 import PIL.Image
 
+from comparisons import Comparison
 from contenders import Contender
 from report import markdown
 from scop import Ranking
@@ -19,11 +20,14 @@ STEPS = [10 ** (step / 50) for step in range(-150, 51)]  # where the curves are 
 class Result:
     contender: Contender
     ranking: Ranking
-    decoy_hits: int | None = None
+    decoy_cell: str = ""
     kept_share: float | None = None  # of blastp's sure hits
 
 
-def cells(result: Result) -> dict[str, str]:
+Results = dict[Comparison, list[Result]]
+
+
+def cells(comparison: Comparison, result: Result) -> dict[str, str]:
     ranking = result.ranking
     true = (f"{ranking.true_pairs(rate):,}{'+' if ranking.ends_before(rate) else ''}" for rate in RATES)
     return {
@@ -33,16 +37,19 @@ def cells(result: Result) -> dict[str, str]:
         "False at E ≤ 0.01": f"{ranking.false_rate(0.01):.3f}",
         "≤ 0.1": f"{ranking.false_rate(0.1):.3f}",
         "≤ 1": f"{ranking.false_rate(1):.3f}",
-        "Decoy hits": "" if result.decoy_hits is None else f"{result.decoy_hits:,}",
+        comparison.decoy_column: result.decoy_cell,
         "Kept": "" if result.kept_share is None else f"{result.kept_share:.2%}",
     }
 
 
-def table(results: list[Result]) -> str:
-    return markdown([cells(result) for result in results], left_aligned=("Program",))
+def tables(results: Results) -> str:
+    return "\n".join(
+        f"## {comparison.title}\n\n" + markdown([cells(comparison, row) for row in rows], left_aligned=("Program",))
+        for comparison, rows in results.items()
+    )
 
 
-def draw_sensitivity(axes: matplotlib.axes.Axes, results: list[Result]) -> None:
+def draw_sensitivity(axes: matplotlib.axes.Axes, title: str, results: list[Result]) -> None:
     """A curve stops where the program's list does."""
     for result in results:
         rates = [rate for rate in STEPS if rate >= RATES[0] and not result.ranking.ends_before(rate)]
@@ -50,7 +57,7 @@ def draw_sensitivity(axes: matplotlib.axes.Axes, results: list[Result]) -> None:
         axes.plot(rates, found, color=result.contender.colour, linewidth=2, label=result.contender.name)
     axes.set(xlim=(RATES[0], STEPS[-1]), xscale="log", xlabel="false pairs a query", ylabel="true pairs")
     axes.yaxis.set_major_formatter("{x:,.0f}")
-    axes.set_title("Sensitivity: higher is better", loc="left")
+    axes.set_title(f"{title}: higher is more sensitive", loc="left")
     axes.legend(loc="upper left", frameon=False)
 
 
@@ -66,13 +73,15 @@ def draw_calibration(axes: matplotlib.axes.Axes, results: list[Result]) -> None:
     axes.set_title("Calibration: E promises the dashed line", loc="left")
 
 
-def plot(results: list[Result], path: Path) -> None:
-    figure = matplotlib.figure.Figure(figsize=(9, 4.3))
-    figure.set_layout_engine("constrained", wspace=0.06)
-    sensitivity, calibration = figure.subplots(1, 2)
-    draw_sensitivity(sensitivity, results)
-    draw_calibration(calibration, results)
-    for axes in (sensitivity, calibration):
+def plot(results: Results, path: Path) -> None:
+    """A row of two panels for each comparison."""
+    figure = matplotlib.figure.Figure(figsize=(9, 4.3 * len(results)))
+    figure.set_layout_engine("constrained", wspace=0.06, hspace=0.06)
+    panels = figure.subplots(len(results), 2, squeeze=False)
+    for (sensitivity, calibration), (comparison, rows) in zip(panels, results.items(), strict=True):
+        draw_sensitivity(sensitivity, comparison.title, rows)
+        draw_calibration(calibration, rows)
+    for axes in panels.flat:
         axes.xaxis.set_major_formatter("{x:g}")
         axes.minorticks_off()
         axes.grid(color="#e8e8e8")

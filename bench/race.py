@@ -20,17 +20,20 @@ Row = dict[str, Any]
 
 @dataclass(frozen=True)
 class Search:
-    """A search that any version of swsearch can run."""
+    """A search that swsearch, or the baseline, can run."""
 
     queries: Path
     database: Path
     options: tuple[str, ...]
     packed_copies: int = 0  # if not 0, it reads a .swdb file with that many copies of the database
     command: tuple[str, ...] = ()  # a subcommand
+    query_option: str = "-q"
 
     def run(self, program: Swsearch) -> Timing:
         database = program.prebuilt(*[self.database] * self.packed_copies) if self.packed_copies else self.database
-        return program.search(self.queries, database, *self.options, command=self.command)
+        return program.search(
+            self.queries, database, *self.options, command=self.command, query_option=self.query_option
+        )
 
 
 @dataclass
@@ -42,14 +45,16 @@ class Bench:
     cpu_peers: list[Peer]
     gpu_heuristics: list[Heuristic]
     cpu_heuristics: list[Heuristic]
+    iterated_peers: list[Heuristic]
+    iterated_sample: int | None  # how many of the queries those get, if not all
     devices: str
     runs: int
 
     def gpu(self, queries: Path, database: Path, *options: str, top: int = TOP, packed_copies: int = 0) -> Search:
         return Search(queries, database, ("--devices", self.devices, "-k", str(top), *options), packed_copies)
 
-    def cpu(self, queries: Path, database: Path, *options: str) -> Search:
-        return Search(queries, database, ("--devices", "cpu", "-k", str(TOP), *options))
+    def cpu(self, queries: Path, database: Path, *options: str, top: int = TOP) -> Search:
+        return Search(queries, database, ("--devices", "cpu", "-k", str(top), *options))
 
     def rival(self, search: Search) -> Contender:
         """swsearch itself as what a row is measured against."""
@@ -107,7 +112,7 @@ def require_equal(ours: Path, baseline: Path, search: Search) -> None:
 
 def summarise(name: str, runs: list[Timing]) -> Row:
     summary = {"name": name, **asdict(runs[0]), "runs": [round(run.process_seconds, 3) for run in runs]}
-    for key in ("process_seconds", "search_seconds", "peak_megabytes", "rescored_share"):
+    for key in ("process_seconds", "processor_seconds", "search_seconds", "peak_megabytes", "rescored_share"):
         if summary[key] is not None:
             summary[key] = statistics.median(getattr(run, key) for run in runs)
     return summary

@@ -4,11 +4,9 @@
 import argparse
 import json
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-
-import matplotlib.figure
-import matplotlib.patches
 
 Row = dict[str, Any]
 EXACT_COLOUR, HEURISTIC_COLOUR = "#2a6f97", "#d98e32"
@@ -62,6 +60,10 @@ def table(rows: list[Row]) -> str:
 
 def plot(rows: list[Row], path: Path) -> None:
     """Draws the speed-ups over peers or, if there were none, our own speed."""
+    # They are imported here so that a machine without them can still measure.
+    import matplotlib.figure
+    import matplotlib.patches
+
     raced = [row for row in rows if is_heuristic(row) or "agreement" in (row["other"] or {})]
     if raced:
         labels = [f"{row['workload']}  ({row['other']['name'].split(',')[0]})" for row in raced]
@@ -88,7 +90,10 @@ def plot(rows: list[Row], path: Path) -> None:
 
 def write_report(rows: list[Row], folder: Path) -> None:
     (folder / "results.md").write_text(table(rows), encoding="utf-8")
-    plot(rows, folder / "results.png")
+    if find_spec("matplotlib"):
+        plot(rows, folder / "results.png")
+    else:
+        print("There is no matplotlib, so there is no plot. bench/report.py draws it from results.json.")
 
 
 def main() -> None:

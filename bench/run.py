@@ -9,6 +9,7 @@ from pathlib import Path
 
 from heuristics import Blastp, Diamond, Libmarv, UltraSensitiveDiamond
 from inputs import Inputs, existing
+from iterated_peers import Jackhmmer, Psiblast
 from programs import Cudasw, Parasail, Swipe, Swsearch
 from race import Bench, Row
 from report import table, write_report
@@ -26,6 +27,15 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--libmarv", type=existing, help="align of MMseqs2-GPU's libmarv, with its makedb beside it")
     parser.add_argument("--blastp", type=existing, help="blastp, with makeblastdb beside it")
     parser.add_argument("--diamond", type=existing, help="diamond")
+    parser.add_argument("--psiblast", type=existing, help="psiblast, with makeblastdb beside it")
+    parser.add_argument("--jackhmmer", type=existing, help="jackhmmer")
+    parser.add_argument(
+        "--iterated-sample",
+        type=int,
+        choices=range(1, 1000),
+        metavar="N",
+        help="give psiblast and jackhmmer only N queries, and scale their times",
+    )
     Inputs.add_arguments(parser)
     parser.add_argument("--devices", default="0", help="for the GPU workloads (default 0)")
     parser.add_argument("--runs", type=int, default=3, choices=range(1, 100), metavar="N", help="default 3")
@@ -40,6 +50,7 @@ def set_up(arguments: argparse.Namespace, folder: Path) -> Bench:
         (Diamond, arguments.diamond),
         (UltraSensitiveDiamond, arguments.diamond),
     )
+    iterated_peers = ((Psiblast, arguments.psiblast), (Jackhmmer, arguments.jackhmmer))
     (folder / "baseline").mkdir()
     return Bench(
         inputs=Inputs.from_arguments(folder, arguments),
@@ -49,6 +60,8 @@ def set_up(arguments: argparse.Namespace, folder: Path) -> Bench:
         cpu_peers=[kind(binary, folder) for kind, binary in cpu_peers if binary],
         gpu_heuristics=[Libmarv(arguments.libmarv, folder)] if arguments.libmarv else [],
         cpu_heuristics=[kind(binary, folder) for kind, binary in cpu_heuristics if binary],
+        iterated_peers=[kind(binary, folder) for kind, binary in iterated_peers if binary],
+        iterated_sample=arguments.iterated_sample,
         devices=arguments.devices,
         runs=arguments.runs,
     )

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from statistics import fmean
 
-from heuristics import Pair
+from hit_tables import Pair
 from sequences import read_fasta
 
 Superfamily = tuple[str, ...]  # class, fold and superfamily: ("c", "2", "1") for c.2.1.5

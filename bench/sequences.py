@@ -60,6 +60,10 @@ def read_fasta(path: Path) -> Iterator[Record]:
             yield header, "".join(parts).upper()
 
 
+def count_residues(path: Path) -> int:
+    return sum(len(residues) for _, residues in read_fasta(path))
+
+
 def write_fasta(path: Path, records: Iterable[Record]) -> Path:
     with path.open("w", encoding="utf-8") as out:
         for header, residues in records:

@@ -3,6 +3,7 @@
 import blast_workloads as blast
 import cpu_workloads as cpu
 import gpu_workloads as gpu
+import profile_workloads as profile
 
 WORKLOADS = {
     workload.__name__: workload
@@ -24,11 +25,14 @@ WORKLOADS = {
         gpu.heuristics,
         blast.blast_database,
         blast.proteome,
+        profile.iterations,
+        profile.profiles,
         gpu.memory,
         gpu.nucleotides,
         gpu.checkpoints,
         cpu.one_core,
         cpu.one_core_blastn,
+        profile.profiles_one_core,
         cpu.lengths,
         cpu.threads,
         cpu.ranks,

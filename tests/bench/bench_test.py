@@ -1,6 +1,7 @@
 """Runs the benchmark at a tiny scale on the CPU. The argument is the swsearch binary."""
 
 import gzip
+import importlib
 import json
 import shutil
 import subprocess
@@ -15,9 +16,12 @@ BENCH = Path(__file__).resolve().parents[2] / "bench"
 sys.path.insert(0, str(BENCH))
 
 import quality  # noqa: E402
+import report  # noqa: E402
 import run  # noqa: E402
 from agreement import check_agreement  # noqa: E402
-from heuristics import compare_hits  # noqa: E402
+from comparisons import COMPARISONS  # noqa: E402
+from heuristics import CORES, compare_hits  # noqa: E402
+from hit_tables import read_hmmer, read_last_rounds  # noqa: E402
 from programs import Swsearch  # noqa: E402
 from scop import rank, read_labels  # noqa: E402
 from sequences import Generator, write_fasta, write_gzip  # noqa: E402
@@ -38,6 +42,15 @@ makedb*) cp "$3" "$5" ;;
 *) : >"$7" ;;
 esac
 """
+# It ends with --tblout TABLE QUERIES DATABASE, and finds each query alone.
+JACKHMMER = r"""
+while [ "$1" != --tblout ]; do shift; done
+awk '/^>/ { id = substr($1, 2); print id, "-", id, "-", "1e-9 50 0 1e-8" }' "$3" >"$2"
+"""
+
+
+def standard_row(query, target, evalue):
+    return "\t".join([query, target, *"0" * 8, str(evalue), "0\n"])
 
 
 class FixedPeer:
@@ -68,13 +81,28 @@ class Bench(unittest.TestCase):
             run.main()
         return json.loads((self.folder / "results.json").read_text())["rows"]
 
+    def judge(self, *options):
+        """Runs quality.py. Returns the cells of its tables, by title and program."""
+        with mock.patch("sys.argv", ["quality.py", f"--swsearch={SWSEARCH}", f"--out={self.folder}", *options]):
+            quality.main()
+        tables = {}
+        for section in (self.folder / "quality.md").read_text().split("## ")[1:]:
+            title, _, _, _, *lines = section.strip().splitlines()
+            rows = (line[2:-2].split(" | ") for line in lines)
+            tables[title] = {program: cells for program, *cells in rows}
+        return tables
+
     def test_writes_json_a_table_and_a_plot(self):
         left_out = ("one_core", "ranks")  # they need AVX2 and MPI
         rows = self.benchmark(name for name in run.WORKLOADS if name not in left_out)
-        self.assertEqual(len(rows), 33)
+        self.assertEqual(len(rows), 38)
         self.assertTrue(all(row["ours"]["cells"] > 0 for row in rows))
         cells = {row["workload"]: row["ours"]["cells"] for row in rows}
         self.assertEqual(cells["classic × large, from gzip, search time"], cells["classic × large, search time"])
+        self.assertGreater(cells["few × large, three rounds"], cells["few × large, profiles"])
+        for row in rows:
+            if ", profiles" in row["workload"]:
+                self.assertEqual(row["ours"]["cells"], row["other"]["cells"])
         self.assertEqual(cells["reads × genome, -k 1"], 2000 * 150 * 300 * 2)
         table = (self.folder / "results.md").read_text()
         self.assertEqual(len(table.splitlines()), 2 + len(rows))
@@ -112,6 +140,47 @@ class Bench(unittest.TestCase):
         self.assertEqual(table.count("(heuristic)"), 7)
         self.assertIn("Baseline's seconds", table)
 
+    def test_measures_without_matplotlib(self):
+        with mock.patch.dict(sys.modules, matplotlib=None):
+            importlib.reload(report)
+            self.benchmark(["classic"])
+        self.assertEqual([path.name for path in sorted(self.folder.iterdir())], ["results.json", "results.md"])
+
+    def test_races_iterated_peers_on_all_queries_or_a_sample(self):
+        few = write_fasta(self.folder / "few.fa", Generator(1).queries([80, 120]))
+        options = ["--few", few, "--large", few, "--jackhmmer", self.script("jackhmmer", JACKHMMER)]
+        rows = self.benchmark(["iterations"], *options, "--psiblast", shutil.which("psiblast"))
+        self.assertEqual(
+            [(row["other"]["name"], row["other"]["found_share"]) for row in rows], [("psiblast", 1), ("jackhmmer", 1)]
+        )
+        [peer] = (row["other"] for row in self.benchmark(["iterations"], *options, "--iterated-sample", 1))
+        self.assertEqual((peer["name"], peer["found_share"]), ("jackhmmer, scaled from a sample", None))
+        self.assertAlmostEqual(peer["process_seconds"], peer["processor_seconds"] / CORES * 200 / 80)
+
+    def test_counts_only_the_last_round_of_each_query(self):
+        rounds = {
+            "drifts": [[("lost", 1e-9), ("kept", 1e-9)], [("lost", 1e-5)], [("kept", 0.5), ("kept", 2), ("new", 1)]],
+            "empties": [[("lost", 1e-9)], []],
+            "converges": [[("kept", 1e-3)], [("kept", 1e-2)]],
+            "alone": [[("kept", 3)]],
+        }
+        table = self.folder / "hits"
+        with table.open("w") as out:
+            for query, found in rounds.items():
+                for number, hits in enumerate(found, 1):
+                    out.write(f"# PSIBLAST 2.12.0+\n# Iteration: {number}\n# Query: {query}\ta title\n")
+                    out.writelines(standard_row(query, *hit) for hit in hits)
+                out.write("\nSearch has CONVERGED!\n" * (query == "converges"))
+        self.assertEqual(
+            read_last_rounds(table),
+            {("drifts", "kept"): 0.5, ("drifts", "new"): 1, ("converges", "kept"): 1e-2, ("alone", "kept"): 3},
+        )
+
+    def test_reads_hmmers_evalues_of_full_sequences(self):
+        table = self.folder / "hits"
+        table.write_text("# target name\ntarget  -  query  -  0.021  13.6  0.0  0.035  12.9  0.0  a title\n# [ok]\n")
+        self.assertEqual(read_hmmer(table), {("query", "target"): 0.021})
+
     def test_stops_if_the_baseline_writes_other_bytes(self):
         baseline = self.script("baseline", f'"{SWSEARCH}" "$@" && echo >>"$6"')
         with self.assertRaisesRegex(SystemExit, "baseline's output differs"):
@@ -120,7 +189,7 @@ class Bench(unittest.TestCase):
     def test_counts_only_significant_hits_against_a_heuristic(self):
         table = self.folder / "hits"
         hits = (("a", 1e-9), ("b", 0.001), ("c", 0.002))
-        table.write_text("".join("\t".join(["q", name, *"0" * 8, str(evalue), "0\n"]) for name, evalue in hits))
+        table.write_text("".join(standard_row("q", name, evalue) for name, evalue in hits))
         self.assertEqual(compare_hits(table, {("q", "a"), ("q", "c")}), {"significant_hits": 2, "found_share": 0.5})
 
     def test_compresses_blocks_into_one_gzip_member(self):
@@ -201,17 +270,39 @@ class Bench(unittest.TestCase):
         files = {"scop": domains, "queries": queries, "database": [*queries, ("mirror", queries[0][1][::-1])]}
         options = [f"--{name}={write_fasta(self.folder / name, records)}" for name, records in files.items()]
         silent = self.script("ssearch36", f'echo >>"{self.folder}/calls"')
-        options += [f"--swsearch={SWSEARCH}", f"--blastp={shutil.which('blastp')}", f"--ssearch={silent}"]
+        options += ["--rounds=1", f"--blastp={shutil.which('blastp')}", f"--ssearch={silent}"]
 
         for half, true, decoys in (("odd", "9", "1"), ("even", "3", "0")):
-            with mock.patch("sys.argv", ["quality.py", *options, f"--out={self.folder}", f"--half={half}"]):
-                quality.main()
-            rows = [line[2:-2].split(" | ") for line in (self.folder / "quality.md").read_text().splitlines()[2:]]
-            found = {row[0]: (row[1].rstrip("+"), *row[-2:]) for row in rows}
+            rows = self.judge(*options, f"--half={half}")["One round"]
+            found = {program: (cells[0].rstrip("+"), *cells[-2:]) for program, cells in rows.items()}
             searchers = dict.fromkeys(("swsearch", "swsearch --composition", "blastp"), (true, decoys, "100.00%"))
             self.assertEqual(found, searchers | {"SSEARCH": ("0", "0", "0.00%")})
         self.assertEqual((self.folder / "calls").read_text(), "\n" * 3)
         self.assertTrue((self.folder / "quality.png").read_bytes().startswith(b"\x89PNG"))
+
+    def test_measures_three_rounds_on_the_queries_at_an_offset(self):
+        source = Generator(3)
+        families = [source.protein(100) for _ in range(2)]
+        domains = [(f"d{i} a.{i // 4}.1.1", families[i // 4] + source.protein(10)) for i in range(6)]
+        # The first query's decoy finds two targets.
+        queries = source.queries([100, 100])
+        files = {"scop": domains, "queries": queries, "database": [(name, queries[0][1][::-1]) for name in "ab"]}
+        options = [f"--{name}={write_fasta(self.folder / name, records)}" for name, records in files.items()]
+        options += [f"--psiblast={shutil.which('psiblast')}", f"--jackhmmer={self.script('jackhmmer', JACKHMMER)}"]
+
+        tables = self.judge(*options, "--offsets=5", "--decoys-for", "iterated", "composition")
+        self.assertEqual(tables["One round"]["swsearch --composition"][-1], "2")
+        self.assertEqual(
+            {program: (cells[0].rstrip("+"), cells[-1]) for program, cells in tables["Three rounds"].items()},
+            {
+                "swsearch --iterations 3": ("1", "50.0%"),
+                "psiblast": ("1", ""),
+                "jackhmmer": ("0", ""),
+                "swsearch --composition": ("1", "50.0%"),
+            },
+        )
+        with self.assertRaises(SystemExit):
+            self.judge(*options, f"--offsets={COMPARISONS[1].spacing}")
 
 
 if __name__ == "__main__":
