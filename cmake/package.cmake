@@ -15,10 +15,13 @@ install(FILES packaging/completion.bash RENAME swsearch
 install(FILES README.md LICENSE TYPE DOC COMPONENT program)
 install(DIRECTORY docs examples data TYPE DOC COMPONENT program PATTERN *.1 EXCLUDE)
 # The program holds these libraries' code, so their notices go with it. Debian has them under these names.
+# scripts/release.sh adds those of its own libraries.
 foreach(name libarchive-dev libbz2-dev libcli11-dev libdeflate-dev libfmt-dev libhwy-dev liblzma-dev libseqan3-dev
         libxxhash-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
-    file(REAL_PATH /usr/share/doc/${name}/copyright notice)
-    install(FILES ${notice} RENAME ${name} DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices COMPONENT program OPTIONAL)
+    if(NOT SWSEARCH_PORTABLE AND EXISTS /usr/share/doc/${name}/copyright)
+        file(REAL_PATH /usr/share/doc/${name}/copyright notice)
+        install(FILES ${notice} RENAME ${name} DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices COMPONENT program)
+    endif()
 endforeach()
 
 # One tarball with everything, and a Debian package for each component, since only swsearch-mpi needs MPI.

@@ -1,6 +1,7 @@
 #include "search/engine/workers.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <future>
