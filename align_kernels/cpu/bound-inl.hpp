@@ -36,7 +36,8 @@ public:
 
     void end_step(std::span<const track_ending> /*endings*/) const {}
 
-    HWY_INLINE void sweep(std::size_t place, step_profile<cell>& profile, cell* HWY_RESTRICT state) const {
+    template <class query_rows>
+    HWY_INLINE void sweep(std::size_t /*place*/, query_rows rows, cell* HWY_RESTRICT state) const {
         const vector open = hn::Set(d, static_cast<cell>(gaps_.open));
         const vector extend_twice = hn::Set(d, static_cast<cell>(2 * gaps_.extend));
         vectors<vector, step_columns> above;
@@ -48,19 +49,21 @@ public:
         }
         vector best = hn::Load(d, state);
         cell* row = state + lanes;
-        const auto compute = [&](const cell* scores, auto parity) HWY_ATTR {
-            vector matched = hn::Add(next_diagonal, hn::Load(d, scores));
+        const auto compute = [&](auto scores, auto parity) HWY_ATTR {
+            vector matched = hn::Add(next_diagonal, scores(0));
             next_diagonal = hn::Load(d, row);
             vector x = hn::Load(d, row + lanes);
             HWY_UNROLL(8)
             for (std::size_t c = 0; c < step_columns; ++c) {
                 const bool is_odd = (parity + c) % 2 == 1;
-                const vector w = hn::Max(larger_by_comparison(c % 2 == 0, matched, x_above[c]), x);
-                const vector h = hn::Max(matched, hn::Sub(w, open));
+                // A lookup already gives the other port work.
+                const bool compare = c % 2 == 0 && !query_rows::are_looked_up;
+                const vector w = hn::Max(larger_by_comparison(compare, matched, x_above[c]), x);
+                const vector own = matched;
                 if (c + 1 < step_columns) {
-                    matched = hn::Add(above[c], hn::Load(d, scores + (c + 1) * lanes));
+                    matched = hn::Add(above[c], scores(c + 1));
                 }
-                above[c] = h;
+                above[c] = hn::Max(own, hn::Sub(w, open));
                 x_above[c] = x = is_odd ? pay(w, extend_twice) : w;
                 if (parity == 0 && c % sample_columns == sample_columns - 1) {
                     best = hn::Max(best, w);
@@ -70,15 +73,12 @@ public:
             hn::Store(x, d, row + lanes);
             row += 2 * lanes;
         };
-        for (row_run<cell> run = profile.first_run(place); !run.codes.empty(); run = profile.next_run(place, run)) {
-            const std::uint8_t* code = run.codes.data();
-            if (run.codes.size() % 2 == 1) {
-                compute(run.scores_of(*code++), std::integral_constant<std::size_t, 0>());
-            }
-            for (; code != run.codes.data() + run.codes.size(); code += 2) {
-                compute(run.scores_of(code[0]), std::integral_constant<std::size_t, 1>());
-                compute(run.scores_of(code[1]), std::integral_constant<std::size_t, 0>());
-            }
+        if (rows.all.size() % 2 == 1) {
+            compute(rows[0], std::integral_constant<std::size_t, 0>());
+        }
+        for (std::size_t i = rows.all.size() % 2; i != rows.all.size(); i += 2) {
+            compute(rows[i], std::integral_constant<std::size_t, 1>());
+            compute(rows[i + 1], std::integral_constant<std::size_t, 0>());
         }
         hn::Store(best, d, state);
     }

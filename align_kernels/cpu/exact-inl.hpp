@@ -16,8 +16,8 @@ struct step_input {
 /// With `watched`, the best score is kept exactly only from the query's floor up, which saves one operation in nine.
 /// A cell opens a gap that leaves the step's last column at most `slack` lower, so one look at E tells whether a row
 /// can hold a new best. Returns the number of rows that could.
-template <bool unit_extend, bool watched, class cell>
-HWY_INLINE std::size_t sweep_rows(const step_input<cell>& in, std::size_t place, step_profile<cell>& profile,
+template <bool unit_extend, bool watched, class cell, class query_rows>
+HWY_INLINE std::size_t sweep_rows(const step_input<cell>& in, std::size_t place, query_rows rows,
                                   cell* HWY_RESTRICT state) {
     const hn::ScalableTag<cell> d;
     using vector = hn::Vec<decltype(d)>;
@@ -34,6 +34,8 @@ HWY_INLINE std::size_t sweep_rows(const step_input<cell>& in, std::size_t place,
 
     vectors<vector, step_columns> above;
     vectors<vector, step_columns> f;
+    // As a loop, this makes GCC keep `above` in memory.
+    HWY_UNROLL(8)
     for (std::size_t c = 0; c < step_columns; ++c) {
         above[c] = f[c] = hn::Zero(d);
     }
@@ -42,37 +44,36 @@ HWY_INLINE std::size_t sweep_rows(const step_input<cell>& in, std::size_t place,
     std::size_t alarms = 0;
     vector next_diagonal = hn::Zero(d);
     cell* row = state + lanes;
-    for (row_run<cell> run = profile.first_run(place); !run.codes.empty(); run = profile.next_run(place, run)) {
-        for (const std::uint8_t code : run.codes) {
-            const cell* scores = run.scores_of(code);
-            vector matched = hn::Add(next_diagonal, hn::Load(d, scores));
-            next_diagonal = hn::And(hn::Load(d, row), keep);
-            vector e = hn::And(hn::Load(d, row + lanes), keep);
-            HWY_UNROLL(8)
-            for (std::size_t c = 0; c < step_columns; ++c) {
-                if constexpr (!watched) {
-                    best = hn::Max(best, matched);
-                }
-                const vector h = hn::Max(hn::Max(matched, f[c]), e);
-                if (c + 1 < step_columns) {
-                    matched = hn::Add(above[c], hn::Load(d, scores + (c + 1) * lanes));
-                }
-                above[c] = h;
-                const vector opened = pay(h, open);
-                e = gap(e, extend, opened);
-                // Three in four balances the ports.
-                f[c] = c % 4 == 3 ? gap(f[c], extend, opened) : gap_by_comparison<unit_extend>(f[c], extend, opened);
+    for (std::size_t i = 0; i < rows.all.size(); ++i) {
+        const auto scores = rows[i];
+        vector matched = hn::Add(next_diagonal, scores(0));
+        next_diagonal = hn::And(hn::Load(d, row), keep);
+        vector e = hn::And(hn::Load(d, row + lanes), keep);
+        HWY_UNROLL(8)
+        for (std::size_t c = 0; c < step_columns; ++c) {
+            if constexpr (!watched) {
+                best = hn::Max(best, matched);
             }
-            hn::Store(above[step_columns - 1], d, row);
-            hn::Store(e, d, row + lanes);
-            row += 2 * lanes;
-            if (watched && HWY_UNLIKELY(!hn::AllFalse(d, hn::Gt(e, alarm)))) {
-                for (const vector& h : above) {
-                    best = hn::Max(best, h);
-                }
-                alarm = alarm_for(best);
-                ++alarms;
+            const vector own = matched;
+            if (c + 1 < step_columns) {
+                matched = hn::Add(above[c], scores(c + 1));
             }
+            const vector h = hn::Max(hn::Max(own, f[c]), e);
+            above[c] = h;
+            const vector opened = pay(h, open);
+            e = gap(e, extend, opened);
+            // Three in four balances the ports.
+            f[c] = c % 4 == 3 ? gap(f[c], extend, opened) : gap_by_comparison<unit_extend>(f[c], extend, opened);
+        }
+        hn::Store(above[step_columns - 1], d, row);
+        hn::Store(e, d, row + lanes);
+        row += 2 * lanes;
+        if (watched && HWY_UNLIKELY(!hn::AllFalse(d, hn::Gt(e, alarm)))) {
+            for (const vector& h : above) {
+                best = hn::Max(best, h);
+            }
+            alarm = alarm_for(best);
+            ++alarms;
         }
     }
     hn::Store(best, d, state);
@@ -101,13 +102,13 @@ public:
     }
 
     /// Alarms cost a mispredicted branch each, so after a step with many the query goes unwatched for a while.
-    HWY_INLINE void sweep(std::size_t place, step_profile<cell>& profile, cell* state) {
+    template <class query_rows>
+    HWY_INLINE void sweep(std::size_t place, query_rows rows, cell* state) {
         constexpr std::size_t rows_per_alarm = 6;
         if (unwatched_steps_[place] > 0) {
             --unwatched_steps_[place];
-            sweep_rows<unit_extend, false>(in_, place, profile, state);
-        } else if (sweep_rows<unit_extend, true>(in_, place, profile, state) * rows_per_alarm >
-                   in_.queries[place].codes.size()) {
+            sweep_rows<unit_extend, false>(in_, place, rows, state);
+        } else if (sweep_rows<unit_extend, true>(in_, place, rows, state) * rows_per_alarm > rows.all.size()) {
             unwatched_steps_[place] = 16;
         }
     }

@@ -6,7 +6,8 @@
 //     row i - 1     diagonal  |  above[0] ... above[last]       a gap state comes down each column
 //     row i         H, gap    |  ──▶ one runs along the row ──▶ stored back to the row's H and gap state
 //
-// The recurrence is in exact-inl.hpp or bound-inl.hpp.
+// The recurrence is in exact-inl.hpp or bound-inl.hpp. In both, the next column takes its diagonal from above[c] before
+// the new H is made, so that the two can have one register.
 
 HWY_BEFORE_NAMESPACE();
 namespace swsearch::cpu::HWY_NAMESPACE {
@@ -35,7 +36,7 @@ void sweep_tracks(const interleaved_work& work, std::vector<scored_pair>& found)
         cell* state = states.data();
         for (std::size_t place = 0; place < work.queries.size(); ++place) {
             const encoded_query& query = work.queries[place];
-            rows.sweep(place, profile, state);
+            profile.with_rows(place, [&](auto scores) HWY_ATTR { rows.sweep(place, scores, state); });
             for (const auto [lane, target] : endings) {
                 if (const int score = rows.finish(query, state + lane); score >= query.floor) {
                     found.push_back({.query = query.index, .target = target, .score = score});
@@ -56,10 +57,11 @@ void interleaved(const interleaved_work& work, std::vector<scored_pair>& found) 
     }
 }
 
+/// Only gap_by_comparison gains from a unit extension, so the other instruction sets compile one kernel for both.
 template <bool unit_extend>
-using exact_rows8 = exact_rows<unit_extend, std::int8_t>;
+using exact_rows8 = exact_rows<unit_extend && HWY_TARGET == HWY_AVX3, std::int8_t>;
 template <bool unit_extend>
-using exact_rows16 = exact_rows<unit_extend, std::int16_t>;
+using exact_rows16 = exact_rows<unit_extend && HWY_TARGET == HWY_AVX3, std::int16_t>;
 
 }  // namespace swsearch::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

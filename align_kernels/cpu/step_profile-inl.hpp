@@ -6,19 +6,8 @@ namespace swsearch::cpu::HWY_NAMESPACE {
 /// As many as the registers hold.
 inline constexpr std::size_t step_columns = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_NEON ? 8 : 4;
 
-/// Consecutive rows of a query, by their codes, and the scores of each code as [column][lane].
-template <class cell>
-struct row_run {
-    std::span<const std::uint8_t> codes;
-    const cell* scores;
-    std::size_t end;  ///< the number of the query's rows up to the last of these
-
-    [[nodiscard]] const cell* scores_of(std::uint8_t code) const {
-        return scores + code * step_columns * hn::MaxLanes(hn::ScalableTag<cell>{});
-    }
-};
-
-/// Queries without rows of their own share the scores of each letter. The others look theirs up, a run at a time.
+/// Queries without rows of their own share the scores of each letter, which are looked up once for a step. The others
+/// look theirs up cell by cell, since storing a vector that is read only once costs more than making it.
 template <class cell>
 class step_profile {
 public:
@@ -29,60 +18,112 @@ public:
         : queries_(work.queries),
           own_tables_(work.queries.size()),
           masked_from_(work.scheme.matrix.masks_lower_case() ? 'a' : 0xff),
-          keys_(2 * step_columns * lanes * sizeof(cell)),
-          scores_(2 * run_rows * step_columns * lanes) {
+          indices_(step_columns * index_kinds * vector_bytes),
+          scores_(substitution_matrix::max_letters * step_columns * lanes) {
         const substitution_matrix& matrix = work.scheme.matrix;
-        for (int code = 0; code < matrix.letters(); ++code) {
-            letter_tables_.push_back(table_of(matrix.row(code), matrix));
-        }
         for (std::size_t place = 0; place < queries_.size(); ++place) {
             const profile& query = *queries_[place].source;
-            for (std::size_t row = 0; query.has_own_rows() && row < query.size(); ++row) {
-                own_tables_[place].push_back(table_of(query.row(row), matrix));
+            if (query.has_own_rows()) {
+                own_tables_[place] = tables_of({&query.row(0), query.size()}, matrix);
+            } else if (letter_tables_.empty()) {
+                letter_tables_ = tables_of({&matrix.row(0), static_cast<std::size_t>(matrix.letters())}, matrix);
             }
         }
-        std::iota(run_codes_.begin(), run_codes_.end(), 0);
     }
 
     /// Takes letters[lane][column].
     HWY_INLINE void load(const std::uint8_t* letters) {
         columns by_column;
         transpose(letters, by_column);
-        for (std::uint8_t* keys = keys_.data(); const auto& column : by_column) {
-            const auto key = key_in_every_byte(column);
+        for (std::size_t column = 0; column < step_columns; ++column) {
+            const auto key = key_in_every_byte(by_column[column]);
+            std::uint8_t* const indices = indices_.data() + column * index_kinds * vector_bytes;
             // An index with its top bit set looks up 0, so the two halves of a table can be joined by an OR.
-            hn::Store(hn::And(hn::Add(key, hn::Set(bytes{}, 0x70)), hn::Set(bytes{}, 0x8f)), bytes{}, keys);
-            hn::Store(hn::Sub(key, hn::Set(bytes{}, 16)), bytes{}, keys + sizeof key);
-            keys += 2 * sizeof key;
+            const auto low = hn::And(hn::Add(key, hn::Set(bytes{}, 0x70)), hn::Set(bytes{}, 0x8f));
+            const auto high = hn::Sub(key, hn::Set(bytes{}, 16));
+            const auto whole = hn::OddEven(hn::Add(key, hn::Set(bytes{}, keys * (sizeof(cell) - 1))), key);
+            hn::Store(low, bytes{}, indices);
+            hn::Store(high, bytes{}, indices + vector_bytes);
+            hn::Store(whole, bytes{}, indices + 2 * vector_bytes);
+            for (cell* scores = scores_.data() + column * lanes; const table& letter : letter_tables_) {
+                hn::Store(shuffle(letter, low, high), tag{}, std::exchange(scores, scores + step_columns * lanes));
+            }
         }
-        look_up_all(letter_tables_, scores_.data());
     }
 
-    /// Only the first run may have an odd number of rows. A run lasts until the next is asked for.
-    [[nodiscard]] HWY_INLINE row_run<cell> first_run(std::size_t place) {
-        const std::span<const std::uint8_t> codes = queries_[place].codes;
-        return own_tables_[place].empty() ? row_run<cell>{codes, scores_.data(), codes.size()}
-                                          : own_run(place, 0, (codes.size() - 1) % run_rows + 1);
-    }
-    /// It has no rows at the query's end.
-    [[nodiscard]] HWY_INLINE row_run<cell> next_run(std::size_t place, const row_run<cell>& before) {
-        return before.end == queries_[place].codes.size() ? row_run<cell>{} : own_run(place, before.end, run_rows);
+    /// Calls `sweep` with the query's rows, of which rows[i](c) gives the scores in column c.
+    template <class function>
+    HWY_INLINE void with_rows(std::size_t place, function sweep) const {
+        if (own_tables_[place].empty()) {
+            sweep(letter_rows{queries_[place].codes, scores_.data()});
+#if HWY_TARGET == HWY_AVX3
+        } else if (__builtin_cpu_supports("avx512vbmi")) {
+            sweep(permuted_rows{own_tables_[place], indices_.data()});
+#endif
+        } else {
+            sweep(shuffled_rows{own_tables_[place], indices_.data()});
+        }
     }
 
 private:
-    static constexpr std::size_t run_rows = substitution_matrix::max_letters;
-    static_assert(run_rows % 2 == 0);
-
-    /// One row's scores, as [byte of the score][key].
-    struct alignas(16) table : std::array<std::array<std::uint8_t, 32>, sizeof(cell)> {};
     using bytes = hn::Repartition<std::uint8_t, tag>;
     using byte_per_lane = hn::Rebind<std::uint8_t, tag>;
     using columns = vectors<hn::Vec<byte_per_lane>, step_columns>;
+    static constexpr std::size_t vector_bytes = lanes * sizeof(cell);
 
     /// A letter's key is its low five bits, unless it is masked. Padding has key 0 and scores 0, which cannot raise a
     /// maximum.
+    static constexpr std::size_t keys = 32;
     static constexpr std::uint8_t stop_key = 27;
     static constexpr std::uint8_t masked_key = 28;
+    /// A column's keys index the low half of a table, its high half, and all of it.
+    static constexpr std::size_t index_kinds = 3;
+
+    /// One row's scores, as [byte of the score][key].
+    struct alignas(keys * sizeof(cell)) table : std::array<std::uint8_t, keys * sizeof(cell)> {};
+
+    struct letter_rows {
+        static constexpr bool are_looked_up = false;
+        std::span<const std::uint8_t> all;
+        const cell* scores;
+
+        HWY_INLINE auto operator[](std::size_t row) const {
+            return [first = scores + all[row] * step_columns * lanes](std::size_t column)
+                       HWY_ATTR { return hn::Load(tag{}, first + column * lanes); };
+        }
+    };
+
+    struct shuffled_rows {
+        static constexpr bool are_looked_up = true;
+        std::span<const table> all;
+        const std::uint8_t* indices;
+
+        HWY_INLINE auto operator[](std::size_t row) const {
+            return [&scores = all[row], first = indices](std::size_t column) HWY_ATTR {
+                const std::uint8_t* low = first + column * index_kinds * vector_bytes;
+                return shuffle(scores, hn::Load(bytes{}, low), hn::Load(bytes{}, low + vector_bytes));
+            };
+        }
+    };
+
+#if HWY_TARGET == HWY_AVX3
+    /// VBMI's one instruction is written out, since a Highway target for it would compile every kernel once more.
+    struct permuted_rows {
+        static constexpr bool are_looked_up = true;
+        std::span<const table> all;
+        const std::uint8_t* indices;
+
+        HWY_INLINE auto operator[](std::size_t row) const {
+            return [&scores = all[row], first = indices](std::size_t column) HWY_ATTR {
+                const auto index = hn::Load(bytes{}, first + (column * index_kinds + 2) * vector_bytes);
+                const auto entries = hn::Load(hn::FixedTag<std::uint8_t, sizeof(table)>{}, scores.data());
+                hn::Vec<tag> found;
+                asm("vpermb %g2, %1, %0" : "=v"(found.raw) : "v"(index.raw), "v"(entries.raw));
+                return found;
+            };
+        }
+    };
+#endif
 
     /// Each round moves the lowest bit of a byte's position to the top.
     static HWY_INLINE void transpose(const std::uint8_t* letters, columns& now) {
@@ -115,52 +156,38 @@ private:
         }
     }
 
-    static HWY_INLINE hn::Vec<bytes> look_up(const std::uint8_t* table, hn::Vec<bytes> low, hn::Vec<bytes> high) {
-        return hn::Or(hn::TableLookupBytesOr0(hn::LoadDup128(bytes{}, table), low),
-                      hn::TableLookupBytesOr0(hn::LoadDup128(bytes{}, table + 16), high));
+    static HWY_INLINE hn::Vec<tag> shuffle(const table& scores, hn::Vec<bytes> low, hn::Vec<bytes> high) {
+        const auto byte_at = [&](const std::uint8_t* entries) HWY_ATTR {
+            return hn::Or(hn::TableLookupBytesOr0(hn::LoadDup128(bytes{}, entries), low),
+                          hn::TableLookupBytesOr0(hn::LoadDup128(bytes{}, entries + 16), high));
+        };
+        if constexpr (sizeof(cell) == 1) {
+            return hn::BitCast(tag{}, byte_at(scores.data()));
+        } else {
+            return hn::BitCast(tag{}, hn::OddEven(byte_at(scores.data() + keys), byte_at(scores.data())));
+        }
     }
 
-    static table table_of(const score_row& row, const substitution_matrix& matrix) {
-        table made{};
-        for (const char letter : std::string_view("ABCDEFGHIJKLMNOPQRSTUVWXYZ*a")) {
-            const cell score = narrow<cell>(row[matrix.code(letter)]);
-            const int key = letter == '*' ? stop_key : letter == 'a' ? masked_key : letter % 32;
-            for (std::size_t byte = 0; byte < sizeof(cell); ++byte) {
-                made[byte][key] = static_cast<std::uint8_t>(score >> (8 * byte));
+    static aligned_vector<table> tables_of(std::span<const score_row> rows, const substitution_matrix& matrix) {
+        aligned_vector<table> made(rows.size());
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            for (const char letter : std::string_view("ABCDEFGHIJKLMNOPQRSTUVWXYZ*a")) {
+                const cell score = narrow<cell>(rows[row][matrix.code(letter)]);
+                const int key = letter == '*' ? stop_key : letter == 'a' ? masked_key : letter % 32;
+                for (std::size_t byte = 0; byte < sizeof(cell); ++byte) {
+                    made[row][byte * keys + key] = static_cast<std::uint8_t>(score >> (8 * byte));
+                }
             }
         }
         return made;
     }
 
-    /// Writes [table][column][lane].
-    HWY_INLINE void look_up_all(std::span<const table> tables, cell* HWY_RESTRICT scores) const {
-        const std::uint8_t* keys = keys_.data();
-        for (std::size_t column = 0; column < step_columns; ++column, keys += 2 * lanes * sizeof(cell)) {
-            const auto low = hn::Load(bytes{}, keys);
-            const auto high = hn::Load(bytes{}, keys + lanes * sizeof(cell));
-            for (std::size_t row = 0; row < tables.size(); ++row) {
-                auto score = look_up(tables[row].front().data(), low, high);
-                if constexpr (sizeof(cell) == 2) {
-                    score = hn::OddEven(look_up(tables[row].back().data(), low, high), score);
-                }
-                hn::Store(hn::BitCast(tag{}, score), tag{}, scores + (row * step_columns + column) * lanes);
-            }
-        }
-    }
-
-    HWY_NOINLINE row_run<cell> own_run(std::size_t place, std::size_t first, std::size_t count) {
-        cell* const scores = scores_.data() + scores_.size() / 2;
-        look_up_all(std::span(own_tables_[place]).subspan(first, count), scores);
-        return {.codes = std::span(run_codes_).first(count), .scores = scores, .end = first + count};
-    }
-
     std::span<const encoded_query> queries_;
-    std::vector<table> letter_tables_;
-    std::vector<std::vector<table>> own_tables_;  ///< for each query
-    std::array<std::uint8_t, run_rows> run_codes_{};
+    aligned_vector<table> letter_tables_;            ///< empty if no query needs them
+    std::vector<aligned_vector<table>> own_tables_;  ///< for each query
     std::uint8_t masked_from_;
-    aligned_vector<std::uint8_t> keys_;  ///< [column][half of a table][byte]
-    aligned_vector<cell> scores_;        ///< of the letters, and then of the latest run
+    aligned_vector<std::uint8_t> indices_;  ///< [column][kind][byte]
+    aligned_vector<cell> scores_;           ///< [code][column][lane]
 };
 
 }  // namespace swsearch::cpu::HWY_NAMESPACE

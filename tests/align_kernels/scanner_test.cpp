@@ -41,6 +41,35 @@ TEST_P(Scanner, AgreesWithTheReferenceForAnySchemeLengthsAndFloors) {
     }
 }
 
+/// The rows alone then decide which rungs there are and where each overflows.
+TEST_P(Scanner, ScoresOwnRowsWithScoresThatTheMatrixLacks) {
+    generator random(14);
+    const scoring_scheme scheme = blosum62();
+    const sequences letters{random.protein(1), random.protein(37), random.protein(64), random.protein(130)};
+    const auto targets = random.targets(letters, 200, 60);
+    constexpr int largest = gap_costs::largest;
+    for (const auto [lowest, highest] : std::initializer_list<score_range>{
+             {-8, 13}, {-116, 42}, {-117, 43}, {-128, 127}, {-129, 128}, {-largest, 13}, {-8, 10'000}, {-8, largest}}) {
+        SCOPED_TRACE(testing::Message() << "from " << lowest << " to " << highest);
+        std::vector<profile> queries = profiles_of(scheme, letters);
+        std::deque<std::vector<score_row>> own_rows;
+        for (const std::size_t query : {0, 1, 3}) {
+            std::vector<score_row>& rows = own_rows.emplace_back(random.rows_for(queries[query]));
+            for (std::size_t position = 0; position < rows.size(); position += 5) {
+                rows[position][random.between(0, scheme.matrix.letters() - 1)] = lowest;
+                rows[position][random.between(0, scheme.matrix.letters() - 1)] = highest;
+            }
+            queries[query] = profile(scheme, letters[query], rows);
+        }
+        for (const std::size_t count : {2, 4}) {
+            const std::vector some(queries.begin(), queries.begin() + static_cast<std::ptrdiff_t>(count));
+            const auto scores = reference_scores(some, targets);
+            expect_scores(some, targets, {}, scores);
+            expect_scores(some, targets, std::vector(count, 45), scores, 10);
+        }
+    }
+}
+
 /// On the GPU these take every number of rows per lane, with one query and with two in a register.
 TEST_P(Scanner, HandlesQueriesAroundTheSizesOfTiles) {
     generator random(1);
@@ -55,6 +84,19 @@ TEST_P(Scanner, HandlesQueriesAroundTheSizesOfTiles) {
             queries.push_back(random.relative(queries[0]).substr(0, length));
             expect_reference(scheme, queries, targets);
         }
+    }
+}
+
+/// A GPU that keeps the targets has such queries two or four times in a warp.
+TEST_P(Scanner, FindsScoresAtTheFloorOfOneOrTwoShortQueries) {
+    generator random(15);
+    for (const std::size_t length : {9, 96, 97, 192, 193, 384, 385}) {
+        SCOPED_TRACE(testing::Message() << "length " << length);
+        std::vector queries{random.protein(length)};
+        const auto targets = random.targets(queries, 300, 60);
+        expect_reference(blosum62(), queries, targets, {25});
+        queries.push_back(random.protein(length / 3));
+        expect_reference(blosum62(), queries, targets, {25, 20});
     }
 }
 
