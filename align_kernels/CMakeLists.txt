@@ -4,7 +4,7 @@ add_library(swsearch_align_kernels STATIC
     protein_matrices.cpp reference.cpp rising_floors.cpp scoring.cpp tracks.cpp
     cpu/cpu_scanner.cpp cpu/earliest_end.cpp cpu/job_plan.cpp cpu/pair_aligner.cpp cpu/simd.cpp
     cpu/thread_pool.cpp
-    cuda/pair_plan.cpp cuda/pass_plan.cpp cuda/row_table.cpp)
+    cuda/pair_plan.cpp cuda/pass_plan.cpp cuda/row_table.cpp cuda/track_layout.cpp)
 # It includes itself, once for each instruction set.
 set_source_files_properties(cpu/simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # AddressSanitizer's tests check the vector kernels. The other sanitized builds, which use clang, save that time.
@@ -18,7 +18,7 @@ target_link_libraries(swsearch_align_kernels PUBLIC Threads::Threads PRIVATE sws
 
 if(SWSEARCH_HAS_CUDA)
     target_sources(swsearch_align_kernels PRIVATE
-        cuda/gpu_scanner.cpp cuda/grid_sweeper.cpp cuda/precision.cpp
+        cuda/gpu_scanner.cpp cuda/grid_sweeper.cpp cuda/piece_store.cpp cuda/precision.cpp
         cuda/int16_bound_kernels.cu cuda/int16_kernels.cu cuda/pair_kernels.cu cuda/portable_kernels.cu
         cuda/small_kernels.cu)
     target_link_libraries(swsearch_align_kernels PUBLIC CUDA::cudart_static)

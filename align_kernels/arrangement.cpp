@@ -110,10 +110,11 @@ arrangement::arrangement(const scan_request& request, std::unique_ptr<const scor
                          piece_shape shape)
     : request_(request),
       transposed_(std::move(transposed)),
+      swapped_targets_(letters_of(request.queries)),
       queries_(profiles_of(request.targets, *transposed_)),
       floors_(queries_.size(), std::ranges::min(request.floors)),
       range_(range_of(queries_)),
-      pieces_(queries_, letters_of(request.queries), shape) {}
+      pieces_(queries_, swapped_targets_, shape) {}
 
 void arrangement::report(std::span<const scored_pair> pairs, std::vector<found_pair>& found) const {
     if (transposed_) {

@@ -19,7 +19,12 @@ public:
 
     [[nodiscard]] pass_input input() const {
         const std::size_t targets = std::min(transposed_ ? SIZE_MAX : request_.wanted, pieces_.targets());
-        return {queries_, pieces_.letters(), floors_, range_, wants_everything() ? pieces_.letters().size() : targets};
+        return {.queries = queries_,
+                .pieces = pieces_.letters(),
+                .floors = floors_,
+                .range = range_,
+                .wanted = wants_everything() ? pieces_.letters().size() : targets,
+                .lasting = request_.lasting && !transposed_ ? &request_.lasting : nullptr};
     }
     [[nodiscard]] const target_pieces& pieces() const { return pieces_; }
     /// Appends exact scores for input()'s pairs to `found`, in the request's terms.
@@ -34,6 +39,7 @@ private:
 
     scan_request request_;
     std::unique_ptr<const scoring_scheme> transposed_;  ///< if the request's targets are the queries here
+    std::vector<std::string_view> swapped_targets_;     ///< and then these are its queries
     std::vector<std::uint32_t> members_;                ///< otherwise, the request's index of each query
     std::vector<profile> queries_;
     std::vector<int> floors_;

@@ -29,7 +29,9 @@ public:
         : kernels_(std::move(kernels)), rule_(rule), forecast_(kernels_->describe()) {}
 
     void download(const scan_request& request) override {
-        arrangements_ = arrangement::of(request, kernels_->describe().pieces);
+        back_end::traits kernels = kernels_->describe();
+        kernels.pieces.is_coarse = kernels.keeps_pieces && request.lasting;
+        arrangements_ = arrangement::of(request, kernels.pieces);
         result_ = {};
         load_first_pass(arrangements_.front());
     }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <stop_token>
 #include <string_view>
@@ -21,6 +22,8 @@ struct pass_input {
     std::span<const int> floors;
     score_range range;              ///< of all queries
     std::size_t wanted = SIZE_MAX;  ///< of each query's best targets, and of each of those only the best pieces
+    const std::shared_ptr<const void>* lasting =
+        nullptr;  ///< the request's, if it has one and the pieces are its targets
 
     [[nodiscard]] const scoring_scheme& scheme() const { return queries.front().scheme(); }
 };
@@ -81,6 +84,7 @@ public:
         double most_rescored;
         /// How many cells it scores while a core of the host scores one pair's cell.
         double speed;
+        bool keeps_pieces = false;  ///< of requests that last
     };
 
     back_end() = default;

@@ -1,6 +1,7 @@
 #include "align_kernels/pieces.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace swsearch {
 
@@ -25,7 +26,12 @@ target_pieces::target_pieces(std::span<const profile> queries, std::span<const s
     for (const profile& query : queries) {
         overlap = std::max(overlap, query.longest_span());
     }
+    overlap = shape.is_coarse ? std::bit_ceil(overlap) : overlap;
     const std::size_t length = piece_length(targets, shape, overlap);
+    if (std::ranges::all_of(targets, [length](std::string_view target) { return target.size() <= length; })) {
+        whole_ = targets;
+        return;
+    }
     letters_.reserve(targets.size());
     targets_.reserve(targets.size());
     begins_.reserve(targets.size());

@@ -17,6 +17,8 @@ struct piece_shape {
     std::size_t length;
     /// Pieces that run side by side. A few long targets are cut so as to fill whole groups.
     std::size_t group;
+    /// Whether overlaps are rounded up to a power of two, so that other queries find the targets cut in the same way.
+    bool is_coarse = false;
 
     /// The length for queries whose alignments span up to `overlap` letters, if there are many letters.
     [[nodiscard]] std::size_t length_for(std::size_t overlap) const { return std::max(8 * overlap, length); }
@@ -25,20 +27,22 @@ struct piece_shape {
 /// Pieces overlap by the longest span that an alignment can have, so a target's score is the best of its pieces'.
 class target_pieces {
 public:
+    /// The list of targets must outlive this.
     target_pieces(std::span<const profile> queries, std::span<const std::string_view> targets, piece_shape shape);
 
-    [[nodiscard]] const std::vector<std::string_view>& letters() const { return letters_; }
-    [[nodiscard]] std::uint32_t target(std::uint32_t piece) const { return targets_[piece]; }
-    [[nodiscard]] std::size_t targets() const { return targets_.back() + 1; }
+    [[nodiscard]] std::span<const std::string_view> letters() const { return targets_.empty() ? whole_ : letters_; }
+    [[nodiscard]] std::uint32_t target(std::uint32_t piece) const { return targets_.empty() ? piece : targets_[piece]; }
+    [[nodiscard]] std::size_t targets() const { return targets_.empty() ? whole_.size() : targets_.back() + 1; }
     /// Whether its target has other pieces.
-    [[nodiscard]] bool is_cut(std::uint32_t piece) const {
-        return begins_[piece] != 0 || (piece + 1 < begins_.size() && begins_[piece + 1] != 0);
-    }
+    [[nodiscard]] bool is_cut(std::uint32_t piece) const { return begin(piece) != 0 || begin(piece + 1) != 0; }
     [[nodiscard]] letter_range window(std::uint32_t piece) const {
-        return {.begin = begins_[piece], .end = static_cast<std::uint32_t>(begins_[piece] + letters_[piece].size())};
+        return {.begin = begin(piece), .end = static_cast<std::uint32_t>(begin(piece) + letters()[piece].size())};
     }
 
 private:
+    [[nodiscard]] std::uint32_t begin(std::uint32_t piece) const { return piece < begins_.size() ? begins_[piece] : 0; }
+
+    std::span<const std::string_view> whole_;  ///< the targets, if none is cut; otherwise the rest are filled
     std::vector<std::string_view> letters_;
     std::vector<std::uint32_t> targets_;
     std::vector<std::uint32_t> begins_;

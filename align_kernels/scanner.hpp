@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <stdexcept>
 #include <stop_token>
@@ -24,6 +25,8 @@ struct scan_request {
     /// A pair may be left out if this many other targets score higher with its query, and a window if another of its
     /// pair does. At least 1. With `everything`, nothing is.
     std::size_t wanted = everything;
+    /// If set, the targets will come again, and stay where and as they are while this lives. A scanner may keep them.
+    std::shared_ptr<const void> lasting{};
 
     [[nodiscard]] const scoring_scheme& scheme() const { return queries.front().scheme(); }
 };

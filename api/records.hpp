@@ -4,12 +4,11 @@
 #include <cstddef>
 #include <span>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "io/sequences.hpp"
 
-namespace swsearch {
+namespace swsearch::api {
 
 /// Empty sequences make no records, but the caller counts them.
 class record_numbers {
@@ -24,8 +23,14 @@ private:
     std::vector<std::size_t> records_before_;
 };
 
-/// Each record's header is its index. Throws std::invalid_argument, which names the `kind`, for a bad sequence.
-[[nodiscard]] std::pair<io::sequence_chunk, record_numbers> view_records(std::span<const std::string_view> sequences,
-                                                                         std::string_view kind, std::size_t longest);
+struct numbered_records {
+    io::sequence_chunk records;
+    record_numbers numbers;
+};
 
-}  // namespace swsearch
+/// Without `headers`, each record's is its index. Throws std::invalid_argument, which names the `kind`, for a bad
+/// sequence.
+[[nodiscard]] numbered_records view_records(std::span<const std::string_view> sequences, std::string_view kind,
+                                            std::size_t longest, std::span<const std::string_view> headers = {});
+
+}  // namespace swsearch::api

@@ -1,4 +1,4 @@
-// Exact Smith-Waterman search of sequences in memory. It finds what the swsearch program does.
+// Exact Smith-Waterman search of sequences in memory or in files. It finds what the swsearch program does.
 // Everything here throws std::invalid_argument for a bad option or sequence, and std::runtime_error for any other
 // failure.
 #pragma once
@@ -6,9 +6,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
+#include <stdexcept>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -28,6 +31,40 @@ enum class hardware : std::uint8_t {
 
 /// May be called on any thread.
 using warning_handler = std::function<void(const std::string&)>;
+
+/// Such as "0.2.0".
+[[nodiscard]] std::string_view version();
+
+/// A file that is bad, or that the system could not read or write.
+struct file_error : std::runtime_error {
+    file_error(const std::string& message, int system_code) : std::runtime_error(message), code(system_code) {}
+
+    int code;  ///< errno, or 0 if the contents are at fault
+};
+
+struct out_of_memory : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// The caller asked for a stop.
+struct stopped : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// The program's options, by their long names without the two dashes, with values as typed. A flag is "true" or
+/// "false".
+using named_options = std::map<std::string, std::string>;
+
+enum class scope : std::uint8_t { engine, database, search };
+
+/// What takes the option of that name. None if there is no such option, or only the program has it.
+[[nodiscard]] std::optional<scope> scope_of(std::string_view name);
+
+struct progress {
+    std::size_t round;
+    std::size_t rounds;           ///< at most
+    std::optional<double> share;  ///< of the round; not known for a pipe
+};
 
 /// What is not set is inferred, or takes the program's default.
 struct options {
@@ -51,6 +88,21 @@ struct options {
     double min_identity = 0;
     double min_query_cover = 0;
     double min_target_cover = 0;
+    named_options named{};  ///< any of a search's, such as {"iterations", "3"}; they go before the members above
+    std::stop_token stop{};
+    std::function<void(const progress&)> on_progress{};  ///< may be called on any thread
+};
+
+struct record {
+    std::string header;  ///< its first word is the ID
+    std::string letters;
+};
+
+/// What is known of a sequence apart from its letters.
+struct label {
+    std::string id;
+    std::string title;  ///< as in the column stitle
+    std::size_t length;
 };
 
 /// One sequence's part in a hit, as BLAST+ would print it.
@@ -70,19 +122,59 @@ struct hit {
     double evalue;
 };
 
-/// Targets in memory, for any number of searches. Sequences hold letters and '*'; an empty one has no hits.
-/// It never changes, and copies share it.
+/// A hit with all that the program's table has.
+struct full_hit : hit {
+    label target_label;
+    std::size_t identities;
+    std::size_t positives;
+    std::size_t mismatches;
+    std::size_t gap_opens;
+    std::size_t gaps;
+};
+
+struct score_matrix {
+    std::size_t targets;
+    std::size_t queries;
+    std::vector<int> scores;  ///< [target][query]
+};
+
+/// Queries with names, or profiles. It never changes, and copies share it.
+class query_set {
+public:
+    [[nodiscard]] static query_set own(std::vector<record> records);
+    /// As the program's --query and --profile read them.
+    [[nodiscard]] static query_set load(const std::vector<std::string>& paths, const warning_handler& warn = {});
+    [[nodiscard]] static query_set load_profiles(const std::vector<std::string>& paths,
+                                                 const warning_handler& warn = {});
+
+    [[nodiscard]] std::vector<label> labels() const;
+
+private:
+    friend class engine;
+    struct contents;
+
+    explicit query_set(std::shared_ptr<const contents> shared) : contents_(std::move(shared)) {}
+
+    std::shared_ptr<const contents> contents_;
+};
+
+/// Targets, for any number of searches. Sequences hold letters and '*'; an empty one has no hits.
+/// It never changes, and copies share it. An engine keeps one that is in memory on its GPUs, as far as it fits.
 class database {
 public:
     /// The letters must outlive the database.
     [[nodiscard]] static database view(std::span<const std::string_view> sequences);
     [[nodiscard]] static database own(std::vector<std::string> sequences);
+    [[nodiscard]] static database own_records(std::vector<record> records);
     /// Reads any files that the program takes, as one. Records without residues are left out, with a warning.
     /// A file that cannot be read or parsed is a std::runtime_error.
-    [[nodiscard]] static database load(const std::vector<std::string>& paths, const warning_handler& warn = {});
+    [[nodiscard]] static database load(const std::vector<std::string>& paths, const warning_handler& warn = {},
+                                       const named_options& named = {}, const std::stop_token& stop = {});
+    /// The same, but each search reads the files anew, so they may be of any size. It has no size() or header().
+    [[nodiscard]] static database stream(const std::vector<std::string>& paths, const named_options& named = {});
 
     [[nodiscard]] std::size_t size() const;
-    /// Empty unless the target came from a file.
+    /// Empty if the target came without one.
     [[nodiscard]] std::string_view header(std::size_t index) const;
 
 private:
@@ -101,13 +193,26 @@ public:
     /// The devices open in the background, so a GPU that is not usable fails the searches. `threads` defaults to the
     /// cores that the process may use.
     explicit engine(hardware devices = hardware::automatic, std::optional<int> threads = {});
+    /// With the program's options for hardware, such as {"devices", "0,1"}.
+    [[nodiscard]] static engine open(const named_options& named);
 
     /// Hits come query by query, the best first.
     [[nodiscard]] std::vector<hit> search(std::span<const std::string_view> queries, const database& targets,
                                           const options& chosen = {}) const;
+    /// The same for queries with names, or profiles.
+    [[nodiscard]] std::vector<full_hit> find(const query_set& queries, const database& targets,
+                                             const options& chosen = {}) const;
+    /// Every pair's raw score. No limit on hits applies.
+    [[nodiscard]] score_matrix score(const query_set& queries, const database& targets,
+                                     const options& chosen = {}) const;
+    /// Writes a file as the program's --out and --outfmt do.
+    void write(const std::string& path, const std::string& format, const query_set& queries, const database& targets,
+               const options& chosen = {}) const;
 
 private:
     struct hardware_state;
+
+    explicit engine(std::shared_ptr<hardware_state> state) : state_(std::move(state)) {}
 
     std::shared_ptr<hardware_state> state_;
 };

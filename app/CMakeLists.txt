@@ -1,6 +1,6 @@
 add_library(swsearch_app STATIC
-    blast_commands.cpp blast_spellings.cpp command_line.cpp console.cpp option_values.cpp path_checks.cpp program.cpp
-    run_search.cpp search_words.cpp signals.cpp summary.cpp)
+    a3m_folder.cpp blast_commands.cpp blast_spellings.cpp command_line.cpp console.cpp program.cpp run_search.cpp
+    signals.cpp summary.cpp)
 target_link_libraries(swsearch_app
     PUBLIC swsearch_hosts swsearch_search swsearch_fmt
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
@@ -16,7 +16,7 @@ install(TARGETS swsearch COMPONENT program)
 set(blast_folder libexec/swsearch/blast)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/blast ${CMAKE_CURRENT_BINARY_DIR}/installed)
 file(RELATIVE_PATH to_program ${CMAKE_INSTALL_PREFIX}/${blast_folder} ${CMAKE_INSTALL_FULL_BINDIR}/swsearch)
-foreach(name blastp blastn blastx tblastn)
+foreach(name blastp blastn blastx tblastn psiblast)
     file(CREATE_LINK ../swsearch ${PROJECT_BINARY_DIR}/blast/${name} SYMBOLIC)
     file(CREATE_LINK ${to_program} ${CMAKE_CURRENT_BINARY_DIR}/installed/${name} SYMBOLIC)
 endforeach()

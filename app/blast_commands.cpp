@@ -3,67 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
-#include "app/option_values.hpp"
+#include "search/options/option_values.hpp"
+#include "search/options/tasks.hpp"
+#include "search/usage_error.hpp"
 
 namespace swsearch::app {
 namespace {
-
-struct blast_task {
-    std::string_view name;
-    std::string_view mode;
-    std::string_view matrix{}, reward{}, penalty{};
-    std::string_view gap_open{}, gap_extend{};
-    std::string_view word_size{};  ///< only where it changes the answer
-};
-
-constexpr auto blast_tasks = std::to_array<blast_task>({
-    {"blastp", "blastp"},
-    {"blastp-fast", "blastp"},
-    {"blastp-short", "blastp", "PAM30"},
-    {"blastx", "blastx"},
-    {"blastx-fast", "blastx"},
-    {"tblastn", "tblastn"},
-    {"tblastn-fast", "tblastn"},
-    {"blastn", "blastn"},
-    {"dc-megablast", "blastn"},
-    {"blastn-short", "blastn", "", "1", "-3"},
-    {"megablast", "blastn", "", "1", "-2", "0", "0", "28"},
-});
-
-void fill_in(std::string& word, std::string_view usual) {
-    if (word.empty()) {
-        word = usual;
-    }
-}
-
-void apply_task(search_words& words) {
-    std::vector<std::string_view> names;
-    for (const blast_task& task : blast_tasks) {
-        if (!words.mode.empty() && words.mode != task.mode) {
-            continue;
-        }
-        names.push_back(task.name);
-        if (task.name != words.task) {
-            continue;
-        }
-        words.mode = task.mode;
-        if (words.matrix.empty()) {
-            fill_in(words.matrix, task.matrix);
-            fill_in(words.reward, task.reward);
-            fill_in(words.penalty, task.penalty);
-            fill_in(words.gap_open, task.gap_open);
-            fill_in(words.gap_extend, task.gap_extend);
-        }
-        fill_in(words.word_size, task.word_size);
-        if (task.word_size.empty()) {
-            words.word_size.clear();
-        }
-        return;
-    }
-    throw usage_error(fmt::format("--task: '{}' is not one of {}", words.task, fmt::join(names, ", ")));
-}
 
 /// SEG and DUST take yes, no, or their three parameters.
 bool is_filter_on(std::string_view option, const std::string& value, bool usual) {
@@ -102,47 +48,43 @@ io::report_style settle_counts(search_words& words) {
 
 }  // namespace
 
-std::optional<io::search_mode> blast_program_named(std::string_view name) {
-    using enum io::search_mode;
-    for (const io::search_mode mode : {blastp, blastn, blastx, tblastn}) {
-        if (name == io::name_of(mode)) {
-            return mode;
-        }
-    }
-    return std::nullopt;
+bool is_blast_program(std::string_view name) {
+    return name == "blastp" || name == "blastn" || name == "blastx" || name == "tblastn" || name == "psiblast";
 }
 
-search_words blast_defaults(io::search_mode program) {
+search_words blast_defaults(std::string_view program) {
     search_words words;
     words.blast_program = program;
-    words.mode = io::name_of(program);
-    words.task = program == io::search_mode::blastn ? "megablast" : words.mode;
+    words.mode = program == "psiblast" ? "blastp" : program;
+    words.task = program == "blastn" ? "megablast" : words.mode;
     words.format = "0";
     words.max_alignments = "all";
     words.rank = "evalue";
     return words;
 }
 
-std::string blast_version(io::search_mode program) {
+std::string blast_version(std::string_view program) {
     const std::string_view version = io::blast_interface_version;
-    return fmt::format("{}: {}\n Package: blast {}, build swsearch " SWSEARCH_VERSION, io::name_of(program), version,
+    return fmt::format("{}: {}\n Package: blast {}, build swsearch " SWSEARCH_VERSION, program, version,
                        version.substr(0, version.find('+')));
 }
 
-std::string blast_description(io::search_mode program) {
+std::string blast_description(std::string_view program) {
     return fmt::format("DESCRIPTION\n   swsearch " SWSEARCH_VERSION ", an exact search with the interface of {} {}\n",
-                       io::name_of(program), io::blast_interface_version);
+                       program, io::blast_interface_version);
 }
 
 io::report_style apply_blast_habits(search_words& words) {
-    if (!words.task.empty()) {
-        apply_task(words);
-    }
-    if (!words.blast_program) {
+    apply_task(words);
+    if (!words.is_blast()) {
         return {};
     }
-    if (words.queries.empty()) {
+    if (words.queries.empty() && words.profiles.empty()) {
         words.queries = {"-"};
+    }
+    // BLAST+ takes 0 for as many rounds as convergence needs.
+    if (words.iterations == "0") {
+        words.iterations = std::to_string(allowed::rounds.most);
     }
     words.quiet = true;
     words.composition = wants_composition(words) || words.composition;

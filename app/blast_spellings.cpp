@@ -33,7 +33,7 @@ constexpr std::string_view same_in_blast_commands =
 constexpr std::string_view heuristic_flags = "no_greedy use_sw_tback";
 constexpr std::string_view heuristic_options =
     "threshold window_size xdrop_ungap xdrop_gap xdrop_gap_final off_diagonal_range template_type template_length "
-    "soft_masking use_index index_name mt_mode";
+    "soft_masking use_index index_name mt_mode gap_trigger";
 
 }  // namespace
 
@@ -42,13 +42,18 @@ std::vector<std::string> respell_blast_options(const std::vector<std::string>& w
                                                      {"num_threads", "--threads"},
                                                      {"perc_identity", "--min-identity"},
                                                      {"qcov_hsp_perc", "--min-query-cover"},
-                                                     {"min_raw_gapped_score", "--min-score"}};
+                                                     {"min_raw_gapped_score", "--min-score"},
+                                                     {"num_iterations", "--iterations"},
+                                                     {"inclusion_ethresh", "--inclusion-evalue"},
+                                                     {"in_msa", "--profile"}};
     // What swsearch does not do, with the values that turn it off.
     const std::map<std::string, std::string> only_off{{"seg", "no"},
                                                       {"dust", "no"},
                                                       {"comp_based_stats", "0 F f"},
                                                       {"sum_stats", "false f F no 0"},
-                                                      {"max_intron_length", "0"}};
+                                                      {"max_intron_length", "0"},
+                                                      {"pseudocount", "0"},
+                                                      {"msa_master_idx", "1"}};
 
     std::vector<std::string> ours;
     for (auto word = words.begin(); word != words.end(); ++word) {

@@ -16,6 +16,7 @@ namespace swsearch::app {
 
 struct search_command {
     std::vector<std::string> query_paths;
+    bool queries_are_alignments;
     database_choice database;
     search_settings settings;
     std::string format_name;                          ///< and its style

@@ -58,6 +58,14 @@ void console::note(const std::string& message) {
     }
 }
 
+void console::begin_round(std::size_t number, std::size_t most, std::size_t queries) {
+    const std::string round = fmt::format("round {}/{}: ", number, most);
+    note(fmt::format("{}{} {}", round, queries, queries == 1 ? "query" : "queries"));
+    const std::scoped_lock lock(mutex_);
+    round_ = round;
+    last_progress_ = 0;
+}
+
 void console::progress(std::optional<double> share, std::uint64_t cells, double seconds) {
     const std::scoped_lock lock(mutex_);
     if (quiet_ || seconds - last_progress_ < (draws_bar_ ? seconds_between_bars : seconds_between_lines)) {
@@ -66,10 +74,10 @@ void console::progress(std::optional<double> share, std::uint64_t cells, double 
     last_progress_ = seconds;
     const double gcups = static_cast<double>(cells) / seconds / 1e9;
     const double done = std::min(share.value_or(0), 1.0);
-    const std::string text = done > 0
-                                 ? fmt::format("{:.0f}% done, {:.1f} GCUPS, {} left", 100 * done, gcups,
-                                               clock_time(seconds / done - seconds))
-                                 : fmt::format("{:.3g} cells done, {:.1f} GCUPS", static_cast<double>(cells), gcups);
+    const std::string text =
+        round_ + (done > 0 ? fmt::format("{:.0f}% done, {:.1f} GCUPS, {} left", 100 * done, gcups,
+                                         clock_time(seconds / done - seconds))
+                           : fmt::format("{:.3g} cells done, {:.1f} GCUPS", static_cast<double>(cells), gcups));
     if (draws_bar_) {
         print(
             fmt::format("[{:<{}}] {}", std::string(static_cast<std::size_t>(done * bar_width), '#'), bar_width, text));

@@ -22,6 +22,7 @@ public:
     void warn(const std::string& message) override;
     void note(const std::string& message) override;
     void progress(std::optional<double> share, std::uint64_t cells, double seconds) override;
+    void begin_round(std::size_t number, std::size_t most, std::size_t queries) override;
 
 private:
     void print(std::string_view text);
@@ -31,6 +32,7 @@ private:
     std::mutex mutex_;
     bool bar_shown_ = false;
     double last_progress_ = 0;
+    std::string round_;  ///< what progress starts with
 };
 
 }  // namespace swsearch::app

@@ -11,12 +11,12 @@
 #include "app/command_line.hpp"
 #include "app/console.hpp"
 #include "app/guarded_output.hpp"
-#include "app/path_checks.hpp"
 #include "app/run_search.hpp"
 #include "app/signals.hpp"
 #include "search/aids.hpp"
 #include "search/database/file_database.hpp"
 #include "search/engine/workers.hpp"
+#include "search/options/path_checks.hpp"
 
 namespace swsearch::app {
 namespace {

@@ -1,24 +1,23 @@
 #include "app/run_search.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <optional>
 
+#include "app/a3m_folder.hpp"
 #include "app/console.hpp"
 #include "app/guarded_output.hpp"
-#include "app/path_checks.hpp"
 #include "app/summary.hpp"
 #include "io/error.hpp"
-#include "io/file_watch.hpp"
-#include "io/text.hpp"
 #include "search/database/file_database.hpp"
 #include "search/hosts/cluster.hpp"
+#include "search/options/path_checks.hpp"
 #include "search/resume/checkpoint.hpp"
-#include "search/search.hpp"
-#include "search/sinks/report_sink.hpp"
+#include "search/sinks/file_output.hpp"
 
 namespace swsearch::app {
 namespace {
@@ -57,26 +56,14 @@ void check_before_pipes(const search_command& asked, const database& targets, en
     }
 }
 
-search_summary search_into(io::output_file& out, const search_command& asked, engine& machine, const database& targets,
-                           const search_aids& aids) {
-    const query_set queries = read_queries(asked.query_paths, aids.listener);
-    if (asked.report) {
-        report_sink report(asked.report, fmt::format("{}", fmt::join(asked.database.names, " ")), out,
-                           machine.threads());
-        return search(machine, targets, queries, asked.settings, report, aids);
-    }
-    const bool is_matrix = io::split_words(asked.format_name).front() == "npy";
-    const auto scores = is_matrix ? io::score_matrix(out) : io::score_lines(out);
-    return score_all(machine, targets, queries, asked.settings, *scores, aids);
-}
-
 }  // namespace
 
 void run_search(const search_command& asked, const std::vector<scheduling::channel*>& helpers) {
     const auto begin = scheduling::clock::now();
     console messages(asked.quiet, asked.output_path == "-" && ::isatty(STDOUT_FILENO) != 0);
     // All files are tried first, so that a bad path does not cost a search.
-    guarded_output out(asked.output_path);
+    const std::optional<a3m_folder> folder = a3m_folder::of(asked);
+    guarded_output out(folder ? folder->whole() : asked.output_path);
     std::optional<guarded_output> stats = output_if_named(asked.stats_path);
     std::optional<guarded_output> trace = output_if_named(asked.trace_path);
 
@@ -85,9 +72,8 @@ void run_search(const search_command& asked, const std::vector<scheduling::chann
     std::optional<cluster> hosts;
     std::optional<checkpoint> saved;
     std::optional<stop_signals> signals;
-    const io::file_watch query_files(asked.query_paths);
     scheduling::timeline events;
-    search_aids aids{.listener = messages, .trace = trace ? &events : nullptr, .query_files = &query_files};
+    search_aids aids{.listener = messages, .trace = trace ? &events : nullptr};
     if (!asked.checkpoint_folder.empty()) {
         aids.interrupt = signals.emplace().token();
         aids.saved =
@@ -105,12 +91,23 @@ void run_search(const search_command& asked, const std::vector<scheduling::chann
     engine machine(hosts ? hosts->own_devices() : asked.devices, hosts ? &*hosts : nullptr);
     check_before_pipes(asked, *targets, machine, messages);
 
-    const search_summary summary = search_into(saved ? saved->output() : out.file(), asked, machine, *targets, aids);
-    if (saved) {
-        out.file().commit_from(saved->output());
-        saved->remove();
+    const query_set queries =
+        (asked.queries_are_alignments ? read_aligned_queries : read_queries)(asked.query_paths, messages);
+    if (folder) {
+        folder->require_names(queries, asked.query_paths);
+        folder->require_names(queries, files.files());
+    }
+    io::output_file& written = saved ? saved->output() : out.file();
+    const search_summary summary =
+        search_into({written, asked.format_name, asked.report, fmt::format("{}", fmt::join(asked.database.names, " "))},
+                    machine, *targets, queries, asked.settings, aids);
+    if (folder) {
+        folder->divide(saved ? written.name() : written.temporary_path());
     } else {
-        out.file().commit();
+        saved ? out.file().commit_from(written) : written.commit();
+    }
+    if (saved) {
+        saved->remove();
     }
 
     std::string failures = trace ? write_side_file(*trace, events.json()) : "";
@@ -119,7 +116,8 @@ void run_search(const search_command& asked, const std::vector<scheduling::chann
             write_side_file(*stats, summary_json(summary, scheduling::seconds(scheduling::clock::now() - begin)));
     }
     if (!failures.empty()) {
-        throw std::runtime_error(failures + "the result itself is complete, in " + out.file().name());
+        throw std::runtime_error(failures + "the result itself is complete, in " +
+                                 (folder ? asked.output_path : out.file().name()));
     }
     messages.note(summary_line(summary));
 }

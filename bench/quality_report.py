@@ -58,7 +58,7 @@ def draw_sensitivity(axes: matplotlib.axes.Axes, title: str, results: list[Resul
     axes.set(xlim=(RATES[0], STEPS[-1]), xscale="log", xlabel="false pairs a query", ylabel="true pairs")
     axes.yaxis.set_major_formatter("{x:,.0f}")
     axes.set_title(f"{title}: higher is more sensitive", loc="left")
-    axes.legend(loc="upper left", frameon=False)
+    axes.legend(loc="lower right", frameon=False)
 
 
 def draw_calibration(axes: matplotlib.axes.Axes, results: list[Result]) -> None:

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "io/sequences.hpp"
 #include "io/text.hpp"
 
 namespace swsearch::io {
@@ -115,6 +116,11 @@ bool is_labelled_oligo(const piece_list& pieces, auto is_label) {
 
 bool is_listed(std::string_view word, std::string_view list) {
     return list.find(std::string(" ").append(word).append(" ")) != std::string_view::npos;
+}
+
+bool is_annotation(std::string_view header) {
+    return header.size() > 2 && header[2] == '_' &&
+           is_listed(id_of(header), " aa_dssp aa_pred sa_dssp ss_conf ss_dssp ss_pred ");
 }
 
 bool has_run_of_residues(std::string_view line) {

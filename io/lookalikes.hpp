@@ -10,6 +10,9 @@ namespace swsearch::io {
 /// The list has a space before and after each word.
 [[nodiscard]] bool is_listed(std::string_view word, std::string_view list);
 
+/// HH-suite writes secondary structure and its confidence as if they were sequences.
+[[nodiscard]] bool is_annotation(std::string_view header);
+
 /// Whether the line has a run of letters that can be no word.
 [[nodiscard]] bool has_run_of_residues(std::string_view line);
 

@@ -57,18 +57,44 @@ bool all_residues_at_length(std::string_view text) {
     return true;
 }
 
-/// Without `checked`, it touches only the table of lengths.
-sequence_chunk load_block(const input_file& file, std::uint64_t position, packed::block_header header, bool checked) {
+/// Some bytes of a file, and what keeps them.
+using held_bytes = std::pair<std::string_view, std::shared_ptr<const void>>;
+
+held_bytes map_bytes(const input_file& file, std::uint64_t position, std::size_t count) {
     const std::size_t lead = position % ::sysconf(_SC_PAGESIZE);
-    const std::size_t length = lead + header.bytes;
+    const std::size_t length = lead + count;
     void* memory =
         ::mmap(nullptr, length, PROT_READ, MAP_SHARED, file.descriptor(), static_cast<off_t>(position - lead));
     if (memory == MAP_FAILED) {
         throw_errno(file.name(), "cannot map");
     }
+    return {{static_cast<const char*>(memory) + lead, count},
+            {memory, [length](void* mapped) { ::munmap(mapped, length); }}};
+}
+
+held_bytes copy_bytes(const input_file& file, std::uint64_t position, std::size_t count) {
+    const auto copy = std::make_shared<std::string>(count, '\0');
+    for (std::size_t done = 0; done < count;) {
+        const ssize_t more =
+            ::pread(file.descriptor(), copy->data() + done, count - done, static_cast<off_t>(position + done));
+        if (more > 0) {
+            done += more;
+        } else if (more == 0) {
+            throw error(file.name(), "the file became shorter while it was in use");
+        } else if (errno != EINTR) {
+            throw_errno(file.name(), "cannot read");
+        }
+    }
+    return {*copy, copy};
+}
+
+/// Without `checked`, it touches only the table of lengths.
+sequence_chunk load_block(const input_file& file, std::uint64_t position, packed::block_header header, bool checked,
+                          bool maps) {
+    const held_bytes held = (maps ? map_bytes : copy_bytes)(file, position, header.bytes);
+    const std::string_view block = held.first;
     sequence_chunk chunk;
-    chunk.storage.emplace_back(memory, [length](void* mapped) { ::munmap(mapped, length); });
-    const std::string_view block(static_cast<const char*>(memory) + lead, header.bytes);
+    chunk.storage.push_back(held.second);
     if (checked && packed::checksum(block, position) != header.checksum) {
         refuse(file, position, "a block does not match its checksum");
     }
@@ -158,7 +184,7 @@ private:
             const packed::block_header header = header_at(*file_, position_);
             coming_.push_back(std::async(std::launch::async, [this, header, position = position_] {
                 const bool checked = !options_.outline || header.records == 0;
-                sequence_chunk block = load_block(*file_, position, header, checked);
+                sequence_chunk block = load_block(*file_, position, header, checked, options_.maps);
                 if (!checked) {
                     block.unchecked = {{options_.file, position, header.checksum, 0, header.records}};
                 }
@@ -199,7 +225,7 @@ sequence_chunk load_packed_block(const input_file& file, const stored_records& r
     if (header.checksum != records.checksum) {
         throw error(file.name(), "the file has changed, or differs from host to host");
     }
-    return load_block(file, records.block, header, true);
+    return load_block(file, records.block, header, true, true);
 }
 
 std::unique_ptr<sequence_reader> open_packed_database(std::unique_ptr<input_file> file, reader_options options) {

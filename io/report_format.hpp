@@ -68,6 +68,7 @@ struct report_needs {
     bool distinct_names = false;  ///< whether no two queries, and no two targets with hits, may share an ID
     bool pair_coverage = false;
     bool closes_every_shard = false;  ///< or else only the last, so that they can be concatenated
+    bool query_columns = false;       ///< whether each of a query's letters must be a column, and so not translated
 };
 
 class report_format {
@@ -115,5 +116,6 @@ enum class table_kind : std::uint8_t { plain, commented, comma_separated };
 [[nodiscard]] std::unique_ptr<report_format> bam_format();
 [[nodiscard]] std::unique_ptr<report_format> paf_format();
 [[nodiscard]] std::unique_ptr<report_format> jsonl_format();
+[[nodiscard]] std::unique_ptr<report_format> a3m_format();
 
 }  // namespace swsearch::io

@@ -28,6 +28,8 @@ namespace swsearch::io {
 struct chunk_limits {
     std::size_t sequences = 8192;
     std::size_t bytes = std::size_t{8} << 20U;  ///< of residues and headers
+
+    bool operator==(const chunk_limits&) const = default;
 };
 
 /// Where some consecutive records lie in a packed file.
@@ -86,6 +88,8 @@ struct reader_options {
     std::uint64_t file = 0;
     /// Ends a wait for a silent pipe, with an error.
     std::stop_token stop{};
+    /// Whether a packed file is mapped, or copied. If a mapped one is cut short, the process gets SIGBUS.
+    bool maps = true;
 };
 
 class sequence_reader {

@@ -16,12 +16,6 @@
 namespace swsearch::io {
 namespace {
 
-/// HH-suite writes secondary structure and its confidence as if they were sequences.
-bool is_annotation(std::string_view header) {
-    return header.size() > 2 && header[2] == '_' &&
-           is_listed(id_of(header), " aa_dssp aa_pred sa_dssp ss_conf ss_dssp ss_pred ");
-}
-
 bool is_pir_header(std::string_view line) {
     return line.size() > 4 && line[3] == ';' && is_listed(line.substr(1, 2), " D1 DC DL F1 N1 N3 P1 RC RL XX ");
 }

@@ -7,7 +7,7 @@ _swsearch() {
         --strand) choices="both plus minus" ;;
         --task) choices="blastp blastp-short blastn blastn-short megablast dc-megablast blastx tblastn" ;;
         --rank) choices="score evalue" ;;
-        --outfmt) choices="0 5 6 7 10 15 sam bam paf jsonl scores npy" ;;
+        --outfmt) choices="0 5 6 7 10 15 sam bam paf a3m jsonl scores npy" ;;
         --devices) choices="auto gpu cpu" ;;
         --simd) choices="avx512 avx2 sse4 neon" ;;
         --gpu-arithmetic) choices="auto int16 half int32" ;;
@@ -17,7 +17,7 @@ _swsearch() {
                 [[ ${COMP_WORDS[1]} == makedb ]] && subcommand=(makedb)
                 choices=$("$1" "${subcommand[@]}" --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]*' | sort -u)
             elif ((COMP_CWORD == 1)); then
-                choices="blastp blastn blastx tblastn makedb devices"
+                choices="blastp blastn blastx tblastn psiblast makedb devices"
             fi
             ;;
     esac

@@ -26,10 +26,18 @@ install_packages() {
 build_packages=(g++ cmake ninja-build libhwy-dev libcli11-dev libfmt-dev nlohmann-json3-dev libxxhash-dev
     libarchive-dev zlib1g-dev libdeflate-dev libbz2-dev liblzma-dev libzstd-dev libseqan3-dev)
 # shellcheck disable=SC2034  # for the scripts that source this
-test_packages=(libgtest-dev libgmock-dev python3-matplotlib python3-biopython python3-numpy samtools
-    emboss-test libbio-perl-perl ncbi-blast+ proteinortho libopenmpi-dev openmpi-bin)
+test_packages=(libgtest-dev libgmock-dev python3-matplotlib python3-biopython python3-numpy python3-dev python3-venv
+    samtools emboss-test libbio-perl-perl ncbi-blast+ proteinortho hhsuite libopenmpi-dev openmpi-bin)
 # shellcheck disable=SC2034
 clang_packages=(clang-22 libclang-rt-22-dev libomp-22-dev)
+
+# Makes build/venv, for which the options that follow build the Python package.
+make_venv() {
+    /usr/bin/python3 -m venv --system-site-packages build/venv
+    build/venv/bin/pip install --quiet -r tests/python/requirements.txt "$@"
+}
+# shellcheck disable=SC2034
+python_options=(-DSWSEARCH_PYTHON=ON "-DPython_EXECUTABLE=$PWD/build/venv/bin/python")
 
 # Builds build/swsearch. Arguments go to CMake.
 build() {

@@ -7,9 +7,9 @@ cmake --preset fuzz --log-level=WARNING
 cmake --build --preset fuzz
 seconds=${1:-600}
 names=("${@:2}")
-((${#names[@]} > 0)) || names=(sequences matrix packed checkpoint format blast)
+((${#names[@]} > 0)) || names=(sequences alignments matrix packed checkpoint format blast)
 
-mkdir -p build/fuzz/corpus/{sequences,matrix,packed,checkpoint,format,blast}
+mkdir -p build/fuzz/corpus/{packed,checkpoint}
 cp -r tests/fuzz/seeds/* build/fuzz/corpus
 cp tests/stored/checkpoint-1/*.state build/fuzz/corpus/checkpoint
 for codec in gzip bzip2 xz zstd; do

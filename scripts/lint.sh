@@ -2,24 +2,24 @@
 # Checks the format of all code and runs the linters.
 source "$(dirname "$0")/common.sh"
 
-install_packages "${build_packages[@]}" "${test_packages[@]}" git clang-format-22 clang-tidy-22 libomp-22-dev shellcheck python3-venv
+install_packages "${build_packages[@]}" "${test_packages[@]}" git clang-format-22 clang-tidy-22 libomp-22-dev shellcheck
 files() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
 files '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs clang-format-22 --dry-run --Werror
 files '*.sh' '*.sbatch' '*.bash' .ci/run | xargs shellcheck --external-sources --shell=bash --source-path=SCRIPTDIR
 
-python3 -m venv build/venv
-build/venv/bin/pip install --quiet ruff==0.14.0 mypy==1.18.2 matplotlib==3.10.7
+make_venv ruff==0.14.0 mypy==1.18.2 matplotlib==3.10.7 pillow==11.3.0 pandas-stubs==2.2.3.250527 \
+    types-tqdm==4.67.0.20250809
 build/venv/bin/ruff format --check
 build/venv/bin/ruff check
-build/venv/bin/mypy --strict bench
+build/venv/bin/mypy --strict bench python/swsearch
 
 PATH=$PATH:/usr/local/cuda/bin
 # Most of clang-tidy's time goes to library headers, so it gets each target's sources joined. The analyzer follows the
 # sources that a file includes only if its path has this word in it.
 folder=build/UnifiedSource
 cmake --preset release --log-level=WARNING -B $folder -DSWSEARCH_TESTS=ON -DCMAKE_UNITY_BUILD=ON \
-    -DCMAKE_UNITY_BUILD_BATCH_SIZE=16
+    -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 "${python_options[@]}"
 tidy=(clang-tidy-22 --quiet)
 # clang cannot parse SeqAn3, which two small files include.
 sources=$(files '*.cpp' ':!io/bam_codec.cpp' ':!tests/support/seqan3_oracle.cpp' ':!examples')

@@ -3,5 +3,7 @@
 source "$(dirname "$0")/common.sh"
 
 install_packages "${test_packages[@]}"
-build -DSWSEARCH_TESTS=ON "$@"
+# shellcheck disable=SC2119  # no further packages
+make_venv
+build -DSWSEARCH_TESTS=ON "${python_options[@]}" "$@"
 ctest --preset release --parallel "$(nproc)"

@@ -4,6 +4,9 @@ add_library(swsearch_search STATIC
     database/file_database.cpp database/loaded_database.cpp
     engine/cores.cpp engine/engine.cpp engine/workers.cpp
     $<IF:$<BOOL:${SWSEARCH_HAS_CUDA}>,engine/gpu_worker.cpp,engine/no_gpu_worker.cpp>
+    options/option_table.cpp options/option_values.cpp options/path_checks.cpp options/search_words.cpp
+    options/tasks.cpp
+    profiles/column_counts.cpp profiles/profile_maker.cpp profiles/rounds.cpp
     query/batches.cpp query/frames.cpp query/genetic_code.cpp query/letter_census.cpp query/matrix_file.cpp
     query/method.cpp query/mode.cpp query/queries.cpp
     refine/culling.cpp refine/hit_choice.cpp refine/hit_rows.cpp refine/refine_batch.cpp refine/refiner.cpp
@@ -11,8 +14,8 @@ add_library(swsearch_search STATIC
     resume/checkpoint.cpp resume/fingerprint.cpp resume/progress.cpp resume/progress_keeper.cpp
     resume/saved_candidates.cpp
     scan/candidate_table.cpp scan/chunk_scan.cpp scan/scan.cpp scan/scan_task.cpp scan/score_table.cpp
-    scan/target_copies.cpp
-    sinks/report_sink.cpp
+    scan/summary.cpp scan/target_copies.cpp
+    sinks/file_output.cpp sinks/report_sink.cpp
     statistics/composition.cpp statistics/gumbel_parameters.cpp statistics/nucleotide_parameters.cpp
     statistics/simulation.cpp statistics/statistics.cpp)
 target_compile_definitions(swsearch_search PUBLIC SWSEARCH_VERSION="${PROJECT_VERSION}")

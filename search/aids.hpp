@@ -8,19 +8,14 @@
 
 namespace swsearch {
 
-namespace io {
-class file_watch;
-}  // namespace io
-
 class checkpoint;
 
 /// What watches and stops a search. All but the listener are optional.
 struct search_aids {
     observer& listener;
     scheduling::timeline* trace = nullptr;
-    checkpoint* saved = nullptr;                  ///< the sink must write to its output
-    std::stop_token interrupt{};                  ///< makes the search save any checkpoint and throw `interrupted`
-    const io::file_watch* query_files = nullptr;  ///< packed ones stay mapped during the search
+    checkpoint* saved = nullptr;  ///< the sink must write to its output
+    std::stop_token interrupt{};  ///< makes the search save any checkpoint and throw `interrupted`
 };
 
 struct interrupted : std::runtime_error {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -20,6 +21,8 @@ public:
     virtual void note(const std::string& message) = 0;
     /// `share` is unknown for a database from a pipe.
     virtual void progress(std::optional<double> share, std::uint64_t cells, double seconds) = 0;
+    /// Only an iterated search calls this. Progress is then that of the round.
+    virtual void begin_round(std::size_t /*number*/, std::size_t /*most*/, std::size_t /*queries*/) {}
 };
 
 /// Hears only the warnings.

@@ -1,9 +1,13 @@
 //     database ─ chunks ─▶ scan ─ candidates ─▶ refine ─ a result for each query ─▶ sink
+//                           ▲                                      │
+//                           └────────── the next profiles ─────────┘
 #include "search/search.hpp"
 
 #include <chrono>
 #include <memory>
+#include <optional>
 
+#include "search/profiles/rounds.hpp"
 #include "search/refine/refiner.hpp"
 #include "search/resume/progress_keeper.hpp"
 #include "search/scan/candidate_table.hpp"
@@ -11,43 +15,96 @@
 #include "search/scan/score_table.hpp"
 
 namespace swsearch {
+namespace {
 
 using namespace std::chrono_literals;
 
+/// What the rounds of one search share.
+class search_run {
+public:
+    search_run(engine& machine, const database& targets, const query_set& queries, const search_settings& settings,
+               std::optional<io::report_needs> needs, const search_aids& aids)
+        : machine_(machine),
+          targets_(targets),
+          aids_(aids),
+          files_(targets.files()),
+          chunks_(std::in_place, targets, aids.listener),
+          plan_(
+              std::make_shared<const search_plan>(queries, chunks_->sample(), settings, needs, machine, aids.listener)),
+          rounds_(settings.iteration.rounds > 1 ? std::make_unique<rounds>(plan_, machine) : nullptr),
+          keeper_(*plan_, targets, files_, rounds_.get(), aids) {}
+
+    /// Runs all rounds but the last.
+    void make_profiles() {
+        while (rounds_) {
+            plan_ = rounds_->plan();
+            aids_.listener.begin_round(rounds_->number(), plan_->settings.iteration.rounds, plan_->queries.size());
+            if (rounds_->is_last()) {
+                return;
+            }
+            find_hits(*rounds_, false);
+            chunks_.emplace(targets_, deaf_);
+        }
+    }
+
+    void find_hits(sink& out, bool is_last) {
+        candidate_table candidates(*plan_);
+        keeper_.begin_round(*plan_, candidates, [&] { out.flush(); });
+        out.begin(plan_, keeper_.resumes());
+
+        // A batch is refined as soon as it has met the whole database, while the devices go on with the next.
+        refiner refine(*plan_, *chunks_, candidates, keeper_, machine_, out, aids_.interrupt);
+        scanned_ += scan(machine_, *chunks_, *plan_, candidates, keeper_, aids_, [&] { refine.advance(0s); });
+        while (refine.advance(50ms)) {
+            keeper_.attend();
+        }
+        if (is_last) {
+            keeper_.finish();
+        }
+        out.finish();
+        refine.note_omissions(is_last ? aids_.listener : deaf_);
+    }
+
+    void find_scores(score_sink& out) {
+        score_table scores(plan_->queries.size(), plan_->method.shown.score_unit, out);
+        keeper_.begin_round(*plan_, scores, [] {});
+        out.begin(plan_->queries.headers, keeper_.resumes());
+        scanned_ += scan(machine_, *chunks_, *plan_, scores, keeper_, aids_, [] {});
+        keeper_.finish();
+        out.finish(chunks_->size().sequences);
+    }
+
+    [[nodiscard]] search_summary summary() const { return summarise(*plan_, chunks_->size(), scanned_); }
+
+private:
+    engine& machine_;
+    const database& targets_;
+    const search_aids& aids_;
+    warning_observer deaf_{[](const std::string&) {}};  ///< for what one round has said, or the last will
+    io::file_watch files_;
+    std::optional<chunk_stream> chunks_;
+    std::shared_ptr<const search_plan> plan_;  ///< of this round
+    std::unique_ptr<rounds> rounds_;           ///< null if there is only one
+    progress_keeper keeper_;
+    scan_summary scanned_;
+};
+
+}  // namespace
+
 search_summary search(engine& machine, const database& targets, const query_set& queries,
                       const search_settings& settings, sink& out, const search_aids& aids) {
-    const io::file_watch files(targets.files());
-    chunk_stream chunks(targets, aids.listener);
-    const auto plan =
-        std::make_shared<const search_plan>(queries, chunks.sample(), settings, out.needs(), machine, aids.listener);
-    candidate_table candidates(*plan);
-    progress_keeper keeper(*plan, targets, files, candidates, aids, [&] { out.flush(); });
-    out.begin(plan, keeper.resumes());
-
-    // A batch of queries is refined as soon as it has met the whole database, while the devices go on with the next.
-    refiner refine(*plan, chunks, candidates, keeper, machine, out, aids.interrupt);
-    const scan_summary scanned = scan(machine, chunks, *plan, candidates, keeper, aids, [&] { refine.advance(0s); });
-    while (refine.advance(50ms)) {
-        keeper.attend();
-    }
-    keeper.finish();
-    out.finish();
-    refine.note_omissions(aids.listener);
-    return summarise(*plan, chunks.size(), scanned);
+    search_run run(machine, targets, queries, settings, out.needs(), aids);
+    run.make_profiles();
+    run.find_hits(out, true);
+    return run.summary();
 }
 
 search_summary score_all(engine& machine, const database& targets, const query_set& queries,
                          const search_settings& settings, score_sink& out, const search_aids& aids) {
-    const io::file_watch files(targets.files());
-    chunk_stream chunks(targets, aids.listener);
-    const search_plan plan(queries, chunks.sample(), settings, std::nullopt, machine, aids.listener);
-    score_table scores(plan.queries.size(), plan.method.shown.score_unit, out);
-    progress_keeper keeper(plan, targets, files, scores, aids, [] {});
-    out.begin(plan.queries.headers, keeper.resumes());
-    const scan_summary scanned = scan(machine, chunks, plan, scores, keeper, aids, [] {});
-    keeper.finish();
-    out.finish(chunks.size().sequences);
-    return summarise(plan, chunks.size(), scanned);
+    search_run run(machine, targets, queries, settings, std::nullopt, aids);
+    run.make_profiles();
+    run.find_scores(out);
+    return run.summary();
 }
 
 }  // namespace swsearch

@@ -1,5 +1,5 @@
 // The whole search. Both functions throw usage_error for settings that do not suit the inputs, io::error for bad
-// input, and others for a failed device. The engine and the database remain usable.
+// input, and others for a failed device. The engine and the database remain usable. Each round reads the database anew.
 #pragma once
 
 #include "search/aids.hpp"

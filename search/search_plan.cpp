@@ -1,45 +1,93 @@
 #include "search/search_plan.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <utility>
+
+#include "io/error.hpp"
+#include "search/engine/engine.hpp"
+#include "search/profiles/profile_maker.hpp"
 #include "search/query/mode.hpp"
+#include "search/usage_error.hpp"
 
 namespace swsearch {
 namespace {
 
-/// An alignment scores at least as much as any part of it does.
-int least_reported_score(const hit_limits& limits, const search_method& method) {
-    std::int64_t match = INT32_MAX;
-    for (const char base : {'A', 'C', 'G', 'T', 'U'}) {
-        match = std::min<std::int64_t>(match, method.scheme.matrix.by_letter(base, base));
-    }
-    const std::int64_t asked = std::int64_t{limits.min_score} * method.shown.score_unit;
-    return static_cast<int>(std::min<std::int64_t>(INT32_MAX, std::max(asked, match * limits.min_identical_run)));
+bool has_profiles(const query_set& queries, const search_settings& settings) {
+    return !queries.alignments.empty() || settings.iteration.rounds > 1;
 }
 
-io::sequence_chunk queries_to_search(const io::sequence_chunk& all, io::search_mode mode, portion shard) {
-    if (has_nucleotide_queries(mode)) {
-        require_nucleotides(all, mode);
+search_settings with_limits(search_settings settings, const hit_limits& limits) {
+    settings.limits = limits;
+    return settings;
+}
+
+/// One false hit can corrupt a profile, and a biased profile finds many.
+search_settings with_implied_composition(search_settings settings, const query_set& queries) {
+    settings.limits.composition = settings.limits.composition || has_profiles(queries, settings);
+    return settings;
+}
+
+/// The mode is told from the queries of all shards, so that they agree.
+search_method method_for(const query_set& all, const database_sample& sample, const search_settings& settings,
+                         std::optional<io::report_needs> needs, engine& machine, observer& listener) {
+    const io::search_mode mode = settle_mode(settings.scoring.mode, all.records, sample, listener);
+    if (has_profiles(all, settings)) {
+        if (has_nucleotide_queries(mode)) {
+            throw usage_error(fmt::format("{} is for protein queries, not for {}; --mode chooses another search",
+                                          all.alignments.empty() ? "--iterations" : "--profile", io::name_of(mode)));
+        }
+        if (all.records.residue_count > most_profile_positions) {
+            throw io::error(all.name, "the queries together pass the limit of 100 million residues for profiles");
+        }
+        // Profiles are made with the statistics, even where only scores are reported.
+        needs = needs.value_or(io::report_needs());
     }
-    return shard.count > 1 ? shard_of(all, shard) : all;
+    search_method method = choose_method(mode, settings, needs, machine, listener);
+    if (has_nucleotide_queries(mode)) {
+        require_nucleotides(all.records, mode);
+    }
+    return method;
 }
 
 }  // namespace
 
-search_plan::search_plan(const query_set& all, const io::sequence_chunk& sample, const search_settings& chosen,
+search_plan::search_plan(const query_set& all, const database_sample& sample, const search_settings& chosen,
                          std::optional<io::report_needs> asked, engine& machine, observer& listener)
-    : settings(chosen),
+    : search_plan(all, shard_of(all, chosen.shard), sample, chosen, asked, machine, listener) {}
+
+search_plan::search_plan(const query_set& all, query_set own, const database_sample& sample,
+                         const search_settings& chosen, std::optional<io::report_needs> asked, engine& machine,
+                         observer& listener)
+    : settings(with_implied_composition(chosen, all)),
       needs(asked),
-      // The mode is told from the queries of all shards, so that they agree.
-      method(choose_method(settle_mode(chosen.scoring.mode, all.records, sample, listener), chosen, asked, machine,
-                           listener)),
-      order(settings.limits, method),
-      min_score(least_reported_score(settings.limits, method)),
-      aligns(asked && (asked->alignments || chosen.limits.composition || chosen.limits.has_further_alignments() ||
-                       chosen.limits.has_shape_limits() || chosen.limits.culling_limit > 0)),
+      method(method_for(all, sample, settings, asked, machine, listener)),
       query_name(all.name),
       queries_of_all_shards(all.records.size()),
-      queries(queries_to_search(all.records, method.mode, chosen.shard)),
-      batches(queries, query_name, method, aligns && chosen.limits.max_hits >= 100) {}
+      queries(std::move(own.records)),
+      alignments(std::move(own.alignments)),
+      own_rows(make_profiles(alignments, method, machine)) {}
+
+search_plan::search_plan(const search_plan& whole, io::sequence_chunk some, std::vector<position_scores> profiles,
+                         const hit_limits& limits, std::optional<io::report_needs> asked)
+    : settings(with_limits(whole.settings, limits)),
+      needs(asked),
+      method(whole.method),
+      query_name(whole.query_name),
+      queries_of_all_shards(whole.queries_of_all_shards),
+      queries(std::move(some)),
+      own_rows(std::move(profiles)) {}
+
+/// An alignment scores at least as much as any part of it does.
+int search_plan::least_reported_score() const {
+    std::int64_t match = INT32_MAX;
+    for (const char base : {'A', 'C', 'G', 'T', 'U'}) {
+        match = std::min<std::int64_t>(match, method.scheme.matrix.by_letter(base, base));
+    }
+    const hit_limits& limits = settings.limits;
+    const std::int64_t asked = std::int64_t{limits.min_score} * method.shown.score_unit;
+    return static_cast<int>(std::min<std::int64_t>(INT32_MAX, std::max(asked, match * limits.min_identical_run)));
+}
 
 }  // namespace swsearch

@@ -1,21 +1,27 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "search/query/batches.hpp"
+#include "search/query/letter_census.hpp"
 #include "search/query/method.hpp"
 #include "search/query/queries.hpp"
 #include "search/ranking.hpp"
 
 namespace swsearch {
 
-/// All that is settled before the first task. It shares the queries' storage.
+/// All that is settled before the first task of a round. It shares the queries' storage.
 struct search_plan {
-    /// `sample` is the start of the database. Without `asked`, every score is wanted and no hits.
-    search_plan(const query_set& all, const io::sequence_chunk& sample, const search_settings& chosen,
+    /// Without `asked`, every score is wanted and no hits.
+    search_plan(const query_set& all, const database_sample& sample, const search_settings& chosen,
                 std::optional<io::report_needs> asked, engine& machine, observer& listener);
+    /// A round of that search, with some of its queries and a profile for each.
+    search_plan(const search_plan& whole, io::sequence_chunk some, std::vector<position_scores> profiles,
+                const hit_limits& limits, std::optional<io::report_needs> asked);
 
     /// Whether a raw score passes the limit on E-values, or in a database that is not whole, still may.
     [[nodiscard]] bool passes(int score, pair_lengths lengths, database_size database) const {
@@ -26,13 +32,22 @@ struct search_plan {
     search_settings settings;
     std::optional<io::report_needs> needs;
     search_method method;
-    ranking order;
-    int min_score;  ///< in the kernels' points; no lower one passes the limits
-    bool aligns;    ///< whether the sink or a limit needs alignments
     std::string query_name;
     std::size_t queries_of_all_shards;
-    io::sequence_chunk queries;  ///< of this shard
-    query_batches batches;
+    io::sequence_chunk queries;                                            ///< of this shard
+    std::vector<std::shared_ptr<const io::stacked_alignment>> alignments;  ///< that they came with, if any
+    std::vector<position_scores> own_rows;                                 ///< for each query, or none at all
+
+    ranking order{settings.limits, method};
+    int min_score = least_reported_score();  ///< in the kernels' points; no lower one passes the limits
+    bool aligns = needs && (needs->alignments || settings.limits.need_alignments());
+    query_batches batches{queries, own_rows, query_name, method, aligns && settings.limits.max_hits >= 100};
+
+private:
+    search_plan(const query_set& all, query_set own, const database_sample& sample, const search_settings& chosen,
+                std::optional<io::report_needs> asked, engine& machine, observer& listener);
+
+    [[nodiscard]] int least_reported_score() const;
 };
 
 }  // namespace swsearch

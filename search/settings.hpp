@@ -27,6 +27,7 @@ inline constexpr integer_range gap_extend{1, gap_costs::largest};
 inline constexpr integer_range reward{1, gap_costs::largest};
 inline constexpr integer_range penalty{-gap_costs::largest, -1};
 inline constexpr integer_range threads{1, 4096};
+inline constexpr integer_range rounds{1, 100};
 }  // namespace allowed
 
 /// What is not set is inferred from the inputs, or takes BLAST+'s default for the mode.
@@ -72,13 +73,22 @@ struct hit_limits {
     [[nodiscard]] bool has_shape_limits() const {
         return min_identity + min_query_cover + min_target_cover + min_identical_run > 0;
     }
+    [[nodiscard]] bool need_alignments() const {
+        return composition || has_further_alignments() || has_shape_limits() || culling_limit > 0;
+    }
     /// How many targets are chosen by their rank. Culling comes before the limit on hits, and so needs them all.
     [[nodiscard]] std::size_t chosen_targets() const { return culling_limit > 0 ? unlimited : max_hits; }
+};
+
+struct iteration_choice {
+    std::size_t rounds = 1;  ///< at most
+    double inclusion_evalue = 0.002;
 };
 
 struct search_settings {
     scoring_choice scoring;
     hit_limits limits;
+    iteration_choice iteration{};
     portion shard;  ///< of the queries
     std::size_t chunk_size = 8192;
     scheduling::task_order order = scheduling::task_order::fifo;

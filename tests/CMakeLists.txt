@@ -6,21 +6,27 @@ add_executable(swsearch_tests
     align_kernels/arrangement_test.cpp align_kernels/bound_test.cpp align_kernels/gpu_plan_test.cpp
     align_kernels/scanner_fixture.cpp align_kernels/scanner_test.cpp align_kernels/traceback_test.cpp
     align_kernels/patchwork_test.cpp align_kernels/tracks_test.cpp
-    io/bam_test.cpp io/blast_database_test.cpp
+    io/alignment_test.cpp io/bam_test.cpp io/blast_database_test.cpp
     io/gzip_test.cpp io/odd_files_test.cpp io/output_file_test.cpp io/packed_test.cpp io/reader_test.cpp io/tabular_test.cpp
-    api/api_test.cpp ../api/swsearch.cpp
+    api/api_test.cpp
     search/cluster_test.cpp search/cores_test.cpp search/engine_test.cpp search/inputs_test.cpp search/resume_test.cpp
-    search/choice_test.cpp search/composition_test.cpp search/search_test.cpp search/statistics_test.cpp
+    search/choice_test.cpp search/composition_test.cpp search/profile_test.cpp
+    search/search_test.cpp search/statistics_test.cpp
     app/batch_test.cpp app/durability_test.cpp app/faults_test.cpp app/program_test.cpp app/release_test.cpp
     app/silence_test.cpp)
-target_compile_definitions(swsearch_tests PRIVATE $<$<BOOL:${SWSEARCH_HAS_CUDA}>:SWSEARCH_HAS_CUDA>)
+if(SWSEARCH_HAS_CUDA)
+    target_sources(swsearch_tests PRIVATE align_kernels/piece_store_test.cpp)
+    target_compile_definitions(swsearch_tests PRIVATE SWSEARCH_HAS_CUDA)
+endif()
 target_link_libraries(swsearch_tests PRIVATE
-    swsearch_api_records swsearch_app swsearch_codecs nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
+    swsearch_api_static swsearch_app swsearch_codecs nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
 # As for the program, so that both can be copied to a machine with a GPU.
 target_link_options(swsearch_tests PRIVATE $<$<CONFIG:Release>:-static-libstdc++>)
 add_library(failing_disk MODULE support/failing_disk.cpp)
 set_target_properties(failing_disk PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-add_dependencies(swsearch_tests swsearch failing_disk)
+add_library(old_driver MODULE support/old_driver.cpp)
+set_target_properties(old_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(swsearch_tests swsearch failing_disk old_driver)
 
 # The tests spend their time in the libraries, and compile three times as fast like this.
 target_compile_options(swsearch_tests PRIVATE -O0)
@@ -43,7 +49,7 @@ gtest_discover_tests(swsearch_tests TEST_FILTER -Fault_on_gpu.* DISCOVERY_MODE P
 gtest_discover_tests(swsearch_tests TEST_FILTER Fault_on_gpu.* DISCOVERY_MODE PRE_TEST PROPERTIES RUN_SERIAL ON)
 
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
-set(python_tests bench/bench app/blastdb app/bam app/blast_commands app/consumers app/cookbook install)
+set(python_tests bench/bench app/blastdb app/bam app/blast_commands app/consumers app/cookbook app/profiles install)
 if(MPI_FOUND)
     list(APPEND python_tests app/mpi)
     add_executable(network_check scheduler/network_check.cpp)
@@ -53,3 +59,8 @@ foreach(test IN LISTS python_tests)
     add_test(NAME ${test} COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/${test}_test.py $<TARGET_FILE:swsearch>)
     set_tests_properties(${test} PROPERTIES LABELS script)
 endforeach()
+if(SWSEARCH_PYTHON)
+    add_test(NAME python/package
+        COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/python/package_test.py $<TARGET_FILE:swsearch>)
+    set_tests_properties(python/package PROPERTIES LABELS script ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+endif()

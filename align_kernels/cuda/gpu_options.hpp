@@ -20,6 +20,8 @@ struct gpu_options {
     std::size_t memory_bytes = std::size_t{1} << 30U;
     /// Lowers the card's limit on a block's shared memory, to run the kernels that a smaller card would.
     std::size_t shared_bytes = std::numeric_limits<std::size_t>::max();
+    /// Whether the scanner's thread scores a few pairs itself, where that is quicker than a turn on the card.
+    bool uses_host = false;
 };
 
 }  // namespace swsearch::cuda

@@ -4,8 +4,10 @@
 #include <optional>
 #include <utility>
 
+#include "align_kernels/cpu/pair_aligner.hpp"
 #include "align_kernels/cuda/grid_sweeper.hpp"
 #include "align_kernels/cuda/pair_plan.hpp"
+#include "align_kernels/cuda/piece_store.hpp"
 
 namespace swsearch::cuda {
 namespace {
@@ -15,6 +17,10 @@ constexpr double pair_cell_cost = 3;
 constexpr double wide_cell_cost = 2;
 /// The kernel for pairs indexes its arrays with 32 bits.
 constexpr std::size_t most_pair_bytes = std::size_t{1} << 30U;
+/// What a core scores while the kernel for pairs starts and answers, and while it takes one letter of a target.
+constexpr std::size_t host_cells_in_a_turn = 2'000'000;
+constexpr std::size_t host_cells_in_a_step = 1000;
+constexpr std::size_t host_cells_for_a_pair = 20'000;
 
 card_traits inspect_card(const gpu_options& options) {
     int card = 0;
@@ -68,29 +74,53 @@ void keep_own_pairs(const pass& work, pass_result& result) {
     }
 }
 
+bool is_quicker_on_host(const pass& work) {
+    std::size_t cells = 0;
+    std::size_t longest = 0;
+    for_each_pair(work, [&](scored_pair pair) {
+        const std::size_t columns = work.input.pieces[pair.target].size();
+        cells += host_cells_for_a_pair + work.input.queries[pair.query].size() * columns;
+        longest = std::max(longest, columns);
+    });
+    return cells <= host_cells_in_a_turn + host_cells_in_a_step * longest;
+}
+
 class gpu_back_end final : public back_end {
 public:
-    gpu_back_end(cudaStream_t stream, const gpu_options& options)
-        : space_(stream, inspect_card(options), options.memory_bytes), precision_(space_.card(), options.cells) {}
+    gpu_back_end(cudaStream_t stream, const gpu_options& options, std::shared_ptr<piece_store> store)
+        : space_(stream, inspect_card(options), options.memory_bytes),
+          precision_(space_.card(), options.cells),
+          store_(std::move(store)),
+          uses_host_(options.uses_host) {}
 
     [[nodiscard]] traits describe() const override {
-        return {.pieces = {.length = 8192, .group = block_warps(0)}, .most_rescored = 0.07, .speed = 2000};
+        return {.pieces = {.length = 8192, .group = block_warps(0)},
+                .most_rescored = 0.07,
+                .speed = 2000,
+                .keeps_pieces = store_ != nullptr};
     }
 
     [[nodiscard]] std::vector<rung> rungs(const pass_input& input) const override { return precision_.rungs(input); }
 
     void load(const pass& work) override {
         sweeper_.reset();
-        pair_grid hull = hull_of(work);
+        // Whoever asks for one query in a kept database counts milliseconds.
+        space_.set_polling(store_ && work.input.lasting != nullptr && work.input.queries.size() == 1);
+        is_for_host_ = uses_host_ && !work.is_first && is_quicker_on_host(work);
+        if (is_for_host_) {
+            return;
+        }
+        pair_grid hull = work.is_first ? work.grids.front() : hull_of(work);
         if (!is_cheaper_by_pairs(work, hull)) {
             sweeper_.emplace(space_, work, std::move(hull),
-                             precision_.variants(work.input.scheme(), work.step.bits, work.step.bounds));
+                             precision_.variants(work.input.scheme(), work.step.bits, work.step.bounds),
+                             store_ && work.is_first ? store_->fetch(work.input, space_) : kept_tracks{});
         }
     }
 
     pass_result run(const pass& work, const std::stop_token& stop) override {
         if (!sweeper_) {
-            return score_by_pairs(work, stop);
+            return is_for_host_ ? score_on_host(work) : score_by_pairs(work, stop);
         }
         pass_result result = sweeper_->run(stop);
         if (work.grids.size() > 1) {
@@ -120,6 +150,20 @@ private:
 
     [[nodiscard]] std::size_t pair_memory() const { return std::min(space_.memory_limit(), most_pair_bytes); }
 
+    [[nodiscard]] pass_result score_on_host(const pass& work) const {
+        pass_result result;
+        for (const pair_grid& grid : work.grids) {
+            for (const std::uint32_t query : grid.queries) {
+                cpu::pair_aligner aligner(work.input.queries[query], simd_);
+                for (const std::uint32_t piece : grid.pieces) {
+                    work.settle({.query = query, .target = piece, .score = aligner.score(work.input.pieces[piece])},
+                                result);
+                }
+            }
+        }
+        return result;
+    }
+
     pass_result score_by_pairs(const pass& work, const std::stop_token& stop) {
         std::vector<std::vector<scored_pair>> lists(1);
         for_each_pair(work, [&](scored_pair pair) { lists.front().push_back(pair); });
@@ -135,7 +179,7 @@ private:
                 continue;
             }
             space_.upload(plan.map().end, plan.map().edges, [&](std::byte* host) { plan.stage(host); });
-            space_.launch(pair_kernel(plan.fits_bytes()),
+            space_.launch(pair_kernel(plan.table_kind()),
                           std::min<std::size_t>(plan.useful_blocks(), space_.card().multiprocessors),
                           pair_warps * warp_lanes, plan.arguments(space_.device()));
             space_.read_each<std::int32_t>(
@@ -149,13 +193,18 @@ private:
 
     workspace space_;
     precision precision_;
+    std::shared_ptr<piece_store> store_;  ///< may be null
+    bool uses_host_;
+    cpu::simd_kernels simd_ = cpu::supported_kernels().front();
+    bool is_for_host_ = false;             ///< the pass that is loaded
     std::optional<grid_sweeper> sweeper_;  ///< of the pass that is loaded, unless it goes by pairs
 };
 
 }  // namespace
 
-std::unique_ptr<scanner> make_scanner(CUstream_st* stream, const gpu_options& options, bounding rule) {
-    return make_ladder(std::make_unique<gpu_back_end>(stream, options), rule);
+std::unique_ptr<scanner> make_scanner(CUstream_st* stream, const gpu_options& options, bounding rule,
+                                      std::shared_ptr<piece_store> store) {
+    return make_ladder(std::make_unique<gpu_back_end>(stream, options, std::move(store)), rule);
 }
 
 }  // namespace swsearch::cuda

@@ -15,8 +15,9 @@ constexpr unsigned small_block = 1024;
 
 }  // namespace
 
-grid_sweeper::grid_sweeper(workspace& space, const pass& work, pair_grid grid, std::vector<sweep_variant> variants)
-    : space_(space), work_(work), variants_(std::move(variants)) {
+grid_sweeper::grid_sweeper(workspace& space, const pass& work, pair_grid grid, std::vector<sweep_variant> variants,
+                           kept_tracks kept)
+    : space_(space), work_(work), variants_(std::move(variants)), kept_(kept) {
     waiting_.push_back(std::move(grid));
     upload_next();
 }
@@ -35,7 +36,8 @@ void grid_sweeper::upload_next() {
     while (true) {
         plan_.emplace(
             work_, std::move(waiting_.back()), variants_,
-            pass_limits{.multiprocessors = space_.card().multiprocessors, .memory_bytes = space_.memory_limit()});
+            pass_limits{.multiprocessors = space_.card().multiprocessors, .memory_bytes = space_.memory_limit()},
+            kept_);
         waiting_.pop_back();
         if (plan_->map().end <= space_.memory_limit() && plan_->pairs() <= most_pairs) {
             break;
@@ -57,6 +59,7 @@ void grid_sweeper::split(pair_grid grid) {
     const memory_map& map = plan_->map();
     const bool by_queries = grid.pieces.size() == 1 || (grid.queries.size() > 1 && 2 * map.words > map.end);
     const auto side = by_queries ? &pair_grid::queries : &pair_grid::pieces;
+    kept_ = by_queries ? kept_ : kept_tracks{};
     pair_grid other = grid;
     const std::size_t half = (grid.*side).size() / 2;
     (grid.*side).resize(half);
@@ -69,8 +72,12 @@ void grid_sweeper::launch() {
     const memory_map& map = plan_->map();
     const sweep_variant& variant = plan_->variant();
     std::byte* const device = space_.device();
-    const std::size_t small_grid = space_.card().multiprocessors / 2 + 1;
-    space_.launch(prepare_kernel(), small_grid, small_block,
+    // Each block waits for a sweep's block to end, so there are no more than the work needs.
+    const auto small_grid = [&](std::size_t items) {
+        return std::min<std::size_t>(space_.card().multiprocessors / 2 + 1,
+                                     divide_up(items, 4 * std::size_t{small_block}));
+    };
+    space_.launch(prepare_kernel(), small_grid((map.selected - map.words) / sizeof(uint4)), small_block,
                   prepare_arguments{.letters = at<uint4>(device, map.words),
                                     .letter_vectors = (map.scores - map.words) / sizeof(uint4),
                                     .codes = at<std::uint8_t>(device, map.codes),
@@ -96,7 +103,7 @@ void grid_sweeper::launch() {
         level.rows += std::size_t{tiles} * variant.queries * warp_lanes * variant.rows;
     }
 
-    space_.launch(select_kernel(), small_grid, small_block,
+    space_.launch(select_kernel(), small_grid(plan_->pairs()), small_block,
                   select_arguments{.scores = at<std::int32_t>(device, map.scores),
                                    .pairs = static_cast<std::uint32_t>(plan_->pairs()),
                                    .queries = level.queries,

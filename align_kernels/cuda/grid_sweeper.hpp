@@ -13,7 +13,8 @@ namespace swsearch::cuda {
 class grid_sweeper {
 public:
     /// Uploads the first of the work. The workspace and what the pass views must outlive this.
-    grid_sweeper(workspace& space, const pass& work, pair_grid grid, std::vector<sweep_variant> variants);
+    grid_sweeper(workspace& space, const pass& work, pair_grid grid, std::vector<sweep_variant> variants,
+                 kept_tracks kept);
 
     /// The pairs whose values reach the pass's thresholds.
     [[nodiscard]] pass_result run(const std::stop_token& stop);
@@ -27,6 +28,7 @@ private:
     workspace& space_;
     pass work_;
     std::vector<sweep_variant> variants_;
+    kept_tracks kept_;  ///< until the pieces are split
     std::vector<pair_grid> waiting_;
     std::optional<pass_plan> plan_;
 };

@@ -43,6 +43,6 @@ struct select_arguments {
 [[nodiscard]] const void* select_kernel();
 
 /// Takes pair_arguments, and any number of blocks of pair_warps.
-[[nodiscard]] const void* pair_kernel(bool byte_table);
+[[nodiscard]] const void* pair_kernel(pair_table kind);
 
 }  // namespace swsearch::cuda

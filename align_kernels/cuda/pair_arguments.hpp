@@ -10,6 +10,13 @@ inline constexpr int pair_rows = 16;
 /// Warps in a block.
 inline constexpr int pair_warps = 24;
 
+/// How the kernel finds scores.
+enum class pair_table : std::uint8_t {
+    matrix_bytes,  ///< a row_table with only the matrix, whose scores fit bytes
+    lane_bytes,    ///< for queries with rows of their own that fit bytes: [lane of a query][target code][row]
+    words,         ///< any row_table
+};
+
 /// Lanes are counted through all jobs. After the last pair comes one whose first lane is past them all.
 struct listed_pair {
     std::uint32_t first_lane;
@@ -38,7 +45,7 @@ struct pair_arguments {
     const std::uint32_t* rows;    ///< of the table, padded to whole lanes
     const std::uint8_t* letters;  ///< of the targets
     const std::uint8_t* codes;    ///< for each of the 256 bytes
-    const std::int32_t* table;    ///< see row_table
+    const std::int32_t* table;    ///< see pair_table
     pair_edge* edges;
     // These three start at zero.
     std::uint32_t* next_job;

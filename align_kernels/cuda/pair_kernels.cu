@@ -18,10 +18,13 @@ using cells = int32_cells;
 /// Columns between two words from a job to the next.
 constexpr unsigned edge_stride = 32;
 
-/// The table as [row][code / 4][lane][code % 4] in shared memory, so that lanes never meet in a bank.
-class byte_scores {
+// Each of three classes finds the scores for one kind of pair_table. A lane calls begin() for each job, and then adds
+// the scores of a column(), given as a code_offset(), to the diagonals.
+
+/// The matrix as [row][code / 4][lane][code % 4] in shared memory, so that lanes never meet in a bank.
+class matrix_bytes {
 public:
-    __device__ explicit byte_scores(const pair_arguments& in) {
+    __device__ explicit matrix_bytes(const pair_arguments& in) {
         __shared__ std::array<std::int8_t, 32 * 32 * warp_lanes> shared;
         for (unsigned i = threadIdx.x; i < shared.size(); i += blockDim.x) {
             const unsigned code = std::min(i / (4 * warp_lanes) % 8 * 4 + i % 4, in.padding_code);
@@ -31,28 +34,62 @@ public:
         table_ = shared.data();
     }
 
-    [[nodiscard]] __device__ static unsigned row_offset(unsigned row) {
-        return row * 32 * warp_lanes + threadIdx.x % warp_lanes * 4;
+    __device__ void begin(const pair_arguments& in, unsigned first_row) {
+        for (int row = 0; row < pair_rows; ++row) {
+            rows_[row] = in.rows[first_row + row] * 32 * warp_lanes + threadIdx.x % warp_lanes * 4;
+        }
     }
     [[nodiscard]] __device__ static unsigned code_offset(unsigned code) { return code / 4 * 4 * warp_lanes + code % 4; }
-    [[nodiscard]] __device__ int at(unsigned offset) const { return table_[offset]; }
+    [[nodiscard]] __device__ static unsigned column(unsigned offset) { return offset; }
+    [[nodiscard]] __device__ reg match(reg diagonal, unsigned column, int row) const {
+        return diagonal + table_[rows_[row] + column];
+    }
 
 private:
     const std::int8_t* table_;
+    std::array<unsigned, pair_rows> rows_;
 };
 
-/// The table where it is, for any scores and any number of rows.
-class global_scores {
+/// One load brings a lane's scores for a letter.
+class lane_bytes {
 public:
-    __device__ explicit global_scores(const pair_arguments& in) : table_(in.table), pitch_(in.table_pitch) {}
+    __device__ explicit lane_bytes(const pair_arguments& /*in*/) {}
 
-    [[nodiscard]] __device__ static unsigned row_offset(unsigned row) { return row; }
+    __device__ void begin(const pair_arguments& in, unsigned first_row) {
+        static_assert(pair_rows == sizeof(int4));
+        scores_ = reinterpret_cast<const int4*>(in.table) + first_row / pair_rows * (in.padding_code + 1);
+    }
+    [[nodiscard]] __device__ static unsigned code_offset(unsigned code) { return code; }
+    [[nodiscard]] __device__ int4 column(unsigned offset) const { return __ldg(scores_ + offset); }
+    [[nodiscard]] __device__ static reg match(reg diagonal, int4 column, int row) {
+        const int word = row < 4 ? column.x : row < 8 ? column.y : row < 12 ? column.z : column.w;
+        return __dp4a(word, 1 << (8 * (row % 4)), cells::number(diagonal));
+    }
+
+private:
+    const int4* scores_;
+};
+
+/// The row_table where it is.
+class table_words {
+public:
+    __device__ explicit table_words(const pair_arguments& in) : table_(in.table), pitch_(in.table_pitch) {}
+
+    __device__ void begin(const pair_arguments& in, unsigned first_row) {
+        for (int row = 0; row < pair_rows; ++row) {
+            rows_[row] = in.rows[first_row + row];
+        }
+    }
     [[nodiscard]] __device__ unsigned code_offset(unsigned code) const { return code * pitch_; }
-    [[nodiscard]] __device__ int at(unsigned offset) const { return __ldg(table_ + offset); }
+    [[nodiscard]] __device__ static unsigned column(unsigned offset) { return offset; }
+    [[nodiscard]] __device__ reg match(reg diagonal, unsigned column, int row) const {
+        return diagonal + __ldg(table_ + (rows_[row] + column));
+    }
 
 private:
     const std::int32_t* table_;
     unsigned pitch_;
+    std::array<unsigned, pair_rows> rows_;
 };
 
 /// The way from the job above into a job's first lane, and from its last lane to the job below. One array serves both,
@@ -88,7 +125,7 @@ struct job_link {
 
 /// `code_offsets` has an entry for each byte, and then one for padding.
 template <class scores>
-__device__ void run_job(const pair_arguments& in, const scores& table, const unsigned* code_offsets, unsigned job) {
+__device__ void run_job(const pair_arguments& in, scores table, const unsigned* code_offsets, unsigned job) {
     const unsigned lane = threadIdx.x % warp_lanes;
     unsigned index = in.jobs[job].first_pair;
     while (in.pairs[index + 1].first_lane <= job * warp_lanes + lane) {
@@ -102,10 +139,8 @@ __device__ void run_job(const pair_arguments& in, const scores& table, const uns
     const job_link link{
         .edges = in.edges + pair.first_edge, .done = in.columns_done + job, .letters = is_used ? pair.letters : 0};
 
-    std::array<unsigned, pair_rows> rows;
-    for (int row = 0; row < pair_rows; ++row) {
-        rows[row] = table.row_offset(is_used ? in.rows[pair.first_row + place * pair_rows + row] : 0);
-    }
+    // A lane that is not used meets only padding, whatever its rows are.
+    table.begin(in, is_used ? pair.first_row + place * pair_rows : 0);
     // Columns before the target's start wrap round to large numbers, and are padding like those after its end.
     const auto letter_at = [&](unsigned column) {
         return column < link.letters ? __ldg(in.letters + pair.first_letter + column) : 256;
@@ -121,7 +156,7 @@ __device__ void run_job(const pair_arguments& in, const scores& table, const uns
     const bool follows = lane > 0 && place > 0;
 #pragma unroll 1
     for (unsigned left = in.jobs[job].steps; left > 0; --left, ++column) {
-        const unsigned offset = code_offsets[letter];
+        const auto own_scores = table.column(code_offsets[letter]);
         letter = letter_at(column + 1);
         const reg h_above = __shfl_up_sync(all_lanes, h.back(), 1);
         const reg f_above = __shfl_up_sync(all_lanes, f, 1);
@@ -133,7 +168,7 @@ __device__ void run_job(const pair_arguments& in, const scores& table, const uns
         }
         reg held = 0;
         for (int row = 0; row < pair_rows; ++row) {
-            const reg sum = cells::match(diagonal, table.at(rows[row] + offset));
+            const reg sum = table.match(diagonal, own_scores, row);
             diagonal = h[row];
             h[row] = cells::cell(e[row], f, sum);
             const reg opened = cells::add(h[row], in.open);
@@ -170,9 +205,10 @@ __global__ void __launch_bounds__(pair_warps* warp_lanes, 1) score_pairs(const p
 
 }  // namespace
 
-const void* pair_kernel(bool byte_table) {
-    return byte_table ? reinterpret_cast<const void*>(score_pairs<byte_scores>)
-                      : reinterpret_cast<const void*>(score_pairs<global_scores>);
+const void* pair_kernel(pair_table kind) {
+    return reinterpret_cast<const void*>(kind == pair_table::matrix_bytes ? score_pairs<matrix_bytes>
+                                         : kind == pair_table::lane_bytes ? score_pairs<lane_bytes>
+                                                                          : score_pairs<table_words>);
 }
 
 }  // namespace swsearch::cuda

@@ -54,7 +54,8 @@ pair_plan::pair_plan(const pass_input& input, std::vector<scored_pair> pairs)
             .next_job = memory.take(sizeof(std::uint32_t)),
             .columns_done = memory.take(sizeof(std::uint32_t) * jobs_.size()),
             .codes = memory.take(256),
-            .table = memory.take(table_.bytes()),
+            .table = memory.take(table_kind() == pair_table::lane_bytes ? rows_ * (input.scheme().matrix.letters() + 1)
+                                                                        : table_.bytes()),
             .pairs = memory.take(sizeof(listed_pair) * listed_.size()),
             .jobs = memory.take(sizeof(pair_job) * jobs_.size()),
             .rows = memory.take(sizeof(std::uint32_t) * rows_),
@@ -91,8 +92,26 @@ void pair_plan::list(const scored_pair& pair) {
     edges_ += lanes > warp_lanes ? letters : 0;
 }
 
-bool pair_plan::fits_bytes() const {
-    return !table_.has_own_rows() && input_.range.lowest >= INT8_MIN && input_.range.highest <= INT8_MAX;
+pair_table pair_plan::table_kind() const {
+    if (input_.range.lowest < INT8_MIN || input_.range.highest > INT8_MAX) {
+        return pair_table::words;
+    }
+    return table_.has_own_rows() ? pair_table::lane_bytes : pair_table::matrix_bytes;
+}
+
+void pair_plan::write_lane_bytes(std::int8_t* table) const {
+    const auto letters = static_cast<std::size_t>(input_.scheme().matrix.letters());
+    std::fill_n(table, rows_ * (letters + 1), INT8_MIN);
+    for (const std::uint32_t query : queries_) {
+        for (std::size_t position = 0; position < input_.queries[query].size(); ++position) {
+            const std::size_t row = first_row_[query] + position;
+            std::int8_t* const first = table + row / pair_rows * pair_rows * (letters + 1) + row % pair_rows;
+            const score_row& scores = input_.queries[query].row(position);
+            for (std::size_t code = 0; code < letters; ++code) {
+                first[code * pair_rows] = static_cast<std::int8_t>(scores[code]);
+            }
+        }
+    }
 }
 
 std::size_t pair_plan::useful_blocks() const {
@@ -110,7 +129,11 @@ void pair_plan::stage(std::byte* host) const {
     for (int byte = 0; byte < 256; ++byte) {
         at<std::uint8_t>(host, map_.codes)[byte] = input_.scheme().matrix.code(static_cast<char>(byte));
     }
-    table_.write(at<std::int32_t>(host, map_.table), 0);
+    if (table_kind() == pair_table::lane_bytes) {
+        write_lane_bytes(at<std::int8_t>(host, map_.table));
+    } else {
+        table_.write(at<std::int32_t>(host, map_.table), 0);
+    }
     std::ranges::copy(listed_, at<listed_pair>(host, map_.pairs));
     std::ranges::copy(jobs_, at<pair_job>(host, map_.jobs));
     for (const std::uint32_t query : queries_) {

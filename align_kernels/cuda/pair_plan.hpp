@@ -33,8 +33,7 @@ public:
     [[nodiscard]] const pair_map& map() const { return map_; }
     /// In the order of the scores.
     [[nodiscard]] const std::vector<scored_pair>& pairs() const { return pairs_; }
-    /// Whether the kernel can keep the table as bytes in shared memory.
-    [[nodiscard]] bool fits_bytes() const;
+    [[nodiscard]] pair_table table_kind() const;
     /// As many as the work keeps busy while the longest job runs.
     [[nodiscard]] std::size_t useful_blocks() const;
 
@@ -42,6 +41,7 @@ private:
     static constexpr std::uint32_t unused = UINT32_MAX;
 
     void list(const scored_pair& pair);
+    void write_lane_bytes(std::int8_t* table) const;
 
     const pass_input& input_;
     std::vector<scored_pair> pairs_;

@@ -6,12 +6,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "align_kernels/cuda/row_table.hpp"
 #include "align_kernels/cuda/sweep_variant.hpp"
+#include "align_kernels/cuda/track_layout.hpp"
 #include "align_kernels/pass.hpp"
 
 namespace swsearch::cuda {
@@ -27,11 +29,18 @@ struct pass_limits {
     std::size_t memory_bytes;
 };
 
+/// A grid's pieces, if the device has their codes already.
+struct kept_tracks {
+    const track_layout* layout = nullptr;
+    const std::uint32_t* words = nullptr;
+};
+
 class pass_plan {
 public:
     /// Takes the variant that will be fastest, and as many bands as the memory allows. If one band is too many,
-    /// map().end passes the limit. The pass must outlive this.
-    pass_plan(const pass& work, pair_grid grid, std::span<const sweep_variant> variants, pass_limits limits);
+    /// map().end passes the limit. The pass, and what is kept, must outlive this.
+    pass_plan(const pass& work, pair_grid grid, std::span<const sweep_variant> variants, pass_limits limits,
+              kept_tracks kept = {});
 
     /// Writes the first map().scores bytes of the device's memory.
     void stage(std::byte* host) const;
@@ -44,7 +53,9 @@ public:
     [[nodiscard]] const pair_grid& grid() const { return grid_; }
     /// The number of tiles in each level.
     [[nodiscard]] const std::vector<std::uint32_t>& levels() const { return levels_; }
-    [[nodiscard]] std::size_t track_groups() const { return divide_up(tracks_.size(), variant_.warps()); }
+    [[nodiscard]] std::size_t track_groups() const {
+        return divide_up(layout().tracks(variant_.targets), variant_.warps() * copies_);
+    }
     [[nodiscard]] std::size_t pairs() const { return grid_.queries.size() * grid_.pieces.size(); }
     /// With more selected pairs than this, reading the score matrix back is about as cheap.
     [[nodiscard]] std::size_t selection_capacity() const { return pairs() / 8; }
@@ -54,16 +65,17 @@ private:
     void plan_tracks(int multiprocessors);
     void plan_memory();
     void stage_tiles(std::byte* host) const;
-    void stage_tracks(std::byte* host) const;
+    [[nodiscard]] const track_layout& layout() const { return own_layout_ ? *own_layout_ : *kept_.layout; }
 
     const pass& work_;
     pair_grid grid_;
     row_table table_;
     sweep_variant variant_{};
+    std::size_t copies_ = 1;
     std::vector<bundle> bands_;  ///< the longest first; lengths count lanes, and items index grid_.queries
     std::vector<std::uint32_t> levels_;
-    std::vector<bundle> tracks_;  ///< lengths count steps, and items are pieces
-    std::size_t steps_ = 0;
+    kept_tracks kept_;
+    std::optional<track_layout> own_layout_;  ///< if none is kept
     memory_map map_{};
 };
 

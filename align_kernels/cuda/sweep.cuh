@@ -8,7 +8,8 @@
 //     lane 31                                                       ──▶ the edge buffer, for the tile below
 //
 // The halves of a register hold either two queries against one target, or one query against two targets. A half of a
-// lane belongs to one query; where the next query starts, what comes from the lane above is masked out.
+// lane belongs to one query; where the next query starts, what comes from the lane above is masked out. Queries
+// that fill only a half or a quarter of the lanes can be there two or four times, for as many tracks.
 //
 // A lane that reaches the end of a target reports its best score and restarts. The other warps keep the ALUs busy
 // during that branch. What a lane computes is in exact_lane.cuh or bound_lane.cuh.
@@ -26,11 +27,15 @@ __device__ void sweep_tile(const sweep_arguments& in, void* shared) {
     const typename lane_state::profile scores(in, static_cast<reg*>(shared));
     const unsigned lane = threadIdx.x % warp_lanes;
     // The shuffle shows the compiler that the warp stays together, which spares the loop a test for divergence.
-    const track path =
-        in.tracks[blockIdx.y * block_warps(lane_state::rows) + __shfl_sync(all_lanes, threadIdx.x / warp_lanes, 0)];
-    if (path.steps == 0) {
+    const track* const paths =
+        in.tracks +
+        (blockIdx.y * block_warps(lane_state::rows) + __shfl_sync(all_lanes, threadIdx.x / warp_lanes, 0)) * in.copies;
+    const unsigned steps = paths->steps;
+    if (steps == 0) {
         return;
     }
+    const unsigned copy_lanes = warp_lanes / in.copies;
+    const track path = paths[lane / copy_lanes];
     const tile& here = in.tiles[blockIdx.x];
     const lane_owner owner = here.lanes[lane];
     int lane_above = static_cast<int>(lane) + warp_lanes - 1;
@@ -46,7 +51,7 @@ __device__ void sweep_tile(const sweep_arguments& in, void* shared) {
         state.border = {edge[edge_lead - 2], edge[edge_lead - 1]};
     }
 
-    const reg* word = in.words + (path.first_step - lane);
+    const reg* word = in.words + (path.first_step - lane % copy_lanes);
     std::array<reg, targets> next_words;
     std::array<unsigned, cells::halves> score_index;
     for (int half = 0; half < cells::halves; ++half) {
@@ -55,7 +60,7 @@ __device__ void sweep_tile(const sweep_arguments& in, void* shared) {
     }
 
 #pragma unroll 1
-    for (unsigned left = path.steps + warp_lanes - 1; left > 0; --left, edge += 2) {
+    for (unsigned left = steps + copy_lanes - 1; left > 0; --left, edge += 2) {
         const std::array<reg, targets> words = next_words;
         ++word;
         for (int t = 0; t < targets; ++t) {

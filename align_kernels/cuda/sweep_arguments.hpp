@@ -14,6 +14,9 @@ inline constexpr int track_margin = 2 * warp_lanes;
 /// Bytes that a tile leaves for the tile below it in one step: two values for each column.
 inline constexpr int edge_bytes_per_step = 2 * step_columns * 4;
 
+/// A short query can be in a warp up to this many times, each copy with a track of its own.
+inline constexpr int most_copies = 4;
+
 /// Warps in a block, as many as the registers allow. They share a tile, and each sweeps a track of its own.
 [[nodiscard]] constexpr int block_warps(int rows) {
     return rows > 32 ? 12 : 16;
@@ -41,13 +44,14 @@ struct tile {
 
 struct sweep_arguments {
     const std::uint32_t* words;  ///< target codes, [string][step]
-    const track* tracks;         ///< [blockIdx.y][warp]
+    const track* tracks;         ///< [blockIdx.y][warp][copy]; those of a warp are equally long
     const tile* tiles;           ///< [blockIdx.x]
     const std::uint32_t* rows;   ///< of the table, [blockIdx.x][query of a register][lane][row]
     const std::int32_t* table;   ///< see row_table
     void* edges;                 ///< [tile.edge][step]
     std::int32_t* scores;        ///< [target][query], zero before the first tile
     std::uint32_t steps;         ///< of all tracks, with their margins
+    std::uint32_t copies;        ///< a power of two; with more than one there is only one tile
     std::uint32_t queries;
     std::uint32_t table_pitch;
     std::uint32_t end_code;  ///< the highest code

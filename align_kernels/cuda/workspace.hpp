@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <chrono>
 #include <cstddef>
 #include <span>
+#include <thread>
 
 #include "align_kernels/cuda/memory.hpp"
 #include "align_kernels/cuda/precision.hpp"
@@ -19,6 +21,9 @@ public:
     [[nodiscard]] std::size_t memory_limit() const { return memory_limit_; }
     [[nodiscard]] std::byte* device() const { return device_.data(); }
 
+    /// Whether waits spin for a while. Waking a thread can take 0.2 ms.
+    void set_polling(bool polls) { polls_ = polls; }
+
     /// Makes room for `bytes` on the device, and fills the first `staged` with what stage(host) writes.
     template <class function>
     void upload(std::size_t bytes, std::size_t staged, function stage) {
@@ -28,6 +33,11 @@ public:
         staging_.reserve(pinned, pinned / 4 * 5, "pinning host memory");
         stage(staging_.data());
         copy(device_.data(), staging_.data(), staged, cudaMemcpyHostToDevice);
+    }
+
+    void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind direction) {
+        check(cudaMemcpyAsync(to, from, bytes, direction, stream_), "copying");
+        wait("copying");
     }
 
     template <class arguments>
@@ -49,7 +59,7 @@ public:
     template <class value, class consumer>
     void read_each(std::size_t offset, std::size_t count, consumer consume) {
         // A copy that waits for a kernel would hold up the copies of other streams, which queue behind it.
-        check(cudaStreamSynchronize(stream_), "searching");
+        wait("searching");
         const std::size_t capacity = staging_.size() / sizeof(value);
         for (std::size_t done = 0; done < count; done += capacity) {
             const std::size_t some = std::min(capacity, count - done);
@@ -65,12 +75,21 @@ private:
     /// Enough for a usual chunk. Score matrices come back through it in parts.
     static constexpr std::size_t least_pinned = std::size_t{3} << 20U;
 
-    void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind direction) {
-        check(cudaMemcpyAsync(to, from, bytes, direction, stream_), "copying");
-        check(cudaStreamSynchronize(stream_), "copying");
+    static constexpr std::chrono::milliseconds longest_poll{10};
+
+    void wait(const char* action) {
+        for (const auto limit = std::chrono::steady_clock::now() + longest_poll;
+             polls_ && std::chrono::steady_clock::now() < limit; std::this_thread::yield()) {
+            if (const cudaError_t status = cudaStreamQuery(stream_); status != cudaErrorNotReady) {
+                check(status, action);
+                return;
+            }
+        }
+        check(cudaStreamSynchronize(stream_), action);
     }
 
     cudaStream_t stream_;
+    bool polls_ = false;
     card_traits card_;
     std::size_t memory_limit_;
     device_buffer device_;

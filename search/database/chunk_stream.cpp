@@ -32,8 +32,12 @@ void chunk_stream::fill(io::sequence_chunk& chunk, io::chunk_limits limits) {
     }
 }
 
-std::shared_ptr<database_chunk> chunk_stream::next(io::chunk_limits limits) {
-    const scheduling::clock::time_point begin = scheduling::clock::now();
+database_sample chunk_stream::sample() const {
+    const std::optional<kind_verdict> known = source_.kind();
+    return {.headers = held_.headers, .residues = held_.residues, .kind = known ? *known : kind_of(held_)};
+}
+
+std::shared_ptr<database_chunk> chunk_stream::read(io::chunk_limits limits) {
     io::sequence_chunk records;
     records.take_from(held_, held_next_, limits);
     if (held_next_ == held_.size()) {
@@ -42,16 +46,44 @@ std::shared_ptr<database_chunk> chunk_stream::next(io::chunk_limits limits) {
     }
     fill(records, limits);
     if (records.size() == 0) {
+        return nullptr;
+    }
+    const std::optional<double> done = reader_->progress();
+    return std::make_shared<database_chunk>(
+        database_chunk{.sequences = std::make_shared<const io::sequence_chunk>(std::move(records)),
+                       .longest = 0,
+                       .share = done ? std::optional(*done - share_) : std::nullopt});
+}
+
+std::shared_ptr<database_chunk> chunk_stream::take_ready() const {
+    if (chunks_ == ready_->size()) {
+        return nullptr;
+    }
+    const auto& [records, longest] = (*ready_)[chunks_];
+    return std::make_shared<database_chunk>(
+        database_chunk{.sequences = {ready_, &records},
+                       .longest = longest,
+                       .share = static_cast<double>(records.residue_count) / static_cast<double>(ready_residues_)});
+}
+
+std::shared_ptr<database_chunk> chunk_stream::next(io::chunk_limits limits) {
+    const scheduling::clock::time_point begin = scheduling::clock::now();
+    if (chunks_ == 0 && (ready_ = source_.chunks(limits))) {
+        for (const ready_chunk& chunk : *ready_) {
+            ready_residues_ += chunk.records.residue_count;
+        }
+    }
+    std::shared_ptr<database_chunk> chunk = ready_ ? take_ready() : read(limits);
+    if (!chunk) {
         ended_ = true;
         return nullptr;
     }
-    const std::uint64_t first = sequences_.fetch_add(records.size());
-    residues_ += records.residue_count;
-    std::optional<double> share = reader_->progress();
-    if (share) {
-        *share -= std::exchange(share_, *share);
-    }
-    return std::make_shared<database_chunk>(database_chunk{std::move(records), chunks_++, first, share, begin});
+    chunk->number = chunks_++;
+    chunk->first = sequences_.fetch_add(chunk->sequences->size());
+    chunk->read_begin = begin;
+    residues_ += chunk->sequences->residue_count;
+    share_ += chunk->share.value_or(0);
+    return chunk;
 }
 
 std::vector<std::shared_ptr<database_chunk>> chunk_stream::next_wave(io::chunk_limits limits, std::size_t bytes) {
@@ -63,7 +95,7 @@ std::vector<std::shared_ptr<database_chunk>> chunk_stream::next_wave(io::chunk_l
             break;
         }
         if (std::shared_ptr<database_chunk> chunk = next(limits)) {
-            taken += chunk->sequences.bytes();
+            taken += ready_ ? 0 : chunk->sequences->bytes();
             wave.push_back(std::move(chunk));
         }
     }

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <stop_token>
+#include <unordered_map>
 #include <vector>
 
 #include "scheduler/clock.hpp"
@@ -24,14 +25,15 @@ struct target_copies {
 };
 
 struct database_chunk {
-    io::sequence_chunk sequences;
-    std::uint64_t number;
-    std::uint64_t first;          ///< the number of targets before it
+    std::shared_ptr<const io::sequence_chunk> sequences;
+    std::size_t longest;          ///< of its targets, if the database had it ready, and otherwise 0
     std::optional<double> share;  ///< of the database
-    scheduling::clock::time_point read_begin;
+    std::uint64_t number = 0;
+    std::uint64_t first = 0;  ///< the number of targets before it
+    scheduling::clock::time_point read_begin{};
     scheduling::clock::time_point read_end = scheduling::clock::now();
     /// The copies of its targets that candidates hold, so that all queries share one. Only callbacks use this.
-    std::vector<target_copies> copies{};
+    std::unordered_map<std::uint32_t, target_copies> copies{};
     /// Its residues as remote devices get them. Only the reader thread uses this.
     std::optional<scheduling::region> region{};
 };
@@ -43,13 +45,14 @@ public:
     chunk_stream(const database& source, observer& listener);
 
     [[nodiscard]] const database& source() const { return source_; }
-    /// The first records, until a chunk is asked for.
-    [[nodiscard]] const io::sequence_chunk& sample() const { return held_; }
+    /// Valid until a chunk is asked for.
+    [[nodiscard]] database_sample sample() const;
 
     /// Null at the end.
     [[nodiscard]] std::shared_ptr<database_chunk> next(io::chunk_limits limits);
     /// Chunks of about `bytes` together, and at least one; none at the end. If the size of the database is known, the
-    /// last wave is no smaller than the others.
+    /// last wave is no smaller than the others. Chunks that are ready cost no memory, so any `bytes` but 0 takes them
+    /// all.
     [[nodiscard]] std::vector<std::shared_ptr<database_chunk>> next_wave(io::chunk_limits limits, std::size_t bytes);
     /// Ends a wait for a silent pipe, with an error.
     void abandon() { stop_.request_stop(); }
@@ -67,12 +70,17 @@ public:
 private:
     /// Adds records from the reader until the chunk reaches a limit or the database ends.
     void fill(io::sequence_chunk& chunk, io::chunk_limits limits);
+    // These give the next chunk without its place, or null at the end.
+    [[nodiscard]] std::shared_ptr<database_chunk> read(io::chunk_limits limits);
+    [[nodiscard]] std::shared_ptr<database_chunk> take_ready() const;
 
     const database& source_;
     std::stop_source stop_;
     std::unique_ptr<io::sequence_reader> reader_;
     io::sequence_chunk held_;
     std::size_t held_next_ = 0;
+    std::shared_ptr<const std::vector<ready_chunk>> ready_;
+    std::size_t ready_residues_ = 0;
     std::uint64_t chunks_ = 0;
     double share_ = 0;
     std::atomic<std::uint64_t> sequences_ = 0;

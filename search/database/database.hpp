@@ -2,13 +2,20 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
 
 #include "io/sequences.hpp"
+#include "search/query/letter_census.hpp"
 
 namespace swsearch {
+
+struct ready_chunk {
+    io::sequence_chunk records;
+    std::size_t longest;  ///< of its targets
+};
 
 /// Targets, wherever they are kept. A database can be searched many times, also from several threads at once, unless
 /// it comes through a pipe.
@@ -27,6 +34,14 @@ public:
     [[nodiscard]] virtual std::vector<std::string> files() const { return {}; }
     /// A hash of what decides the targets besides those files, such as a filter. 0 if nothing does.
     [[nodiscard]] virtual std::uint64_t selection() const { return 0; }
+
+    // A database in memory knows these without being read.
+    [[nodiscard]] virtual std::optional<kind_verdict> kind() const { return std::nullopt; }
+    [[nodiscard]] virtual std::shared_ptr<const std::vector<ready_chunk>> chunks(io::chunk_limits /*limits*/) const {
+        return nullptr;
+    }
+    /// Null, or what keeps all its letters where and as they are, so that devices may keep their copies.
+    [[nodiscard]] virtual std::shared_ptr<const void> lasting() const { return nullptr; }
 
     /// A chunk from the reader, fit to be scanned. Only a reader in outline leaves something to do for this.
     [[nodiscard]] virtual std::shared_ptr<const io::sequence_chunk> checked(

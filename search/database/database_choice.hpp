@@ -28,6 +28,7 @@ struct database_choice {
     /// Whether a BLAST database goes before a file of the same name, as makeblastdb leaves them.
     bool prefers_blast = false;
     target_filter filter{};
+    bool maps = true;  ///< as in io::reader_options
 };
 
 }  // namespace swsearch

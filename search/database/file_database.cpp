@@ -133,7 +133,7 @@ private:
 
 }  // namespace
 
-file_database::file_database(const std::vector<std::string>& paths) {
+file_database::file_database(const std::vector<std::string>& paths, bool maps) : maps_(maps) {
     for (const std::string& path : paths) {
         sources_.push_back({path});
     }
@@ -141,9 +141,11 @@ file_database::file_database(const std::vector<std::string>& paths) {
 
 file_database::file_database(const database_choice& choice)
     : sources_(find_sources(choice)),
-      filter_(choice.filter.keeps_all() ? nullptr : std::make_shared<const entry_filter>(choice.filter)) {}
+      filter_(choice.filter.keeps_all() ? nullptr : std::make_shared<const entry_filter>(choice.filter)),
+      maps_(choice.maps) {}
 
 std::unique_ptr<io::sequence_reader> file_database::open(io::reader_options options) const {
+    options.maps = maps_;
     std::unique_ptr<io::sequence_reader> all = std::make_unique<files_in_turn>(sources_, options);
     return filter_ ? filter_->apply(std::move(all), options.stop) : std::move(all);
 }
@@ -202,7 +204,7 @@ database_size pack_database(const database& source, io::output_file& out, observ
     chunk_stream chunks(source, listener);
     io::packed_writer writer(out);
     while (const auto chunk = chunks.next({})) {
-        writer.add(chunk->sequences);
+        writer.add(*chunk->sequences);
     }
     watch.require_unchanged();
     writer.add({});

@@ -17,7 +17,7 @@ class entry_filter;
 /// Files and BLAST databases that are streamed, as one, for each search.
 class file_database final : public database {
 public:
-    explicit file_database(const std::vector<std::string>& paths);
+    explicit file_database(const std::vector<std::string>& paths, bool maps = true);
     /// Follows aliases and reads the filter's lists. Throws io::error.
     explicit file_database(const database_choice& choice);
 
@@ -35,6 +35,7 @@ private:
 
     std::vector<database_source> sources_;
     std::shared_ptr<const entry_filter> filter_;  ///< null if all pass
+    bool maps_;
 };
 
 /// Writes the database to `out` as a .swdb file.

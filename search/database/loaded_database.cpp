@@ -1,7 +1,9 @@
 #include "search/database/loaded_database.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "io/error.hpp"
 #include "search/database/chunk_stream.hpp"
 
 namespace swsearch {
@@ -30,26 +32,45 @@ private:
     std::size_t taken_ = 0;
 };
 
-io::sequence_chunk read_all(const database& source, observer& listener) {
+}  // namespace
+
+io::sequence_chunk read_all(const database& source, observer& listener, const std::stop_token& stop) {
     io::sequence_chunk all;
-    for (chunk_stream chunks(source, listener); const auto chunk = chunks.next({});) {
-        all.append(*source.checked({chunk, &chunk->sequences}));
+    chunk_stream chunks(source, listener);
+    const std::stop_callback on_stop(stop, [&] { chunks.abandon(); });
+    while (const auto chunk = chunks.next({})) {
+        if (stop.stop_requested()) {
+            throw io::error("the database", "reading was abandoned");
+        }
+        all.append(*source.checked(chunk->sequences));
     }
     return all;
 }
 
-}  // namespace
-
-loaded_database::loaded_database(io::sequence_chunk records) : records_(std::move(records)) {
+loaded_database::loaded_database(io::sequence_chunk records) : records_(std::move(records)), kind_(kind_of(records_)) {
     // Every chunk copies this list.
-    records_.storage = {std::make_shared<const decltype(records_.storage)>(std::move(records_.storage))};
+    if (!records_.storage.empty()) {
+        records_.storage = {std::make_shared<const decltype(records_.storage)>(std::move(records_.storage))};
+    }
 }
-
-loaded_database::loaded_database(const database& source, observer& listener)
-    : loaded_database(read_all(source, listener)) {}
 
 std::unique_ptr<io::sequence_reader> loaded_database::open(io::reader_options /*options*/) const {
     return std::make_unique<memory_reader>(records_);
+}
+
+std::shared_ptr<const std::vector<ready_chunk>> loaded_database::chunks(io::chunk_limits limits) const {
+    const std::scoped_lock lock(mutex_);
+    if (!chunks_ || limits != limits_) {
+        std::vector<ready_chunk> all;
+        for (std::size_t next = 0; next < records_.size();) {
+            ready_chunk& chunk = all.emplace_back();
+            chunk.records.take_from(records_, next, limits);
+            chunk.longest = std::ranges::max(chunk.records.residues, {}, &std::string_view::size).size();
+        }
+        chunks_ = std::make_shared<const std::vector<ready_chunk>>(std::move(all));
+        limits_ = limits;
+    }
+    return chunks_;
 }
 
 std::uint64_t loaded_database::fingerprint(const std::stop_token& /*stop*/) const {

@@ -25,7 +25,8 @@ struct device_choice {
     std::string simd{};                       ///< an instruction set by name; empty for the fastest
     std::optional<std::size_t> gpu_memory{};  ///< bytes on each GPU
     cuda::arithmetic gpu_arithmetic = cuda::arithmetic::automatic;
-    portion process{};  ///< this one among those that divide the same devices
+    bool keeps_targets = false;  ///< whether GPUs set memory aside for databases that are searched again
+    portion process{};           ///< this one among those that divide the same devices
 };
 
 }  // namespace swsearch

@@ -1,6 +1,10 @@
 #include "search/engine/engine.hpp"
 
+#include <algorithm>
+#include <chrono>
 #include <utility>
+
+#include "scheduler/errors.hpp"
 
 namespace swsearch {
 
@@ -16,8 +20,14 @@ engine::engine(const device_choice& choice, remote_devices* remote)
     });
 }
 
-engine::turn engine::take_turn(observer& listener) {
-    std::unique_lock lock(in_use_);
+engine::turn engine::take_turn(observer& listener, const std::stop_token& stop) {
+    std::unique_lock lock(in_use_, std::defer_lock);
+    // ThreadSanitizer follows waits by the system's clock only.
+    while (!lock.try_lock_until(std::chrono::system_clock::now() + std::chrono::milliseconds(50))) {
+        if (stop.stop_requested()) {
+            throw scheduling::cancelled();
+        }
+    }
     opening_.get();
     if (!std::exchange(has_reported_, true)) {
         if (!opened_.warning.empty()) {
@@ -28,6 +38,11 @@ engine::turn engine::take_turn(observer& listener) {
         }
     }
     return {.lock = std::move(lock), .workers = opened_.workers};
+}
+
+std::size_t engine::keepers() const {
+    std::shared_future(opening_).get();
+    return std::ranges::all_of(opened_.workers, &worker::keeps_targets) ? opened_.workers.size() : 0;
 }
 
 }  // namespace swsearch

@@ -2,6 +2,7 @@
 
 #include <future>
 #include <mutex>
+#include <stop_token>
 #include <vector>
 
 #include "search/engine/remote_devices.hpp"
@@ -16,7 +17,7 @@ class engine {
 public:
     /// The devices, for one scan.
     struct turn {
-        std::unique_lock<std::mutex> lock;
+        std::unique_lock<std::timed_mutex> lock;
         const std::vector<worker>& workers;
     };
 
@@ -24,8 +25,11 @@ public:
     explicit engine(const device_choice& choice, remote_devices* remote = nullptr);
 
     /// Waits until the devices are open and free. Throws if one that was asked for is not usable. The first caller's
-    /// listener hears of those that were passed over.
-    [[nodiscard]] turn take_turn(observer& listener);
+    /// listener hears of those that were passed over. A stop ends the wait with scheduling::cancelled.
+    [[nodiscard]] turn take_turn(observer& listener, const std::stop_token& stop = {});
+
+    /// The number of devices if each of them keeps targets, and otherwise 0. Waits until they are open.
+    [[nodiscard]] std::size_t keepers() const;
 
     [[nodiscard]] const cpu::simd_kernels& simd() const { return simd_; }
     [[nodiscard]] cpu::thread_pool& threads() { return threads_; }
@@ -35,7 +39,7 @@ private:
     cpu::simd_kernels simd_;
     cpu::thread_pool threads_;
     remote_devices* remote_;
-    std::mutex in_use_;
+    std::timed_mutex in_use_;
     bool has_reported_ = false;
     opened_workers opened_;
     std::shared_future<void> opening_;  ///< last, since destroying it waits for the thread that fills the rest

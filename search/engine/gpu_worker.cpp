@@ -1,9 +1,11 @@
 #include "search/engine/gpu_worker.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
 #include "align_kernels/cuda/gpu_scanner.hpp"
+#include "align_kernels/cuda/piece_store.hpp"
 #include "scheduler/cuda_device.hpp"
 
 namespace swsearch {
@@ -13,6 +15,10 @@ namespace {
 constexpr std::size_t most_slots = 16;
 /// What a usual task needs so as not to be split.
 constexpr std::size_t usual_slot_bytes = std::size_t{32} << 20U;
+/// Of a card's memory, tasks get this much before any is spent on keeping targets, and at least a quarter.
+constexpr std::size_t least_working_bytes = std::size_t{2} << 30U;
+/// Less than a sleeping thread may take to wake.
+constexpr std::chrono::microseconds short_wait{100};
 /// A guess between the old cards and the new, which holds until the first tasks have been timed.
 constexpr double cells_per_second = 3e12;
 
@@ -20,6 +26,13 @@ constexpr double cells_per_second = 3e12;
 
 int count_gpus() {
     return scheduling::count_gpus();
+}
+
+bool has_gpu() {
+    int driver = 0;
+    int count = 0;
+    return cudaDriverGetVersion(&driver) == cudaSuccess && driver > 0 &&
+           cudaGetDeviceCount(&count) != cudaErrorNoDevice;
 }
 
 std::string visible_gpus() {
@@ -39,15 +52,20 @@ worker open_gpu(int ordinal, int sharers, const device_choice& choice) {
     auto device = std::make_unique<scheduling::cuda_device>(
         ordinal, scheduling::cuda_options{.slots = slots,
                                           .engines = {slots, slots - slots / 4, slots},
-                                          .polling = {},
+                                          .polling = choice.keeps_targets ? short_wait : std::chrono::microseconds(0),
                                           .speed = cells_per_second / sharers});
-    const std::size_t available = device->traits().memory / sharers;
-    const cuda::gpu_options options{.cells = choice.gpu_arithmetic, .memory_bytes = std::min(limit, available) / slots};
+    const std::size_t total = std::min(limit, device->traits().memory / sharers);
+    const std::size_t kept =
+        choice.keeps_targets ? total - std::min(total, std::max(least_working_bytes, total / 4)) : 0;
+    const auto store = kept > 0 ? std::make_shared<cuda::piece_store>(kept) : nullptr;
+    const cuda::gpu_options options{
+        .cells = choice.gpu_arithmetic, .memory_bytes = (total - kept) / slots, .uses_host = true};
     std::vector<std::unique_ptr<scanner>> scanners;
     while (scanners.size() < slots) {
-        scanners.push_back(cuda::make_scanner(device->stream(scanners.size(), scheduling::stage::kernel), options));
+        scanners.push_back(cuda::make_scanner(device->stream(scanners.size(), scheduling::stage::kernel), options,
+                                              bounding::where_it_pays, store));
     }
-    return {.device = std::move(device), .scanners = std::move(scanners)};
+    return {.device = std::move(device), .scanners = std::move(scanners), .keeps_targets = store != nullptr};
 }
 
 }  // namespace swsearch

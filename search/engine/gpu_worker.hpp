@@ -10,6 +10,9 @@ namespace swsearch {
 /// Throws with the reason if there is none.
 [[nodiscard]] int count_gpus();
 
+/// Whether there seems to be one that is not hidden from this process, usable or not.
+[[nodiscard]] bool has_gpu();
+
 /// Equal for processes of one host that see the same GPUs under the same numbers.
 [[nodiscard]] std::string visible_gpus();
 

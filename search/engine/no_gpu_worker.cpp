@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <stdexcept>
 
 #include "search/engine/gpu_worker.hpp"
@@ -11,6 +12,10 @@ constexpr const char* reason = "this swsearch was built without the CUDA Toolkit
 
 int count_gpus() {
     throw std::runtime_error(reason);
+}
+
+bool has_gpu() {
+    return std::filesystem::exists("/dev/nvidiactl");
 }
 
 std::string visible_gpus() {

@@ -113,7 +113,9 @@ opened_workers open_workers(const device_choice& choice, cpu::thread_pool& threa
         throw std::runtime_error(problems);
     }
     gpus.usable.push_back(open_cpu(choice, threads));
-    return {.workers = std::move(gpus.usable), .note = problems + "; using the CPU"};
+    opened_workers opened{.workers = std::move(gpus.usable)};
+    (has_gpu() ? opened.warning : opened.note) = problems + "; using the CPU";
+    return opened;
 }
 
 std::vector<scheduling::device*> devices_of(const std::vector<worker>& workers) {

@@ -17,12 +17,13 @@ namespace swsearch {
 struct worker {
     std::unique_ptr<scheduling::device> device;
     std::vector<std::unique_ptr<scanner>> scanners;  ///< one for each slot; none for another host
+    bool keeps_targets = false;
 };
 
 struct opened_workers {
     std::vector<worker> workers;
-    std::string warning{};  ///< of GPUs that are not usable, while others are
-    std::string note{};     ///< of why the CPU stands in for the GPUs
+    std::string warning{};  ///< of GPUs that are there and not usable
+    std::string note{};     ///< that there is no GPU
 };
 
 /// The fastest instruction set if `name` is empty. Throws if the processor lacks the one named.

@@ -1,5 +1,6 @@
 #include "search/hosts/remote_scan.hpp"
 
+#include <deque>
 #include <memory>
 #include <utility>
 
@@ -30,6 +31,7 @@ scheduling::region batch_region(const search_plan& plan, const query_batch& batc
     message.put(plan.method.mode, plan.method.scheme, choice.strand, choice.database_code);
     for (const profile& query : batch.profiles) {
         message.put_list(query.letters());
+        message.put_list(query.has_own_rows() ? std::span(&query.row(0), query.size()) : std::span<const score_row>());
     }
     return as_region(message);
 }
@@ -39,13 +41,15 @@ struct received_batch {
     explicit received_batch(message_reader message) {
         message.get_into(mode, scheme, choice.strand, choice.database_code);
         while (!message.at_end()) {
-            profiles.emplace_back(scheme, message.get_text());
+            const std::string_view letters = message.get_text();
+            profiles.emplace_back(scheme, letters, own_rows.emplace_back(message.get_list<score_row>()));
         }
     }
 
     io::search_mode mode{};
     scoring_scheme scheme{.matrix = nucleotide_matrix({}), .gaps = {}};
     scoring_choice choice;
+    std::deque<std::vector<score_row>> own_rows;
     std::vector<profile> profiles;
 };
 
@@ -74,15 +78,15 @@ remote_devices::outfitter describe_scans(const search_plan& plan) {
             batches.push_back(batch_region(plan, plan.batches[batches.size()]));
         }
         task.regions = {scheduling::reads_on_host(batches[job.batch.number])};
-        if (database_chunk& chunk = *job.chunk; chunk.sequences.unchecked.empty()) {
+        if (database_chunk& chunk = *job.chunk; chunk.sequences->unchecked.empty()) {
             if (!chunk.region) {
-                chunk.region = chunk_region(chunk.sequences);
+                chunk.region = chunk_region(*chunk.sequences);
             }
             task.regions.push_back(scheduling::reads_on_host(*chunk.region));
         }
         task.describe = [job] {
             message_writer message;
-            message.put(job.wanted).put_list(job.floors()).put_list(job.chunk->sequences.unchecked);
+            message.put(job.wanted).put_list(job.floors()).put_list(job.chunk->sequences->unchecked);
             return message.put(job.part.is_whole).put_list(job.part.segments).take();
         };
         task.take_answer = [take = job.take](std::string_view answer) {

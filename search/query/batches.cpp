@@ -30,8 +30,8 @@ const profile& query_batch::profile_of(query_frame wanted) const {
 }
 
 /// Checkpoints count by batch, so a change to where batches end needs a new version of their format.
-query_batches::query_batches(const io::sequence_chunk& queries, const std::string& name, const search_method& method,
-                             bool much_to_align) {
+query_batches::query_batches(const io::sequence_chunk& queries, std::span<const position_scores> own_rows,
+                             const std::string& name, const search_method& method, bool much_to_align) {
     const std::size_t all_letters =
         queries.residue_count * method.queries.frames().size() / (method.queries.translates() ? 3 : 1);
     std::size_t most_letters = 0;
@@ -55,7 +55,9 @@ query_batches::query_batches(const io::sequence_chunk& queries, const std::strin
             if (!method.queries.is_verbatim(frame)) {
                 letters = derived_.emplace_back(method.queries.read(letters, frame));
             }
-            const profile& rows = batch.profiles.emplace_back(method.scheme, letters);
+            const bool has_own = !own_rows.empty() && own_rows[query];
+            const profile& rows = batch.profiles.emplace_back(
+                method.scheme, letters, has_own ? std::span(*own_rows[query]) : std::span<const score_row>());
             if (rows.perfect_score() > std::numeric_limits<int>::max()) {
                 throw io::error(name, fmt::format("record '{}': its scores could pass the limit of 2^31 - 1",
                                                   io::id_of(queries.headers[query])));

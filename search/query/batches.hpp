@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,6 +13,9 @@
 #include "search/query/method.hpp"
 
 namespace swsearch {
+
+/// A protein query's own rows. Null if it scores by the matrix.
+using position_scores = std::shared_ptr<const std::vector<score_row>>;
 
 /// One frame of one query.
 struct query_frame {
@@ -38,10 +42,11 @@ struct query_batch {
 
 class query_batches {
 public:
-    /// `queries` and `method` must outlive this. Throws io::error, under `name`, for a query whose scores could
-    /// overflow. GPUs idle while the last batch is refined, so with `much_to_align` the last batches are smaller.
-    query_batches(const io::sequence_chunk& queries, const std::string& name, const search_method& method,
-                  bool much_to_align);
+    /// `own_rows` is empty, or has an entry for each query. These two and `method` must outlive this. Throws io::error,
+    /// under `name`, for a query whose scores could overflow. GPUs idle while the last batch is refined, so with
+    /// `much_to_align` the last batches are smaller.
+    query_batches(const io::sequence_chunk& queries, std::span<const position_scores> own_rows, const std::string& name,
+                  const search_method& method, bool much_to_align);
     query_batches(const query_batches&) = delete;
     query_batches& operator=(const query_batches&) = delete;
     ~query_batches() = default;

@@ -31,6 +31,7 @@ public:
     [[nodiscard]] bool translates() const { return code_.has_value(); }
     /// Whether a frame's letters are the sequence's own.
     [[nodiscard]] bool is_verbatim(int frame) const { return frame > 0 && !translates(); }
+    [[nodiscard]] bool are_verbatim() const { return !translates() && frames_.back() > 0; }
 
     [[nodiscard]] std::size_t frame_length(std::size_t length, int frame) const;
     /// Where a range of a frame lies in a sequence of that length.

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "io/sequences.hpp"
@@ -20,6 +21,13 @@ struct kind_verdict {
     bool is_close = false;  ///< whether the letters would nearly do for the other kind
 
     [[nodiscard]] bool is_surely(letter_kind wanted) const { return kind == wanted && !is_close; }
+};
+
+/// The first records of a database.
+struct database_sample {
+    std::span<const std::string_view> headers{};
+    std::span<const std::string_view> residues{};
+    kind_verdict kind{letter_kind::unsure};
 };
 
 class letter_census {

@@ -1,6 +1,7 @@
 #include "search/query/method.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -36,6 +37,7 @@ void refuse_unused(const scoring_choice& choice, std::optional<io::report_needs>
     refuse(choice.query_code != 1 && mode != search_mode::blastx, "--query-gencode");
     refuse(choice.database_code != 1 && mode != search_mode::tblastn, "--db-gencode");
     refuse(needs && needs->nucleotides && mode != search_mode::blastn, "this --outfmt");
+    refuse(needs && needs->query_columns && mode == search_mode::blastx, "this --outfmt");
 }
 
 match_scores chosen_match(const scoring_choice& choice) {

@@ -49,7 +49,7 @@ struct search_method {
 
 [[nodiscard]] frame_set target_frames(io::search_mode mode, const scoring_choice& choice);
 
-/// Without `needs` no hits are wanted. Statistics that NCBI has not published are simulated on the engine's threads.
+/// Without `needs` no statistics are wanted. Those that NCBI has not published are simulated on the engine's threads.
 /// Throws usage_error for settings that do not suit the mode, and io::error for a bad matrix file.
 [[nodiscard]] search_method choose_method(io::search_mode mode, const search_settings& settings,
                                           std::optional<io::report_needs> needs, engine& machine, observer& listener);

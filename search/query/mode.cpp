@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "io/error.hpp"
-#include "search/query/letter_census.hpp"
 
 namespace swsearch {
 namespace {
@@ -32,14 +31,13 @@ io::search_mode infer_mode(letter_kind query, letter_kind target, bool are_plain
 }  // namespace
 
 io::search_mode settle_mode(std::optional<io::search_mode> given, const io::sequence_chunk& queries,
-                            const io::sequence_chunk& database, observer& listener) {
+                            const database_sample& database, observer& listener) {
     const kind_verdict query = kind_of(queries);
-    const kind_verdict target = kind_of(database);
+    const kind_verdict target = database.kind;
     const io::search_mode mode =
         given.value_or(infer_mode(query.kind, target.kind, std::ranges::any_of(database.residues, is_plain_dna)));
-    const auto check = [&](std::string_view input, const io::sequence_chunk& records, kind_verdict found,
-                           bool as_nucleotides) {
-        if (!given && records.size() > 0 && (found.is_close || found.kind == letter_kind::unsure)) {
+    const auto check = [&](std::string_view input, const auto& records, kind_verdict found, bool as_nucleotides) {
+        if (!given && !records.residues.empty() && (found.is_close || found.kind == letter_kind::unsure)) {
             listener.warn(fmt::format("the {} could be protein or nucleotides, and {} takes {}; --mode settles it",
                                       input, io::name_of(mode), as_nucleotides ? "nucleotides" : "protein"));
         } else if (!as_nucleotides && (!given || found.is_surely(letter_kind::nucleotide))) {

@@ -5,6 +5,7 @@
 #include "io/search_mode.hpp"
 #include "io/sequences.hpp"
 #include "search/observer.hpp"
+#include "search/query/letter_census.hpp"
 
 namespace swsearch {
 
@@ -19,7 +20,7 @@ namespace swsearch {
 /// The given mode, or else the one that the letters suggest. It warns if that is a close call, and of nucleotides that
 /// will be searched as protein.
 [[nodiscard]] io::search_mode settle_mode(std::optional<io::search_mode> given, const io::sequence_chunk& queries,
-                                          const io::sequence_chunk& database, observer& listener);
+                                          const database_sample& database, observer& listener);
 
 /// Throws io::error, with the place, if the chunk has a residue that is no nucleotide code.
 void require_nucleotides(const io::sequence_chunk& chunk, io::search_mode mode);

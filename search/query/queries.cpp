@@ -1,12 +1,24 @@
 #include "search/query/queries.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <utility>
+
 #include "io/error.hpp"
 #include "search/database/file_database.hpp"
 
 namespace swsearch {
 
+void query_set::add(io::stacked_alignment alignment) {
+    const auto& kept = alignments.emplace_back(std::make_shared<const io::stacked_alignment>(std::move(alignment)));
+    records.add(kept->header, kept->query);
+    records.storage.push_back(kept);
+}
+
 query_set read_queries(const std::vector<std::string>& paths, observer& listener) {
-    const file_database files(paths);
+    // They outlive any watch on their files, so they are copied.
+    const file_database files(paths, false);
     const auto reader =
         files.open({.longest = longest_query, .warn = [&](const std::string& message) { listener.warn(message); }});
     io::sequence_chunk all;
@@ -22,14 +34,35 @@ query_set read_queries(const std::vector<std::string>& paths, observer& listener
     return {.name = reader->name(), .records = std::move(all)};
 }
 
-io::sequence_chunk shard_of(const io::sequence_chunk& queries, portion shard) {
-    io::sequence_chunk chosen;
-    chosen.storage = queries.storage;
+query_set read_aligned_queries(const std::vector<std::string>& paths, observer& listener) {
+    query_set all{.name = fmt::format("{}", fmt::join(paths, ", ")), .records = {}};
+    const io::reader_options options{.longest = longest_query,
+                                     .warn = [&](const std::string& message) { listener.warn(message); }};
+    for (const std::string& path : paths) {
+        const std::size_t before = all.records.size();
+        io::read_alignments(path, options, [&](io::stacked_alignment next) { all.add(std::move(next)); });
+        if (all.records.size() == before) {
+            listener.warn(path + ": the file has no alignments");
+        }
+    }
+    return all;
+}
+
+query_set shard_of(const query_set& queries, portion shard) {
+    if (shard.count == 1) {
+        return queries;
+    }
+    const io::sequence_chunk& all = queries.records;
+    query_set chosen{.name = queries.name, .records = {}};
+    chosen.records.storage = all.storage;
     std::uint64_t before = 0;
-    for (std::size_t query = 0; query < queries.size(); before += queries.residues[query++].size()) {
+    for (std::size_t query = 0; query < all.size(); before += all.residues[query++].size()) {
         // A query goes where its middle falls.
-        if ((2 * before + queries.residues[query].size()) * shard.count / (2 * queries.residue_count) == shard.index) {
-            chosen.add(queries.headers[query], queries.residues[query]);
+        if ((2 * before + all.residues[query].size()) * shard.count / (2 * all.residue_count) == shard.index) {
+            chosen.records.add(all.headers[query], all.residues[query]);
+            if (!queries.alignments.empty()) {
+                chosen.alignments.push_back(queries.alignments[query]);
+            }
         }
     }
     return chosen;

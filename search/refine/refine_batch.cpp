@@ -15,6 +15,9 @@ namespace {
 
 /// A few milliseconds of work.
 constexpr double job_cells = 2e7;
+/// Less work than that is still shared among some threads, in jobs that are worth waking one.
+constexpr double least_jobs = 8;
+constexpr double least_job_cells = 3e5;
 
 /// The jobs of one batch share this, and the last to let go of it hands the results over.
 class batch_work : public std::enable_shared_from_this<batch_work> {
@@ -89,10 +92,13 @@ private:
 
     void post_alignments() {
         unaligned_ = regions_.size();
+        const double all = std::accumulate(regions_.begin(), regions_.end(), 0.0,
+                                           [&](double sum, const region& one) { return sum + cost_of(one, batch_); });
+        const double most = std::clamp(all / least_jobs, least_job_cells, job_cells);
         for (std::span rest(regions_); !rest.empty();) {
             double cells = cost_of(rest.front(), batch_);
             std::size_t count = 1;
-            while (count < rest.size() && cells + cost_of(rest[count], batch_) <= job_cells) {
+            while (count < rest.size() && cells + cost_of(rest[count], batch_) <= most) {
                 cells += cost_of(rest[count++], batch_);
             }
             // A long pair goes ahead of the queue, so that it does not finish last.

@@ -90,7 +90,7 @@ std::optional<std::string> checkpoint::restore(const search_aids& aids) {
     };
     require(saved.search.queries == search_.queries, "other queries");
     require(saved.search.scoring == search_.scoring, "another mode or scoring");
-    require(saved.search.output == search_.output, "another --outfmt or other limits on hits");
+    require(saved.search.output == search_.output, "another --outfmt, other limits on hits or other rounds");
     if (saved.search.database != stand_in_) {
         if (!await_hash(aids.interrupt)) {
             throw interrupted("progress is saved in " + state_path_ + " as before, and the same command resumes");

@@ -31,10 +31,17 @@ fingerprint fingerprint_of(const search_plan& plan, std::string_view format_name
     if (limits.min_identical_run > 0 || limits.culling_limit > 0 || choice.linear_gaps) {
         output.put(limits.min_identical_run, std::uint64_t{limits.culling_limit}, choice.linear_gaps);
     }
-    return {.queries = plan.queries.hash(),
-            .scoring = io::hash(scoring.take()),
-            .output = io::hash(output.take()),
-            .database = 0};
+    if (const iteration_choice iteration = plan.settings.iteration; iteration.rounds > 1) {
+        output.put(std::uint64_t{iteration.rounds}, iteration.inclusion_evalue);
+    }
+    std::uint64_t queries = plan.queries.hash();
+    for (const auto& alignment : plan.alignments) {
+        queries = io::hash(std::to_string(alignment->rows.size()), queries);
+        for (const std::string& row : alignment->rows) {
+            queries = io::hash(row, queries);
+        }
+    }
+    return {.queries = queries, .scoring = io::hash(scoring.take()), .output = io::hash(output.take()), .database = 0};
 }
 
 }  // namespace swsearch

@@ -2,23 +2,17 @@
 
 #include <stdexcept>
 
-#include "io/error.hpp"
-
 namespace swsearch {
 
-std::string progress::save(const query_batches& batches, collector& results) const {
-    scheduling::message_writer out;
+void progress::save(scheduling::message_writer& out, const query_batches& batches, collector& results) const {
     out.put(limits.sequences, limits.bytes, written);
     for (std::size_t batch = 0; batch < met.size(); ++batch) {
         met[batch].save(out.put(batches[batch].size));
     }
     results.save(out);
-    return out.take();
 }
 
-progress progress::restore(std::string_view bytes, const query_batches& batches, collector& results,
-                           const std::string& name) try {
-    scheduling::message_reader in(bytes);
+progress progress::restore(scheduling::message_reader& in, const query_batches& batches, collector& results) {
     progress found{.limits = {}, .met = std::vector<tally>(batches.size())};
     in.get_into(found.limits.sequences, found.limits.bytes, found.written);
     bool fits = found.limits.sequences > 0 && found.limits.bytes > 0 && found.written <= found.met.size();
@@ -31,8 +25,6 @@ progress progress::restore(std::string_view bytes, const query_batches& batches,
         throw std::out_of_range("it does not fit the queries");
     }
     return found;
-} catch (const std::out_of_range& cause) {
-    throw io::error(name, std::string("the checkpoint is damaged: ") + cause.what() + "; remove it to start again");
 }
 
 }  // namespace swsearch

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "search/resume/tally.hpp"
@@ -16,10 +14,10 @@ struct progress {
     std::vector<tally> met;   ///< for each batch
     std::size_t written = 0;  ///< the leading batches whose results the sink has
 
-    [[nodiscard]] std::string save(const query_batches& batches, collector& results) const;
-    /// Throws io::error, under `name`, for bytes that do not fit the batches.
-    [[nodiscard]] static progress restore(std::string_view bytes, const query_batches& batches, collector& results,
-                                          const std::string& name);
+    void save(scheduling::message_writer& out, const query_batches& batches, collector& results) const;
+    /// Takes the rest of the message. Throws std::out_of_range for bytes that do not fit the batches.
+    [[nodiscard]] static progress restore(scheduling::message_reader& in, const query_batches& batches,
+                                          collector& results);
 };
 
 }  // namespace swsearch

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <string>
 
 #include "io/file_watch.hpp"
 #include "search/aids.hpp"
@@ -9,14 +11,31 @@
 
 namespace swsearch {
 
+/// What a search carries from one round to the next.
+class lasting_state {
+public:
+    lasting_state() = default;
+    lasting_state(const lasting_state&) = delete;
+    lasting_state& operator=(const lasting_state&) = delete;
+    virtual ~lasting_state() = default;
+
+    /// restore() takes what save() wrote, and throws std::out_of_range for other bytes.
+    virtual void save(scheduling::message_writer& out) const = 0;
+    virtual void restore(scheduling::message_reader& in) = 0;
+};
+
 /// Holds a search's progress and, if the aids have a checkpoint, restores it from there and saves it there. It
 /// saves nothing once an input has been written to.
 class progress_keeper {
 public:
-    /// `flush` brings the output up to date. The other arguments must outlive this. Throws io::error for a checkpoint
-    /// that is damaged or of another search. `files` watches the database from before its first record was read.
-    progress_keeper(const search_plan& plan, const database& targets, const io::file_watch& files, collector& results,
-                    const search_aids& aids, std::function<void()> flush);
+    /// All arguments must outlive this, and `carried` may be null. Throws io::error for a checkpoint that is damaged or
+    /// of another search. `files` watches the database from before its first record was read.
+    progress_keeper(const search_plan& whole, const database& targets, const io::file_watch& files,
+                    lasting_state* carried, const search_aids& aids);
+
+    /// The other calls are for the latest round, whose plan and collector must still exist. The first round goes on
+    /// from the checkpoint. `flush` brings the output up to date.
+    void begin_round(const search_plan& plan, collector& results, std::function<void()> flush);
 
     [[nodiscard]] bool resumes() const { return resumes_; }
     [[nodiscard]] progress& done() { return done_; }
@@ -35,11 +54,17 @@ public:
 
 private:
     void save(bool is_last = false);
+    /// Calls `read`, and takes std::out_of_range from it for damage.
+    void restore(const std::function<void()>& read) const;
 
-    const query_batches& batches_;
     const io::file_watch& files_;
-    collector& results_;
+    lasting_state* carried_;
     const search_aids& aids_;
+    std::optional<std::string> saved_;  ///< until the first round has begun
+    scheduling::message_reader unread_{""};
+
+    const query_batches* batches_ = nullptr;
+    collector* results_ = nullptr;
     std::function<void()> flush_;
     progress done_;
     bool resumes_ = false;

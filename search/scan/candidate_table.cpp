@@ -87,7 +87,7 @@ void candidate_table::offer(database_chunk& chunk, std::size_t query, std::span<
         return;
     }
     const pair_lengths lengths =
-        plan_.method.lengths_in({plan_.queries.residues[query].size(), chunk.sequences.residues[best.target].size()},
+        plan_.method.lengths_in({plan_.queries.residues[query].size(), chunk.sequences->residues[best.target].size()},
                                 best.query_frame, best.target_frame);
     candidate found{.rank = plan_.order.of(best.score, lengths, chunk.first + best.target),
                     .target = nullptr,

@@ -84,11 +84,11 @@ std::vector<chunk_part> cut_into_parts(const io::sequence_chunk& chunk, const qu
 target_letters chunk_part::read(std::span<const std::string_view> residues, const frame_set& frames) const {
     target_letters letters;
     if (is_whole) {
-        letters.views.assign(residues.begin(), residues.end());
+        letters.whole = residues;
     }
     for (const auto [target, frame, range] : segments) {
         const std::string_view source = frames.source(residues[target].size(), frame, range).of(residues[target]);
-        letters.views.push_back(
+        letters.segments.push_back(
             frames.is_verbatim(frame) ? source : letters.translations.emplace_back(frames.read(source, frame)));
     }
     return letters;

@@ -28,8 +28,11 @@ struct framed_pair {
 
 /// The letters that a scanner takes as targets.
 struct target_letters {
-    std::vector<std::string_view> views{};
+    std::span<const std::string_view> whole{};  ///< a chunk's, if there are no segments
+    std::vector<std::string_view> segments{};
     std::deque<std::string> translations{};
+
+    [[nodiscard]] std::span<const std::string_view> views() const { return whole.empty() ? segments : whole; }
 };
 
 /// The targets of one task.
@@ -45,7 +48,7 @@ struct chunk_part {
     std::vector<segment> segments{};
     std::uint64_t columns = 0;  ///< without the overlaps
 
-    /// Takes the chunk's residues, which the result may view.
+    /// The result may view the chunk's residues, and the list of them.
     [[nodiscard]] target_letters read(std::span<const std::string_view> residues, const frame_set& frames) const;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <thread>
@@ -47,6 +48,7 @@ public:
           after_task_(after_task),
           in_order_(results.needs().in_order),
           wanted_(wanted_of_scanners(results.needs(), plan.method.targets)),
+          lasting_(plan.method.targets.are_verbatim() ? chunks.source().lasting() : nullptr),
           before_(keeper.done()),
           outfit_(machine.remote() == nullptr ? nullptr : machine.remote()->outfitter_for(plan)),
           scheduler_({.order = plan.settings.order,
@@ -63,7 +65,7 @@ public:
         });
         const std::stop_callback on_interrupt(aids_.interrupt, [this] { scheduler_.cancel(); });
         stop_on_error([this] {
-            turn_.emplace(machine_.take_turn(aids_.listener));
+            turn_.emplace(machine_.take_turn(aids_.listener, aids_.interrupt));
             summary_.started = clock::now();
             scheduler_.start(devices_of(turn_->workers));
         });
@@ -88,13 +90,17 @@ private:
     }
 
     void submit_all() {
-        const std::size_t bytes = plan_.batches.size() > 1 && !in_order_ ? wave_bytes : 0;
+        // For one batch a wave is a chunk, unless all are ready.
+        const std::size_t bytes = in_order_ ? 0 : plan_.batches.size() > 1 ? wave_bytes : 1;
         std::vector<std::shared_ptr<database_chunk>> wave;
         while (plan_.batches.size() > 0 && !(wave = chunks_.next_wave(before_.limits, bytes)).empty()) {
             for (const auto& chunk : wave) {
-                require_targets(chunk->sequences, plan_.method.mode);
+                require_targets(*chunk->sequences, plan_.method.mode);
             }
-            if (!submit_wave(wave)) {
+            const bool is_first = wave.front()->number == 0;
+            // A long target is slow however idle the device is, so it must not come last.
+            std::ranges::stable_sort(wave, std::greater{}, &database_chunk::longest);
+            if (!submit_wave(wave, is_first)) {
                 return;
             }
             wave.clear();
@@ -102,12 +108,11 @@ private:
         scheduler_.close();
     }
 
-    /// It goes batch by batch, so that in the last wave batches finish one after the other. Only the database's first
+    /// It goes batch by batch, so that in the last wave batches finish one after the other. Only the very first
     /// chunk goes some batches ahead, since its scores give the others their floors.
-    bool submit_wave(std::span<const std::shared_ptr<database_chunk>> wave) {
+    bool submit_wave(std::span<const std::shared_ptr<database_chunk>> wave, bool is_first) {
         const std::size_t batches = plan_.batches.size();
-        const std::size_t lead =
-            wave.front()->number == 0 && wave.size() > 1 ? divide_up(running_tasks, wave.size()) : 0;
+        const std::size_t lead = is_first && wave.size() > 1 ? divide_up(running_tasks, wave.size()) : 0;
         for (std::size_t turn = 0; turn < batches + lead; ++turn) {
             for (const auto& chunk : wave) {
                 const std::size_t batch = chunk == wave.front() ? turn : turn - lead;
@@ -125,7 +130,7 @@ private:
             share_skipped_ += share_of(*chunk, batch);
             return !scheduler_.error();
         }
-        const io::sequence_chunk& targets = chunk->sequences;
+        const io::sequence_chunk& targets = *chunk->sequences;
         const auto whole =
             std::make_shared<chunk_scan>(targets, batch, plan_.method.targets, wanted_ == scan_request::everything);
         // Results pile up only while they wait for their turn.
@@ -144,6 +149,12 @@ private:
         return true;
     }
 
+    /// The one device that keeps a task's targets, where several share the database out.
+    [[nodiscard]] std::optional<std::size_t> home_of(const task_place& place) const {
+        const std::size_t keepers = lasting_ ? machine_.keepers() : 0;
+        return keepers > 1 ? std::optional((place.chunk->number + place.part) % keepers) : std::nullopt;
+    }
+
     scheduling::task make_task(const task_place& place) {
         const scan_job job{
             .batch = place.batch,
@@ -156,21 +167,25 @@ private:
                     place.whole->take(place.part, found.pairs);
                     rescored_cells_ += found.rescored_cells;
                 }};
-        const auto prepare = [this, job](const scheduling::context&) {
-            const auto targets = chunks_.source().checked({job.chunk, &job.chunk->sequences});
+        const std::optional<std::size_t> home = home_of(place);
+        const auto prepare = [this, job, home](const scheduling::context& here) {
+            const auto targets = chunks_.source().checked(job.chunk->sequences);
             require_targets(*targets, plan_.method.mode);
             return scan_input{.queries = job.batch.profiles,
                               .floors = job.floors(),
                               .wanted = job.wanted,
                               .targets = job.part.read(targets->residues, plan_.method.targets),
-                              .storage = {targets}};
+                              .storage = {targets},
+                              .lasting = home.value_or(here.where.device) == here.where.device ? lasting_ : nullptr};
         };
         const auto scanner_at = [this](scheduling::placement where) -> scanner& {
             return *turn_->workers[where.device].scanners[where.slot];
         };
         scheduling::task made{.size = place.whole->cells(place.part),
                               .stages = scan_stages({.prepare = prepare, .take = job.take, .scanner_at = scanner_at}),
-                              .callback = [this, place] { collect(place); }};
+                              .callback = [this, place] { collect(place); },
+                              // With more batches, sending a chunk costs less than an idle device would.
+                              .device = plan_.batches.size() == 1 ? home : std::nullopt};
         if (outfit_) {
             outfit_(made, job);
         }
@@ -219,6 +234,7 @@ private:
     const std::function<void()>& after_task_;
     bool in_order_;
     std::size_t wanted_;
+    std::shared_ptr<const void> lasting_;  ///< null also if scanners get translations, which live briefly
     std::optional<engine::turn> turn_;
     std::atomic<std::uint64_t> rescored_cells_ = 0;
 

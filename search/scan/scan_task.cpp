@@ -14,7 +14,7 @@ struct scan_state {
     template <class function>
     void use_scanner(const scheduling::context& here, function step) const {
         // Sequences too short for a codon leave nothing to scan.
-        if (input.queries.empty() || input.targets.views.empty()) {
+        if (input.queries.empty() || input.targets.views().empty()) {
             return;
         }
         try {
@@ -33,7 +33,7 @@ scheduling::per_stage<scheduling::stage_function> scan_stages(scan_steps steps) 
     const auto download = [state](const context& here) {
         const scan_input& input = state->input = state->steps.prepare(here);
         state->use_scanner(here, [&](scanner& own) {
-            own.download({input.queries, input.targets.views, input.floors, input.wanted});
+            own.download({input.queries, input.targets.views(), input.floors, input.wanted, input.lasting});
         });
     };
     const auto kernel = [state](const context& here) {

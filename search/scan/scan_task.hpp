@@ -30,6 +30,7 @@ struct scan_input {
     std::size_t wanted = SIZE_MAX;
     target_letters targets{};
     std::vector<std::shared_ptr<const void>> storage{};
+    std::shared_ptr<const void> lasting{};  ///< as in scan_request
 };
 
 struct scan_steps {

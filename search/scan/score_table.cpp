@@ -18,13 +18,13 @@ std::vector<int> score_table::floors(const query_batch& batch, database_size /*s
 
 void score_table::take(database_chunk& chunk, const query_batch& batch, std::span<const framed_pair> pairs) {
     if (batch.first == 0) {
-        scores_.assign(chunk.sequences.size() * queries_, 0);
+        scores_.assign(chunk.sequences->size() * queries_, 0);
     }
     for (const framed_pair& pair : pairs) {
         scores_[pair.target * queries_ + batch.first + pair.query] = pair.score / score_unit_;
     }
     if (batch.first + batch.size == queries_) {
-        out_.write(chunk.sequences.headers, scores_);
+        out_.write(chunk.sequences->headers, scores_);
     }
 }
 

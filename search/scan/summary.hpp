@@ -15,6 +15,9 @@ struct scan_summary {
     std::uint64_t cells = 0;                  ///< query letters × database letters, over all frames; since resuming
     std::uint64_t rescored_cells = 0;         ///< of those, the ones that a first pass left unsure
     std::vector<scheduling::device_usage> devices{};
+
+    /// Adds a later scan on the same devices.
+    void operator+=(const scan_summary& later);
 };
 
 struct search_summary : scan_summary {

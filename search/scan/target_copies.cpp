@@ -30,8 +30,7 @@ std::vector<letter_range> ranges_needed(const candidate& found, std::size_t leng
 
 std::shared_ptr<const kept_target> copy_target(database_chunk& chunk, std::uint32_t target, const candidate& found,
                                                const search_plan& plan) {
-    const std::string_view residues = chunk.sequences.residues[target];
-    chunk.copies.resize(chunk.sequences.size());
+    const std::string_view residues = chunk.sequences->residues[target];
     auto& [whole, spent] = chunk.copies[target];
     if (std::shared_ptr<const kept_target> shared = whole.lock()) {
         return shared;
@@ -39,7 +38,7 @@ std::shared_ptr<const kept_target> copy_target(database_chunk& chunk, std::uint3
     // The lesser windows of many queries can add up to far more than the target.
     const bool is_own = plan.aligns && residues.size() > longest_shared && spent < residues.size();
     const letter_range all{.begin = 0, .end = static_cast<std::uint32_t>(plan.aligns ? residues.size() : 0)};
-    kept_target made{.header = std::string(chunk.sequences.headers[target]), .length = residues.size()};
+    kept_target made{.header = std::string(chunk.sequences->headers[target]), .length = residues.size()};
     for (const letter_range range : is_own ? ranges_needed(found, residues.size(), plan.method) : std::vector{all}) {
         made.stretches.push_back({.first = range.begin, .residues = std::string(range.of(residues))});
         spent += found.others.empty() ? 0 : range.size();

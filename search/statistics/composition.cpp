@@ -32,6 +32,15 @@ constexpr double slight_bias_weight = 0.25;
 /// Pairs that differ by less than this are spared, and the rule has its whole force from twice as much.
 constexpr double spared_difference = 0.1;
 
+/// The odds of scores up to this size are looked up, since a profile needs a row of them for each aligned pair.
+constexpr int usual_score = 32;
+
+float odds_of_score(double lambda, int score) {
+    // Profiles and matrix files may hold any score, and the odds must stay far within a float's range.
+    constexpr double farthest = 10;
+    return std::exp(static_cast<float>(std::clamp(lambda * score, -farthest, farthest)));
+}
+
 /// The λ at which pairs of ordinary letters have mean odds of 1. Gaps only lower λ, so it is at least `gapped`.
 double lambda_without_gaps(const substitution_matrix& matrix, bool nucleotides, double gapped) {
     const std::string_view letters = nucleotides ? "ACGT" : background::amino_acids;
@@ -202,17 +211,19 @@ private:
 composition_rule::composition_rule(const scoring_scheme& scheme, bool nucleotides, const gumbel_parameters& parameters)
     : gapped_lambda_(parameters.lambda),
       ungapped_lambda_(lambda_without_gaps(scheme.matrix, nucleotides, parameters.lambda)) {
+    for (int score = -usual_score; score <= usual_score; ++score) {
+        usual_odds_.push_back(odds_of_score(ungapped_lambda_, score));
+    }
     for (int code = 0; code < scheme.matrix.letters(); ++code) {
         matrix_odds_.push_back(odds_of(scheme.matrix.row(code)));
     }
 }
 
 composition_rule::odds_row composition_rule::odds_of(const score_row& scores) const {
-    // Profiles and matrix files may hold any score, and the odds must stay far within a float's range.
-    constexpr double farthest = 10;
     odds_row odds{};
     std::ranges::transform(scores, odds.begin(), [&](int score) {
-        return std::exp(static_cast<float>(std::clamp(ungapped_lambda_ * score, -farthest, farthest)));
+        return std::abs(score) <= usual_score ? usual_odds_[score + usual_score]
+                                              : odds_of_score(ungapped_lambda_, score);
     });
     odds.back() = 1;
     return odds;

@@ -21,6 +21,8 @@ public:
 
     composition_rule(const scoring_scheme& scheme, bool nucleotides, const gumbel_parameters& parameters);
 
+    [[nodiscard]] double ungapped_lambda() const { return ungapped_lambda_; }
+
     /// The score to compute bits and E-value from: at least 0, and at most `score`, which is the alignment's.
     /// `query` is a whole frame. `target` is the aligned stretch and its flanks, and the path counts from its start.
     /// A flank of fewer than `flank` letters means that the target ends there.
@@ -36,6 +38,7 @@ private:
 
     double gapped_lambda_;
     double ungapped_lambda_;
+    std::vector<float> usual_odds_;
     std::vector<odds_row> matrix_odds_;  ///< by the query's code
 };
 

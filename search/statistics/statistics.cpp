@@ -52,11 +52,10 @@ double alignment_area(const gumbel_parameters& parameters, double score, pair_le
            spread(parameters, parameters.covariance, score) * query.chance_of_any * target.chance_of_any;
 }
 
-statistics::statistics(const gumbel_parameters& parameters, search_mode mode) : parameters_(parameters), mode_(mode) {
-    for (int score = 0; score < bounded_scores && mode != search_mode::blastn; ++score) {
-        least_room_.push_back(least_room_per_residue(parameters, score));
-    }
-}
+statistics::statistics(const gumbel_parameters& parameters, search_mode mode)
+    : parameters_(parameters),
+      mode_(mode),
+      least_room_(std::make_shared<std::vector<std::atomic<double>>>(bounded_scores)) {}
 
 double statistics::bits(discounted_score score) const {
     return (parameters_.lambda * std::max(0.0, score.fair() - score.raw % parameters_.score_unit) -
@@ -122,7 +121,11 @@ double statistics::least_evalue(int score, std::size_t query_length, database_si
     if (score >= bounded_scores) {
         return 0;
     }
-    return rounding_margin * room_in(parameters_, query, score).expected * least_room_[score] * residues *
+    std::atomic<double>& least_room = (*least_room_)[score];
+    if (least_room == 0) {
+        least_room = least_room_per_residue(parameters_, score);
+    }
+    return rounding_margin * room_in(parameters_, query, score).expected * least_room * residues *
            chance_per_cell(score);
 }
 

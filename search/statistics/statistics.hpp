@@ -1,8 +1,10 @@
 // Bit scores and E-values, as BLAST+ computes them without its composition adjustment.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "io/search_mode.hpp"
@@ -60,7 +62,8 @@ private:
 
     gumbel_parameters parameters_;
     io::search_mode mode_;
-    std::vector<double> least_room_;  ///< per target residue, by score
+    /// Per target residue, by score, or 0 until it is needed. A short search would wait for all of them.
+    std::shared_ptr<std::vector<std::atomic<double>>> least_room_;
 };
 
 }  // namespace swsearch

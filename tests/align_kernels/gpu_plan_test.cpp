@@ -36,7 +36,8 @@ protected:
 
     void expect_every_query_in_the_tiles(const pass_plan& plan, const sweep_arguments& in) const {
         const sweep_variant& variant = plan.variant();
-        std::vector<std::size_t> rows_seen(queries.size());
+        const std::size_t copy_lanes = warp_lanes / in.copies;
+        std::vector<std::size_t> rows_seen_by_copy(queries.size() * in.copies);
         for (int half = 0; half < variant.queries; ++half) {
             // Tiles come level by level, so a band's lanes come in their order.
             std::map<int, std::uint32_t> last_query_of_band;
@@ -52,24 +53,27 @@ protected:
                         continue;
                     }
                     const std::uint32_t query = plan.grid().queries[owner.query[half]];
-                    ASSERT_EQ(continues, rows_seen[query] > 0);
+                    std::size_t& rows_seen = rows_seen_by_copy[query * in.copies + lane / copy_lanes];
+                    ASSERT_EQ(continues, rows_seen > 0);
                     ASSERT_TRUE(!continues || (above == query && (lane > 0 || in.tiles[index].edge >= 0)));
                     above = query;
                     for (int row = 0; row < variant.rows; ++row) {
-                        ASSERT_TRUE(holds(in.table, in.table_pitch, rows[row], queries[query], rows_seen[query]++,
+                        ASSERT_TRUE(holds(in.table, in.table_pitch, rows[row], queries[query], rows_seen++,
                                           scheme.gaps.first()));
                     }
                 }
             }
         }
-        for (std::size_t query = 0; query < queries.size(); ++query) {
-            EXPECT_EQ(rows_seen[query], divide_up(queries[query].size(), variant.rows) * variant.rows);
+        for (std::size_t copy = 0; copy < rows_seen_by_copy.size(); ++copy) {
+            EXPECT_EQ(rows_seen_by_copy[copy],
+                      divide_up(queries[copy / in.copies].size(), variant.rows) * variant.rows);
         }
     }
 
     void expect_every_piece_in_the_tracks(const pass_plan& plan, const sweep_arguments& in) const {
         std::multiset<std::uint32_t> seen;
-        for (const track& path : std::span(in.tracks, plan.track_groups() * plan.variant().warps())) {
+        for (const track& path : std::span(in.tracks, plan.track_groups() * plan.variant().warps() * in.copies)) {
+            ASSERT_EQ(path.steps, in.tracks[(&path - in.tracks) / in.copies * in.copies].steps);
             for (int string = 0; string < plan.variant().targets && path.steps > 0; ++string) {
                 const std::uint32_t* first = in.words + std::size_t{in.steps} * string + path.first_step;
                 ASSERT_TRUE(std::all_of(first - warp_lanes, first, std::logical_not{}));
@@ -112,6 +116,47 @@ TEST_P(GpuPlan, LaysEveryRowAndPieceOfAGridOutOnce) {
     }
 }
 
+TEST_P(GpuPlan, SweepsKeptTracksWithOneOrTwoTargetsInARegister) {
+    const track_layout layout(pieces, whole.pieces,
+                              {.strings = 2, .copies = most_copies, .warps = 16, .bands = 1, .multiprocessors = 100});
+    std::vector<std::uint32_t> words(layout.bytes() / step_columns, UINT32_MAX);
+    layout.write_letters(pieces, reinterpret_cast<char*>(words.data()));
+    for (const int targets_in_register : {1, 2}) {
+        const sweep_variant variant{
+            nullptr, 2 / targets_in_register, targets_in_register, 4 * random.between(2, 12), 0, 0, 0, 0};
+        const pass_plan plan(work, whole, {&variant, 1}, {100, SIZE_MAX}, {&layout, words.data()});
+        EXPECT_EQ(plan.map().words, plan.map().scores);
+        std::vector<std::byte> memory(plan.map().end);
+        plan.stage(memory.data());
+        expect_every_piece_in_the_tracks(plan, plan.arguments(memory.data()));
+    }
+}
+
+TEST_P(GpuPlan, HasShortQueriesOnceForEachTrackOfAWarp) {
+    const track_layout layout(pieces, whole.pieces,
+                              {.strings = 2, .copies = most_copies, .warps = 16, .bands = 1, .multiprocessors = 100});
+    std::vector<std::uint32_t> words(layout.bytes() / step_columns);
+    layout.write_letters(pieces, reinterpret_cast<char*>(words.data()));
+    for (const int halves : {1, 2}) {
+        for (const std::size_t copies : {2, 4}) {
+            // They fill all of a copy's lanes, four lanes each.
+            letters.assign(halves * warp_lanes / copies / 4, "");
+            std::ranges::generate(letters, [&] { return random.protein(random.between(25, 32)); });
+            queries = profiles_of(scheme, letters);
+            work.input.queries = queries;
+            const sweep_variant variant{nullptr, halves, 2 / halves, 8, 0, 0, 0, 0};
+            const pass_plan plan(work, pair_grid::whole(work.input), {&variant, 1}, {100, SIZE_MAX},
+                                 {&layout, words.data()});
+            std::vector<std::byte> memory(plan.map().end);
+            plan.stage(memory.data());
+            const sweep_arguments in = plan.arguments(memory.data());
+            ASSERT_EQ(in.copies, copies);
+            expect_every_piece_in_the_tracks(plan, in);
+            expect_every_query_in_the_tiles(plan, in);
+        }
+    }
+}
+
 TEST_P(GpuPlan, UsesFewerBandsToFitTheMemory) {
     const sweep_variant variant{nullptr, 2, 1, 8, 0, 0, 0, 0};
     const std::size_t least = pass_plan(work, whole, {&variant, 1}, {100, 0}).map().end;
@@ -120,6 +165,7 @@ TEST_P(GpuPlan, UsesFewerBandsToFitTheMemory) {
 }
 
 TEST_P(GpuPlan, GivesEachListedPairItsOwnLanesAndNoJobAChainOfPairsToWaitFor) {
+    input.range = {INT8_MIN - static_cast<int>(GetParam() % 2), INT8_MAX};
     std::vector<scored_pair> asked(random.length(200));
     std::ranges::generate(asked, [&] {
         return scored_pair{whole.queries[random.length(queries.size()) - 1],
@@ -141,7 +187,16 @@ TEST_P(GpuPlan, GivesEachListedPairItsOwnLanesAndNoJobAChainOfPairsToWaitFor) {
         ASSERT_EQ(std::string_view(reinterpret_cast<const char*>(in.letters) + pair.first_letter, pair.letters),
                   pieces[plan.pairs()[index].target]);
         for (std::size_t row = 0; row < std::size_t{pair.lanes} * pair_rows; ++row) {
-            ASSERT_TRUE(holds(in.table, in.table_pitch, in.rows[pair.first_row + row], query, row, 0));
+            if (plan.table_kind() != pair_table::lane_bytes) {
+                ASSERT_TRUE(holds(in.table, in.table_pitch, in.rows[pair.first_row + row], query, row, 0));
+                continue;
+            }
+            const std::size_t code = random.between(0, scheme.matrix.letters());
+            const std::size_t lane = (pair.first_row + row) / pair_rows;
+            ASSERT_EQ(reinterpret_cast<const std::int8_t*>(
+                          in.table)[(lane * (in.padding_code + 1) + code) * pair_rows + row % pair_rows],
+                      row < query.size() && code < in.padding_code ? static_cast<std::int8_t>(query.row(row)[code])
+                                                                   : INT8_MIN);
         }
         if (pair.first_lane % warp_lanes + pair.lanes > warp_lanes) {
             ASSERT_EQ(pair.first_lane % warp_lanes, 0);

@@ -9,6 +9,7 @@
 
 #ifdef SWSEARCH_HAS_CUDA
 #include "align_kernels/cuda/gpu_scanner.hpp"
+#include "align_kernels/cuda/piece_store.hpp"
 #endif
 
 namespace swsearch::test {
@@ -47,8 +48,10 @@ void Scanner::SetUp() {
             GTEST_SKIP() << reason;
         }
 #ifdef SWSEARCH_HAS_CUDA
+        const auto store =
+            GetParam().kept_bytes > 0 ? std::make_shared<cuda::piece_store>(GetParam().kept_bytes) : nullptr;
         std::ranges::transform(rules, scanners_.begin(),
-                               [](bounding rule) { return cuda::make_scanner(nullptr, GetParam().gpu, rule); });
+                               [&](bounding rule) { return cuda::make_scanner(nullptr, GetParam().gpu, rule, store); });
 #endif
         return;
     }
@@ -96,9 +99,11 @@ void Scanner::expect_scores(const std::vector<profile>& queries, const sequences
         }
     }
     const std::vector<std::string_view> views(targets.begin(), targets.end());
+    const auto lasting = std::make_shared<int>();
     for (const std::size_t which : {always, choosing}) {
         SCOPED_TRACE(which == always ? "always bounding" : "choosing");
-        scanners_[which]->download({.queries = queries, .targets = views, .floors = floors, .wanted = wanted});
+        scanners_[which]->download(
+            {.queries = queries, .targets = views, .floors = floors, .wanted = wanted, .lasting = lasting});
         scanners_[which]->compute({});
         auto [found, rescored_cells] = scanners_[which]->readback();
         rescored[which] = static_cast<double>(rescored_cells) / cells;
@@ -126,7 +131,8 @@ INSTANTIATE_TEST_SUITE_P(
                     scanner_kind{"neon"}, scanner_kind{"gpu"}, scanner_kind{"gpu_int32", {.cells = int32}},
                     scanner_kind{"gpu_half_as_on_sm75", {.cells = half, .shared_bytes = 64U << 10U}},
                     scanner_kind{"gpu_half_as_on_sm89", {.cells = half, .shared_bytes = 99U << 10U}},
-                    scanner_kind{"gpu_short_of_memory", {.memory_bytes = 400U << 10U}}),
+                    scanner_kind{"gpu_short_of_memory", {.memory_bytes = 400U << 10U}},
+                    scanner_kind{"gpu_keeping_targets", {.memory_bytes = 4U << 20U, .uses_host = true}, 2, 8U << 20U}),
     [](const auto& instance) { return instance.param.name; });
 
 }  // namespace swsearch::test

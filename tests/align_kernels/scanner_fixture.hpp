@@ -17,6 +17,8 @@ struct scanner_kind {
     std::string name;  ///< an instruction set, or something that starts with "gpu"
     cuda::gpu_options gpu{};
     int threads = 2;
+    /// If not 0, requests last, and the second scanner finds what the first has kept.
+    std::size_t kept_bytes = 0;
 };
 
 /// Every back end against the scalar reference. Each request goes to a scanner that bounds wherever it can and to one

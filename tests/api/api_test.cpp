@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <atomic>
 #include <fstream>
 
 #include "api/swsearch.hpp"
@@ -115,6 +116,52 @@ TEST_F(Api, SearchesOneDatabaseOnOneEngineWithAnyScoringAndWritesNothing) {
 #ifndef __SANITIZE_ADDRESS__
     EXPECT_TRUE(bytes_written() == before || why_no_gpu().empty());
 #endif
+}
+
+TEST_F(Api, TakesNamedOptionsAndQueriesAndWritesTheProgramsFiles) {
+    const api::engine machine = api::engine::open({{"devices", "cpu"}, {"threads", "1"}});
+    const api::query_set named = api::query_set::load({directory.path("q.fa")});
+    const api::database streamed = api::database::stream({directory.path("d.fa")});
+    std::atomic<std::size_t> last_round = 0;
+    const api::options chosen{.named = {{"iterations", "2"}},
+                              .on_progress = [&](const api::progress& now) { last_round = now.round; }};
+    const std::vector<api::full_hit> found = machine.find(named, streamed, chosen);
+    EXPECT_EQ(table_of({found.begin(), found.end()}), programs_table("--iterations 2"));
+    EXPECT_EQ(last_round, 2);
+    machine.write(directory.path("out"), "a3m", named, streamed, chosen);
+    EXPECT_EQ(read_file(directory.path("out")),
+              shell(directory, "swsearch -q q.fa -d d.fa --iterations 2 --outfmt a3m").out);
+    EXPECT_THROW((void)machine.find(named, streamed, {.named = {{"threads", "1"}}}), std::invalid_argument);
+
+    std::stop_source stop;
+    stop.request_stop();
+    EXPECT_THROW((void)machine.score(named, streamed, {.stop = stop.get_token()}), api::stopped);
+}
+
+TEST_F(Api, GivesTheCpusHitsFromDatabasesThatStayOnTheGpus) {
+    if (const std::string reason = why_no_gpu(); !reason.empty()) {
+        GTEST_SKIP() << reason;
+    }
+    const api::engine cpu(api::hardware::cpu);
+    // The last has room for a part of a database.
+    for (const api::named_options& devices :
+         {api::named_options{{"devices", "0"}}, api::named_options{{"devices", "0,0"}},
+          api::named_options{{"devices", "0,cpu"}}, api::named_options{{"devices", "0"}, {"gpu-memory", "2049M"}}}) {
+        const api::engine gpu = api::engine::open(devices);
+        // A later database may get the addresses of an earlier one.
+        for (int round = 0; round < 2; ++round) {
+            targets = random.targets(queries, 8000, 600);
+            targets[300] = random.protein(30'000) + queries[0] + random.protein(30'000);
+            const api::database kept = api::database::own(targets);
+            for (const std::size_t count : {1, 1, 20, 2, 1}) {
+                std::ranges::rotate(queries, queries.begin() + 1);
+                const sequence_views asked(queries.begin(), queries.begin() + static_cast<std::ptrdiff_t>(count));
+                const api::options chosen{
+                    .matrix = count == 2 ? "PAM30" : "BLOSUM62", .max_hits = 20, .named = {{"chunk-size", "1000"}}};
+                ASSERT_EQ(table_of(gpu.search(asked, kept, chosen)), table_of(cpu.search(asked, kept, chosen)));
+            }
+        }
+    }
 }
 
 TEST_F(Api, RefusesBadSequencesAndOptionsAsInvalidArguments) {

@@ -192,6 +192,17 @@ TEST_F(Program, FailsForAGpuThatWasAskedForButFallsBackByDefault) {
     EXPECT_THAT(run(hidden + "devices").out, AllOf(HasSubstr("no GPU is usable: "), HasSubstr("runs on the CPU")));
 }
 
+#ifdef SWSEARCH_HAS_CUDA
+TEST_F(Program, WarnsOfAGpuThatIsNotUsableEvenIfQuiet) {
+    const std::string search = "swsearch -q $DATA/queries.fa -d $DATA/queries.fa --quiet";
+    const outcome result = run("ln -s $DATA/../libold_driver.so libcuda.so.1; LD_LIBRARY_PATH=$PWD " + search);
+    EXPECT_THAT(result.err, AllOf(HasSubstr("warning"), HasSubstr("older than CUDA"), HasSubstr("using the CPU")));
+    const outcome hidden = run("CUDA_VISIBLE_DEVICES= " + search);
+    EXPECT_EQ(hidden.err, "");
+    EXPECT_EQ(result.out, hidden.out);
+}
+#endif
+
 TEST_F(Program, HonoursTheAffinityMask) {
     EXPECT_THAT(run("taskset -c $(awk '/^Cpus_allowed_list/ {print $2 + 0}' /proc/self/status) swsearch devices").out,
                 HasSubstr(", 1 thread)"));

@@ -1,5 +1,5 @@
 # Without libFuzzer they are only compiled.
-foreach(name sequences matrix packed checkpoint format blast)
+foreach(name sequences alignments matrix packed checkpoint format blast)
     if(SWSEARCH_FUZZ)
         add_executable(fuzz_${name} ${name}.cpp)
         target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

@@ -19,7 +19,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         settings.limits.max_alignments = 3;
         settings.limits.composition = true;
     }
-    const search_plan plan(queries, queries.records, settings, io::report_needs{}, machine, listener);
+    const search_plan plan(queries, {.kind = {letter_kind::protein}}, settings, io::report_needs{}, machine, listener);
     candidate_table candidates(plan);
 
     // Otherwise next to no input would get past the checksum.
@@ -28,7 +28,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         (void)read_checkpoint_header(bytes, "input");
     } catch (const io::error&) {  // NOLINT(bugprone-empty-catch)
     }
-    (void)progress::restore(bytes.substr(std::min(size, sizeof(checkpoint_header))), plan.batches, candidates, "input");
+    try {
+        scheduling::message_reader in(bytes.substr(std::min(size, sizeof(checkpoint_header))));
+        (void)progress::restore(in, plan.batches, candidates);
+    } catch (const std::out_of_range&) {
+        return 0;
+    }
     const refine_context context{.plan = plan, .candidates = candidates, .machine = machine, .stop = {}};
     for (const query_result& result :
          refine_batch(context, plan.batches[0], {.sequences = 500, .residues = 200'000}).get()) {
@@ -36,8 +41,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
             fuzz::require(full_row(plan, result, found, found.alignments.front()).length() > 0);
         }
     }
-    return 0;
-} catch (const swsearch::io::error&) {
     return 0;
 } catch (const std::logic_error& failure) {
     // Only the checksum protects the scores.

@@ -87,6 +87,18 @@ TEST_F(Cluster, GivesOneAnswerInEveryModeWhetherItSendsOrSharesTheDatabase) {
     }
 }
 
+TEST_F(Cluster, SendsTheProfilesOfEachRound) {
+    const std::vector<std::string> queries = random.proteins(4, 200);
+    write_inputs(queries, random.targets(queries, 100, 200));
+    settings.scoring.mode = io::search_mode::blastp;
+    settings.iteration.rounds = 3;
+    const std::string expected = run();
+    EXPECT_EQ(run_with(three), expected);
+    pack();
+    EXPECT_EQ(run_with(three), expected);
+    EXPECT_GT(summary.devices[1].tasks, 0);
+}
+
 TEST_F(Cluster, DividesCoresThatProcessesShare) {
     make_inputs(io::search_mode::blastp);
     run_with({{"a", "0-4", 5}, {"a", "0-4", 5}, {"a", "5-7", 3}, {"b", "0-4", 5}});

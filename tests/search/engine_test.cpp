@@ -75,7 +75,7 @@ TEST_F(Engine, KeepsNoCandidateThatFailsTheEvalueOnceTheSizeOfTheDatabaseIsKnown
 TEST_F(Engine, SearchesALoadedDatabaseAsItsFilesAlsoAfterAFailureAndAStop) {
     const std::string expected = run();
     ASSERT_NE(expected, "");
-    const loaded_database targets(file_database(database_paths), heard);
+    const loaded_database targets(read_all(file_database(database_paths), heard));
     std::filesystem::remove(database_paths.front());
     EXPECT_EQ(run_on(machine, targets), expected);
 
@@ -92,7 +92,7 @@ TEST_F(Engine, SearchesALoadedDatabaseAsItsFilesAlsoAfterAFailureAndAStop) {
 }
 
 TEST_F(Engine, ServesSearchesWithDifferentScoringFromSeveralThreads) {
-    const loaded_database targets(file_database(database_paths), heard);
+    const loaded_database targets(read_all(file_database(database_paths), heard));
     const auto search_with = [&](const std::string& matrix) {
         search_rig own;
         own.query_path = query_path;

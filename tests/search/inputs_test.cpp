@@ -64,7 +64,9 @@ TEST(Mode, IsInferredFromTheLettersWithAWarningForACloseCall) {
         targets.add("t", target);
         std::string mark;
         warning_observer listener([&](const std::string&) { mark = "?"; });
-        return std::string(io::name_of(settle_mode(given, queries, targets, listener))).append(mark);
+        return std::string(io::name_of(settle_mode(given, queries,
+                                                   {targets.headers, targets.residues, kind_of(targets)}, listener)))
+            .append(mark);
     };
     constexpr std::string_view protein = "MKVLAAGIWEDFPQ";
     constexpr std::string_view dna = "acgtnnnnnnnnnnnnnnnnnnnnacgttagc";

@@ -76,7 +76,7 @@ TEST_P(Resume, GivesTheSameBytesHoweverOftenItIsCutShort) {
 }
 
 TEST_P(Resume, DoesSoWithALoadedDatabase) {
-    expect_the_same_however_cut_short(loaded_database(file_database(database_paths), heard));
+    expect_the_same_however_cut_short(loaded_database(read_all(file_database(database_paths), heard)));
 }
 
 TEST_P(Resume, DoesSoWithFurtherAlignmentsAndComposition) {

@@ -1,8 +1,8 @@
 #include "tests/support/search_rig.hpp"
 
-#include "app/option_values.hpp"
 #include "search/database/file_database.hpp"
-#include "search/sinks/report_sink.hpp"
+#include "search/options/option_values.hpp"
+#include "search/sinks/file_output.hpp"
 
 namespace swsearch::test {
 
@@ -12,14 +12,9 @@ void search_rig::write_inputs(const std::vector<std::string>& queries, const std
 }
 
 void search_rig::search_into(io::output_file& out, engine& machine, const database& targets, const search_aids& aids) {
-    const query_set queries = read_queries({query_path}, heard);
-    if (const auto report = app::parse_format(format)) {
-        report_sink lines(report, "d", out, machine.threads());
-        summary = search(machine, targets, queries, settings, lines, aids);
-    } else {
-        const auto scores = format == "npy" ? io::score_matrix(out) : io::score_lines(out);
-        summary = score_all(machine, targets, queries, settings, *scores, aids);
-    }
+    const query_set queries = (queries_are_alignments ? read_aligned_queries : read_queries)({query_path}, heard);
+    summary =
+        swsearch::search_into({out, format, parse_format(format), "d"}, machine, targets, queries, settings, aids);
 }
 
 std::string search_rig::run_on(engine& machine, const database& targets) {

@@ -23,6 +23,7 @@ struct search_rig {
     scratch directory;
     recorder heard;
     std::string query_path = directory.path("q.fa");
+    bool queries_are_alignments = false;
     std::vector<std::string> database_paths{directory.path("d.fa")};
     std::string format = "6";
     search_settings settings;

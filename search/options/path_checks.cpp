@@ -1,4 +1,4 @@
-#include "app/path_checks.hpp"
+#include "search/options/path_checks.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -7,7 +7,7 @@
 
 #include "search/usage_error.hpp"
 
-namespace swsearch::app {
+namespace swsearch {
 
 void require_distinct(std::vector<std::string> inputs, const std::vector<std::string>& outputs) {
     // The name of a BLAST database is not that of a file.
@@ -27,13 +27,13 @@ void require_distinct(std::vector<std::string> inputs, const std::vector<std::st
     }
 }
 
-void require_resumable(const std::vector<std::string>& inputs) {
+void require_files(const std::vector<std::string>& inputs, std::string_view reason) {
     for (const std::string& path : inputs) {
         if (std::error_code ignored; path == "-" || std::filesystem::is_other(path, ignored)) {
-            throw usage_error(fmt::format("--checkpoint: input from a pipe cannot be resumed, and {} is not a file",
-                                          path == "-" ? "standard input" : "'" + path + "'"));
+            throw usage_error(
+                fmt::format("{}, and {} is not a file", reason, path == "-" ? "standard input" : "'" + path + "'"));
         }
     }
 }
 
-}  // namespace swsearch::app
+}  // namespace swsearch

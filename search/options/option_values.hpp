@@ -11,7 +11,7 @@
 #include "search/engine/device_choice.hpp"
 #include "search/settings.hpp"
 
-namespace swsearch::app {
+namespace swsearch {
 
 /// In decimal, whatever zeros lead it.
 [[nodiscard]] std::int64_t parse_integer(std::string_view option, std::string_view text, integer_range range);
@@ -28,4 +28,4 @@ void parse_devices(const std::string& text, device_choice& choice);
                                                                     const io::report_style& style = {});
 [[nodiscard]] int parse_genetic_code(std::string_view option, const std::string& text);
 
-}  // namespace swsearch::app
+}  // namespace swsearch

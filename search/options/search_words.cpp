@@ -1,19 +1,19 @@
-#include "app/search_words.hpp"
+#include "search/options/search_words.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "app/blast_commands.hpp"
-#include "app/option_values.hpp"
-#include "app/path_checks.hpp"
 #include "io/line_reader.hpp"
 #include "io/text.hpp"
 #include "search/engine/cores.hpp"
+#include "search/options/option_values.hpp"
 #include "search/query/mode.hpp"
+#include "search/usage_error.hpp"
 
-namespace swsearch::app {
+namespace swsearch {
 namespace {
 
 template <class value>
@@ -92,7 +92,7 @@ hit_limits read_limits(const search_words& words) {
     limits.min_identity = read_percentage("--min-identity", words.min_identity);
     limits.min_query_cover = read_percentage("--min-query-cover", words.min_query_cover);
     // BLAST+ adds a half to a coverage below 99 before it compares.
-    if (words.blast_program && limits.min_query_cover < 99.5) {
+    if (words.is_blast() && limits.min_query_cover < 99.5) {
         limits.min_query_cover = std::max(0.0, limits.min_query_cover - 0.5);
     }
     limits.min_target_cover = read_percentage("--min-target-cover", words.min_target_cover);
@@ -124,9 +124,11 @@ std::vector<std::uint32_t> read_taxa(std::string_view option, std::string text, 
     return taxa;
 }
 
-database_choice read_database(const search_words& words, std::optional<io::search_mode> mode) {
-    database_choice choice{.names = words.databases, .prefers_blast = words.blast_program && words.subjects.empty()};
-    if (mode) {
+}  // namespace
+
+database_choice read_database(const search_words& words) {
+    database_choice choice{.names = words.databases, .prefers_blast = words.is_blast() && words.subjects.empty()};
+    if (const auto mode = read_scoring(words).mode) {
         choice.nucleotides = has_nucleotide_targets(*mode);
     }
     if (!words.taxa.empty() || !words.taxon_list.empty()) {
@@ -137,8 +139,6 @@ database_choice read_database(const search_words& words, std::optional<io::searc
     choice.filter.unwanted_id_list = words.unwanted_id_list;
     return choice;
 }
-
-}  // namespace
 
 device_choice read_devices(const search_words& words) {
     device_choice choice;
@@ -160,50 +160,19 @@ device_choice read_devices(const search_words& words) {
     return choice;
 }
 
-search_command read_search(search_words words) {
-    const io::report_style style = apply_blast_habits(words);
-    if (!words.subjects.empty() && !std::exchange(words.databases, words.subjects).empty()) {
-        throw usage_error("-subject does not go with -db");
-    }
-    if (words.queries.empty() || words.databases.empty()) {
-        throw usage_error("a search needs --query and --db");
-    }
-    std::vector<std::string> inputs = words.databases;
-    inputs.insert(inputs.end(), words.queries.begin(), words.queries.end());
-    if (!words.checkpoint.empty()) {
-        require_resumable(inputs);
-    }
-    inputs.insert(inputs.end(),
-                  {words.matrix, words.taxon_list, words.unwanted_taxon_list, words.id_list, words.unwanted_id_list});
-    if (std::ranges::count(inputs, "-") > 1) {
-        throw usage_error("only one input can be standard input");
-    }
-    require_distinct(inputs, {words.output, words.stats, words.trace});
-
+search_settings read_settings(const search_words& words) {
     using enum scheduling::task_order;
-    const scoring_choice scoring = read_scoring(words);
-    return {.query_paths = words.queries,
-            .database = read_database(words, scoring.mode),
-            .settings =
-                {.scoring = scoring,
-                 .limits = read_limits(words),
-                 .shard = words.shard.empty() ? portion() : parse_shard(words.shard),
-                 .chunk_size = static_cast<std::size_t>(parse_integer("--chunk-size", words.chunk_size, {1})),
-                 .order = pick<scheduling::task_order>(
-                     "--order", words.order,
-                     {{"fifo", fifo}, {"ascending", ascending}, {"descending", descending}, {"mountain", mountain}}),
-                 .wait_tasks = static_cast<std::size_t>(parse_integer("--wait-tasks", words.wait_tasks, {0}))},
-            .format_name = words.format +
-                           (style.as_blast ? fmt::format(" (BLAST+ {} {})", style.descriptions, style.alignments) : ""),
-            .report = parse_format(words.format, style),
-            .devices = read_devices(words),
-            .output_path = words.output,
-            .stats_path = words.stats,
-            .trace_path = words.trace,
-            .checkpoint_folder = words.checkpoint,
-            .checkpoint_interval = parse_number("--checkpoint-interval", words.checkpoint_interval),
-            .threads_given = !words.threads.empty(),
-            .quiet = words.quiet};
+    return {.scoring = read_scoring(words),
+            .limits = read_limits(words),
+            .iteration = {.rounds = static_cast<std::size_t>(
+                              parse_integer("--iterations", words.iterations, allowed::rounds)),
+                          .inclusion_evalue = parse_number("--inclusion-evalue", words.inclusion_evalue)},
+            .shard = words.shard.empty() ? portion() : parse_shard(words.shard),
+            .chunk_size = static_cast<std::size_t>(parse_integer("--chunk-size", words.chunk_size, {1})),
+            .order = pick<scheduling::task_order>(
+                "--order", words.order,
+                {{"fifo", fifo}, {"ascending", ascending}, {"descending", descending}, {"mountain", mountain}}),
+            .wait_tasks = static_cast<std::size_t>(parse_integer("--wait-tasks", words.wait_tasks, {0}))};
 }
 
-}  // namespace swsearch::app
+}  // namespace swsearch

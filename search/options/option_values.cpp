@@ -1,4 +1,4 @@
-#include "app/option_values.hpp"
+#include "search/options/option_values.hpp"
 
 #include <fmt/format.h>
 
@@ -13,7 +13,7 @@
 #include "io/bam_codec.hpp"
 #include "search/usage_error.hpp"
 
-namespace swsearch::app {
+namespace swsearch {
 
 std::int64_t parse_integer(std::string_view option, std::string_view text, integer_range range) {
     std::int64_t value = 0;
@@ -98,13 +98,14 @@ std::shared_ptr<const io::report_format> parse_format(const std::string& text, c
         return io::pairwise_format(style);
     }
     const std::map<std::string, std::unique_ptr<io::report_format> (*)()> others{
-        {"5", io::blast_xml_format}, {"15", io::blast_json_format}, {"sam", io::sam_format}, {"bam", io::bam_format},
-        {"paf", io::paf_format},     {"jsonl", io::jsonl_format},   {"scores", nullptr},     {"npy", nullptr}};
+        {"5", io::blast_xml_format}, {"15", io::blast_json_format}, {"sam", io::sam_format},
+        {"bam", io::bam_format},     {"paf", io::paf_format},       {"jsonl", io::jsonl_format},
+        {"a3m", io::a3m_format},     {"scores", nullptr},           {"npy", nullptr}};
     const auto found = others.find(kind);
     if (found == others.end() || !columns.empty()) {
         throw usage_error(
-            fmt::format("--outfmt: '{}' is not 6, 7 or 10, with or without columns, or 0, 5, 15, sam, bam, paf, jsonl, "
-                        "scores or npy",
+            fmt::format("--outfmt: '{}' is not 6, 7 or 10, with or without columns, or 0, 5, 15, sam, bam, paf, a3m, "
+                        "jsonl, scores or npy",
                         text));
     }
     if (kind == "bam" && !io::objection_to_bam().empty()) {
@@ -124,4 +125,4 @@ int parse_genetic_code(std::string_view option, const std::string& text) {
     throw usage_error(fmt::format("{}: '{}' is not one of NCBI's genetic codes:{}", option, text, known));
 }
 
-}  // namespace swsearch::app
+}  // namespace swsearch

@@ -1,0 +1,227 @@
+// swsearch._core: the C++ API with Python's types and exceptions. swsearch/_core.pyi describes it.
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/tuple.h>
+#include <unistd.h>
+
+#include <mutex>
+#include <tuple>
+#include <utility>
+
+#include "api/swsearch.hpp"
+
+namespace nb = nanobind;
+using namespace swsearch::api;
+
+namespace {
+
+/// Files may hold any bytes.
+nb::object decoded(std::string_view bytes) {
+    PyObject* text = PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "replace");
+    return text != nullptr ? nb::steal(text) : throw nb::python_error();
+}
+
+std::string string_of(nb::handle bytes) {
+    const auto given = nb::cast<nb::bytes>(bytes);
+    return {given.c_str(), given.size()};
+}
+
+std::vector<std::string> strings_of(const nb::list& all) {
+    std::vector<std::string> strings;
+    for (const nb::handle one : all) {
+        strings.push_back(string_of(one));
+    }
+    return strings;
+}
+
+std::vector<record> records_of(const nb::list& pairs) {
+    std::vector<record> records;
+    for (const nb::handle pair : pairs) {
+        records.push_back({string_of(pair[0]), string_of(pair[1])});
+    }
+    return records;
+}
+
+named_options named_by(const nb::dict& given) {
+    named_options named;
+    for (const auto [name, value] : given) {
+        named[string_of(name)] = string_of(value);
+    }
+    return named;
+}
+
+template <class function>
+auto without_gil(function work) {
+    const nb::gil_scoped_release released;
+    return work();
+}
+
+/// Holds what a search has to say until Python asks, so that none of its threads ever needs the GIL.
+class watch {
+public:
+    void stop() { stop_.request_stop(); }
+
+    [[nodiscard]] options options_for(const nb::dict& named) {
+        return {.warn =
+                    [this](const std::string& message) {
+                        const std::scoped_lock lock(mutex_);
+                        warnings_.push_back(message);
+                    },
+                .named = named_by(named),
+                .stop = stop_.get_token(),
+                .on_progress =
+                    [this](const progress& now) {
+                        const std::scoped_lock lock(mutex_);
+                        latest_ = now;
+                    }};
+    }
+
+    [[nodiscard]] std::tuple<std::size_t, std::size_t, std::optional<double>> latest() {
+        const std::scoped_lock lock(mutex_);
+        return {latest_.round, latest_.rounds, latest_.share};
+    }
+
+    [[nodiscard]] nb::list take_warnings() {
+        std::unique_lock lock(mutex_);
+        const std::vector<std::string> messages = std::exchange(warnings_, {});
+        lock.unlock();
+        nb::list taken;
+        for (const std::string& message : messages) {
+            taken.append(decoded(message));
+        }
+        return taken;
+    }
+
+private:
+    std::stop_source stop_;
+    std::mutex mutex_;
+    std::vector<std::string> warnings_;
+    progress latest_{.round = 1, .rounds = 1, .share = std::nullopt};
+};
+
+/// A forked process has none of an engine's threads, so it can neither use one of its parent's nor destroy it.
+class process_engine {
+public:
+    explicit process_engine(const nb::dict& named) : engine_(std::make_unique<engine>(engine::open(named_by(named)))) {}
+    process_engine(const process_engine&) = delete;
+    process_engine& operator=(const process_engine&) = delete;
+    ~process_engine() {
+        if (is_inherited()) {
+            std::ignore = engine_.release();
+        }
+    }
+
+    [[nodiscard]] bool is_inherited() const { return ::getpid() != process_; }
+
+    [[nodiscard]] nb::list find(const query_set& queries, const database& targets, const nb::dict& named,
+                                watch& watcher) const {
+        const options chosen = watcher.options_for(named);
+        nb::list rows;
+        for (const full_hit& hit : without_gil([&] { return engine_->find(queries, targets, chosen); })) {
+            const std::size_t length = hit.query.aligned.size();
+            const double identity = 100.0 * static_cast<double>(hit.identities) / static_cast<double>(length);
+            rows.append(nb::make_tuple(hit.query.index, decoded(hit.target_label.id), identity, length, hit.mismatches,
+                                       hit.gap_opens, hit.query.start, hit.query.end, hit.target.start, hit.target.end,
+                                       hit.evalue, hit.bits, hit.score, decoded(hit.query.aligned),
+                                       decoded(hit.target.aligned), hit.identities, hit.positives, hit.gaps,
+                                       hit.query.frame, hit.target.frame, decoded(hit.target_label.title),
+                                       hit.target_label.length, hit.target.index));
+        }
+        return rows;
+    }
+
+    [[nodiscard]] nb::object score(const query_set& queries, const database& targets, const nb::dict& named,
+                                   watch& watcher) const {
+        const options chosen = watcher.options_for(named);
+        auto made =
+            without_gil([&] { return std::make_unique<score_matrix>(engine_->score(queries, targets, chosen)); });
+        score_matrix& matrix = *made;
+        const nb::capsule owner(made.release(), [](void* own) noexcept { delete static_cast<score_matrix*>(own); });
+        return nb::cast(nb::ndarray<nb::numpy, int>(matrix.scores.data(), {matrix.targets, matrix.queries}, owner));
+    }
+
+    void write(const nb::bytes& path, const nb::bytes& format, const query_set& queries, const database& targets,
+               const nb::dict& named, watch& watcher) const {
+        without_gil([&, name = string_of(path), layout = string_of(format), chosen = watcher.options_for(named)] {
+            engine_->write(name, layout, queries, targets, chosen);
+        });
+    }
+
+private:
+    std::unique_ptr<engine> engine_;
+    pid_t process_ = ::getpid();
+};
+
+query_set load_queries(const nb::list& paths, bool are_profiles, watch& watcher) {
+    return without_gil([&, names = strings_of(paths), chosen = watcher.options_for({})] {
+        return are_profiles ? query_set::load_profiles(names, chosen.warn) : query_set::load(names, chosen.warn);
+    });
+}
+
+nb::list labels_of(const query_set& queries) {
+    nb::list all;
+    for (const label& one : queries.labels()) {
+        all.append(nb::make_tuple(decoded(one.id), decoded(one.title), one.length));
+    }
+    return all;
+}
+
+database load_database(const nb::list& paths, const nb::dict& named, watch& watcher) {
+    return without_gil([names = strings_of(paths), chosen = watcher.options_for(named)] {
+        return database::load(names, chosen.warn, chosen.named, chosen.stop);
+    });
+}
+
+database stream_database(const nb::list& paths, const nb::dict& named) {
+    return without_gil(
+        [names = strings_of(paths), chosen = named_by(named)] { return database::stream(names, chosen); });
+}
+
+void raise_as(PyObject* type, const std::exception& failure, int code = 0) {
+    const nb::object message = decoded(failure.what());
+    PyErr_SetObject(type, (code == 0 ? nb::make_tuple(message) : nb::make_tuple(code, message)).ptr());
+}
+
+void translate(const std::exception_ptr& thrown, void* /*payload*/) try {
+    std::rethrow_exception(thrown);
+} catch (const file_error& failure) {
+    raise_as(failure.code == 0 ? PyExc_ValueError : PyExc_OSError, failure, failure.code);
+} catch (const std::invalid_argument& refusal) {
+    raise_as(PyExc_ValueError, refusal);
+} catch (const out_of_memory& failure) {
+    raise_as(PyExc_MemoryError, failure);
+}
+
+}  // namespace
+
+NB_MODULE(_core, core) {  // NOLINT(*): the macro's own code
+    nb::set_leak_warnings(false);
+    nb::register_exception_translator(translate);
+    core.attr("version") = std::string(version()).c_str();
+    core.def("scope_of", [](const nb::bytes& name) -> std::optional<int> {
+        const std::optional<scope> where = scope_of(string_of(name));
+        return where ? std::optional(static_cast<int>(*where)) : std::nullopt;
+    });
+    nb::class_<watch>(core, "Watch")
+        .def(nb::init<>())
+        .def("stop", &watch::stop)
+        .def("latest", &watch::latest)
+        .def("take_warnings", &watch::take_warnings);
+    nb::class_<query_set>(core, "Queries")
+        .def_static("own", [](const nb::list& records) { return query_set::own(records_of(records)); })
+        .def_static("load", load_queries)
+        .def("labels", labels_of);
+    nb::class_<database>(core, "Targets")
+        .def_static("own", [](const nb::list& records) { return database::own_records(records_of(records)); })
+        .def_static("load", load_database)
+        .def_static("stream", stream_database)
+        .def("size", &database::size)
+        .def("header", [](const database& targets, std::size_t index) { return decoded(targets.header(index)); });
+    nb::class_<process_engine>(core, "Engine")
+        .def(nb::init<const nb::dict&>())
+        .def("is_inherited", &process_engine::is_inherited)
+        .def("find", &process_engine::find)
+        .def("score", &process_engine::score)
+        .def("write", &process_engine::write);
+}
