@@ -1,0 +1,29 @@
+# All that a build needs, without root. What it builds runs from glibc 2.28 and NVIDIA's driver 525.
+name: swsearch
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx_linux-64=12
+  - sysroot_linux-64=2.28
+  - cuda-nvcc=12.8
+  - cmake>=3.25
+  - ninja
+
+  - cli11=2
+  - fmt=12
+  - libhwy=1.4
+  - nlohmann_json=3
+  - xxhash
+
+  - bzip2
+  - libarchive
+  - libdeflate
+  - liblzma-devel
+  - liblzma-static
+  - zlib
+  - zstd
+  - zstd-static
+
+  - python>=3.10
+  - pip
