@@ -43,7 +43,7 @@ std::shared_ptr<contents> holding(numbered_records given) {
 }
 
 template <class contents>
-std::shared_ptr<const contents> from_files(swsearch::query_set queries, const std::vector<std::string>& paths) {
+std::shared_ptr<const contents> from_files(swsearch::query_set&& queries, const std::vector<std::string>& paths) {
     const auto made = std::make_shared<contents>(contents{.queries = std::move(queries), .files = paths});
     const io::sequence_chunk& records = made->queries.records;
     for (std::size_t query = 0; query < records.size(); ++query) {

@@ -42,7 +42,12 @@ void grid_sweeper::upload_next() {
         if (plan_->map().end <= space_.memory_limit() && plan_->pairs() <= most_pairs) {
             break;
         }
-        split(plan_->grid());
+        // Kept tracks cannot be split, and may be wider than those of this grid alone.
+        if (std::exchange(kept_, {}).layout != nullptr) {
+            waiting_.push_back(plan_->grid());
+        } else {
+            split(plan_->grid());
+        }
     }
     space_.upload(plan_->map().end, plan_->map().scores, [this](std::byte* host) { plan_->stage(host); });
 }
@@ -59,7 +64,6 @@ void grid_sweeper::split(pair_grid grid) {
     const memory_map& map = plan_->map();
     const bool by_queries = grid.pieces.size() == 1 || (grid.queries.size() > 1 && 2 * map.words > map.end);
     const auto side = by_queries ? &pair_grid::queries : &pair_grid::pieces;
-    kept_ = by_queries ? kept_ : kept_tracks{};
     pair_grid other = grid;
     const std::size_t half = (grid.*side).size() / 2;
     (grid.*side).resize(half);

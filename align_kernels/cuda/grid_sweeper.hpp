@@ -28,7 +28,7 @@ private:
     workspace& space_;
     pass work_;
     std::vector<sweep_variant> variants_;
-    kept_tracks kept_;  ///< until the pieces are split
+    kept_tracks kept_;  ///< unless the memory is too small for the whole grid
     std::vector<pair_grid> waiting_;
     std::optional<pass_plan> plan_;
 };

@@ -68,9 +68,10 @@ std::shared_ptr<database_chunk> chunk_stream::take_ready() const {
 
 std::shared_ptr<database_chunk> chunk_stream::next(io::chunk_limits limits) {
     const scheduling::clock::time_point begin = scheduling::clock::now();
-    if (chunks_ == 0 && (ready_ = source_.chunks(limits))) {
-        for (const ready_chunk& chunk : *ready_) {
-            ready_residues_ += chunk.records.residue_count;
+    if (chunks_ == 0) {
+        ready_ = source_.chunks(limits);
+        for (std::size_t index = 0; ready_ && index < ready_->size(); ++index) {
+            ready_residues_ += (*ready_)[index].records.residue_count;
         }
     }
     std::shared_ptr<database_chunk> chunk = ready_ ? take_ready() : read(limits);

@@ -13,7 +13,7 @@
 namespace swsearch {
 namespace {
 
-using background::amino_acids;
+constexpr std::string_view acids = background::amino_acids;
 
 /// What the matrix's guess is worth, in sequences, in a column that is as varied as its neighbours.
 constexpr double pseudocounts = 12;
@@ -43,8 +43,8 @@ public:
             double here = 0;
             double anywhere = 0;
             for (const char meaning : meanings) {
-                here += expected[amino_acids.find(meaning)];
-                anywhere += background_[amino_acids.find(meaning)];
+                here += expected[acids.find(meaning)];
+                anywhere += background_[acids.find(meaning)];
             }
             if (matrix_.code(letter) != matrix_.code('?')) {
                 const double exact = std::log(here / anywhere) / lambda_;
@@ -55,7 +55,7 @@ public:
         set('B', "DN");
         set('Z', "EQ");
         set('J', "IL");
-        for (const char& letter : amino_acids) {
+        for (const char& letter : acids) {
             set(letter, {&letter, 1});
         }
     }
@@ -68,7 +68,7 @@ private:
         for (std::size_t to = 0; to < shares.size(); ++to) {
             double mean = 0;
             for (std::size_t from = 0; from < shares.size(); ++from) {
-                mean += column.shares[from] * matrix_.by_letter(amino_acids[from], amino_acids[to]);
+                mean += column.shares[from] * matrix_.by_letter(acids[from], acids[to]);
             }
             shares[to] = background_[to] * std::exp(scale * mean);
         }
