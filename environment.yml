@@ -11,7 +11,7 @@ dependencies:
   - ninja
 
   - cli11=2
-  - fmt=12
+  - fmt=12.2
   - libhwy=1.4
   - nlohmann_json=3
   - xxhash

@@ -18,7 +18,7 @@ target_link_libraries(swsearch_align_kernels PUBLIC Threads::Threads PRIVATE sws
 
 if(SWSEARCH_HAS_CUDA)
     target_sources(swsearch_align_kernels PRIVATE
-        cuda/gpu_scanner.cpp cuda/grid_sweeper.cpp cuda/piece_store.cpp cuda/precision.cpp
+        cuda/gpu_scanner.cpp cuda/grid_sweeper.cpp cuda/memory.cpp cuda/piece_store.cpp cuda/precision.cpp
         cuda/int16_bound_kernels.cu cuda/int16_kernels.cu cuda/pair_kernels.cu cuda/portable_kernels.cu
         cuda/small_kernels.cu)
     target_link_libraries(swsearch_align_kernels PUBLIC CUDA::cudart_static)

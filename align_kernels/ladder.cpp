@@ -17,7 +17,7 @@ std::vector<pair_grid> grid_for_each_query(const std::vector<scored_pair>& pairs
         grids[pair.query].pieces.push_back(pair.target);
     }
     for (std::uint32_t query = 0; query < grids.size(); ++query) {
-        grids[query].queries = {query};
+        grids[query].queries.push_back(query);
     }
     std::erase_if(grids, [](const pair_grid& grid) { return grid.pieces.empty(); });
     return grids;

@@ -186,7 +186,7 @@ private:
                 const bool checked = !options_.outline || header.records == 0;
                 sequence_chunk block = load_block(*file_, position, header, checked, options_.maps);
                 if (!checked) {
-                    block.unchecked = {{options_.file, position, header.checksum, 0, header.records}};
+                    block.unchecked.push_back({options_.file, position, header.checksum, 0, header.records});
                 }
                 return block;
             }));

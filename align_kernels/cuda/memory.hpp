@@ -3,10 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include <sys/mman.h>
-
 #include <cstddef>
-#include <cstdlib>
 #include <memory>
 #include <string>
 
@@ -56,29 +53,8 @@ private:
 };
 
 /// Quicker than cudaMallocHost, which takes small pages and holds up every other thread's CUDA calls.
-inline cudaError_t pin_memory(void** memory, std::size_t bytes) {
-    constexpr std::size_t huge_page = std::size_t{2} << 20U;
-    bytes = (bytes + huge_page - 1) / huge_page * huge_page;
-    *memory = std::aligned_alloc(huge_page, bytes);
-    if (*memory == nullptr) {
-        return cudaErrorMemoryAllocation;
-    }
-    ::madvise(*memory, bytes, MADV_HUGEPAGE);
-    for (std::size_t page = 0; page < bytes; page += huge_page) {
-        static_cast<volatile char*>(*memory)[page] = 0;
-    }
-    const cudaError_t status = cudaHostRegister(*memory, bytes, cudaHostRegisterDefault);
-    if (status != cudaSuccess) {
-        std::free(*memory);
-    }
-    return status;
-}
-
-inline cudaError_t unpin_memory(void* memory) {
-    const cudaError_t status = cudaHostUnregister(memory);
-    std::free(memory);
-    return status;
-}
+cudaError_t pin_memory(void** memory, std::size_t bytes);
+cudaError_t unpin_memory(void* memory);
 
 using device_buffer = growing_buffer<cudaMalloc, cudaFree>;
 using pinned_buffer = growing_buffer<pin_memory, unpin_memory>;
