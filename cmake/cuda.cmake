@@ -36,7 +36,10 @@ if(SWSEARCH_CUDA AND CMAKE_CUDA_COMPILER)
     # The CMake of Debian 12 does not know this flag yet.
     set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
     set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+    # If it is the required one, that CMake also fails on a toolkit without nvToolsExt, as CUDA 13 is.
+    set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
     find_package(CUDAToolkit 12.2 REQUIRED)
+    set(CMAKE_MINIMUM_REQUIRED_VERSION 3.25)
     add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-Xcompiler=-Wall,-Wextra>")
     if(nvcc_version VERSION_LESS 13)
         # CUDA 12 warns of sm_70, and compresses only PTX unless it is asked.
