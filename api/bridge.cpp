@@ -46,8 +46,8 @@ void set_words(search_words& words, const named_options& named, scope where) {
         }
         if (const auto* text = std::get_if<std::string search_words::*>(&known->entry->word)) {
             words.** text = value;
-        } else if (value == "true" || value == "false") {
-            words.*std::get<bool search_words::*>(known->entry->word) = value == "true";
+        } else if (const bool is_on = value == "true" || value == "1"; is_on || value == "false" || value == "0") {
+            words.*std::get<bool search_words::*>(known->entry->word) = is_on;
         } else {
             throw std::invalid_argument(fmt::format("--{}: '{}' is not true or false", name, value));
         }
