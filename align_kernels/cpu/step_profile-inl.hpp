@@ -116,9 +116,15 @@ private:
         HWY_INLINE auto operator[](std::size_t row) const {
             return [&scores = all[row], first = indices](std::size_t column) HWY_ATTR {
                 const auto index = hn::Load(bytes{}, first + (column * index_kinds + 2) * vector_bytes);
-                const auto entries = hn::Load(hn::FixedTag<std::uint8_t, sizeof(table)>{}, scores.data());
+                const auto loaded = hn::Load(hn::FixedTag<std::uint8_t, sizeof(table)>{}, scores.data());
+                __m512i entries;
+                if constexpr (sizeof(table) == sizeof(__m256i)) {
+                    entries = _mm512_castsi256_si512(loaded.raw);
+                } else {
+                    entries = loaded.raw;
+                }
                 hn::Vec<tag> found;
-                asm("vpermb %g2, %1, %0" : "=v"(found.raw) : "v"(index.raw), "v"(entries.raw));
+                asm("vpermb %2, %1, %0" : "=v"(found.raw) : "v"(index.raw), "v"(entries));
                 return found;
             };
         }
