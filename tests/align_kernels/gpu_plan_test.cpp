@@ -143,7 +143,8 @@ TEST_P(GpuPlan, HasShortQueriesOnceForEachTrackOfAWarp) {
             letters.assign(halves * warp_lanes / copies / 4, "");
             std::ranges::generate(letters, [&] { return random.protein(random.between(25, 32)); });
             queries = profiles_of(scheme, letters);
-            work.input.queries = queries;
+            floors.resize(queries.size());
+            work.input = {queries, pieces, floors, {}};
             const sweep_variant variant{nullptr, halves, 2 / halves, 8, 0, 0, 0, 0};
             const pass_plan plan(work, pair_grid::whole(work.input), {&variant, 1}, {100, SIZE_MAX},
                                  {&layout, words.data()});
