@@ -7,8 +7,9 @@ add_library(swsearch_align_kernels STATIC
     cuda/pair_plan.cpp cuda/pass_plan.cpp cuda/row_table.cpp cuda/track_layout.cpp)
 # It includes itself, once for each instruction set.
 set_source_files_properties(cpu/simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# AddressSanitizer's tests check the vector kernels. The other sanitized builds, which use clang, save that time.
-set_source_files_properties(cpu/simd.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=all>)
+# AddressSanitizer's tests check the vector kernels. The other sanitizers, and the builds with clang, save that time.
+set_source_files_properties(cpu/simd.cpp PROPERTIES COMPILE_OPTIONS
+    $<IF:$<CXX_COMPILER_ID:Clang>,-fno-sanitize=all,-fno-sanitize=undefined>)
 # Only tests run the reference, and under a sanitizer they would do little else. The fuzzers still check it.
 if(NOT SWSEARCH_FUZZ)
     set_source_files_properties(reference.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=all;-U_GLIBCXX_ASSERTIONS")

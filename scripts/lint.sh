@@ -33,4 +33,8 @@ fi
 "${tidy[@]}" examples/search/search.cpp -- -std=c++20 -Iapi
 joined=$(grep -oP '"file": "\K.*/unity_\d+_cxx\.cxx' $folder/compile_commands.json | xargs grep -LE 'bam_codec|seqan3')
 alone=$(grep -vxFf <(xargs grep -ohP "#include \"$PWD/\K[^\"]+" <<<"$joined") <<<"$sources")
-xargs -P "$(nproc)" -n 1 "${tidy[@]}" --checks=-bugprone-suspicious-include -p $folder <<<"$joined $alone"
+# The analyzer takes half of the time, and in tests it follows mostly GoogleTest's macros.
+for source in $joined $alone; do
+    [[ $source == tests/* || $source == */UnifiedSource/tests/* ]] && skipped=',-clang-analyzer-*' || skipped=
+    echo "--checks=-bugprone-suspicious-include$skipped $source"
+done | xargs -P "$(nproc)" -L 1 "${tidy[@]}" -p $folder
