@@ -7,6 +7,7 @@
 #include "api/sinks.hpp"
 #include "search/options/option_values.hpp"
 #include "search/options/path_checks.hpp"
+#include "search/sinks/a3m_folder.hpp"
 #include "search/sinks/file_output.hpp"
 
 namespace swsearch::api {
@@ -18,6 +19,12 @@ constexpr std::size_t lasting_chunk_size = 32'768;
 device_choice keeping_targets(device_choice choice) {
     choice.keeps_targets = true;
     return choice;
+}
+
+void write_whole(const std::string& path, std::string_view text) {
+    io::output_file out(path);
+    out.write(text);
+    out.commit();
 }
 
 /// Calls search(settings, aids), unless there is nothing to search.
@@ -113,10 +120,14 @@ void engine::write(const std::string& path, const std::string& format, const que
         std::vector<std::string> inputs = searched.files;
         inputs.insert(inputs.end(), queries.contents_->files.begin(), queries.contents_->files.end());
         require_distinct(inputs, {path});
-        io::output_file out(path);
-        search_into({out, format, parse_format(format), searched.name}, *state_, *searched.targets, asked, settings,
-                    aids);
-        out.commit();
+        const std::shared_ptr<const io::report_format> report = parse_format(format);
+        const std::optional<a3m_folder> folder = a3m_folder::of(path, format);
+        if (folder) {
+            folder->require_names(asked, inputs);
+        }
+        io::output_file out(folder ? folder->whole() : path);
+        search_into({out, format, report, searched.name}, *state_, *searched.targets, asked, settings, aids);
+        folder ? folder->divide(out.temporary_path(), write_whole) : out.commit();
     });
 }
 

@@ -205,7 +205,7 @@ public:
     /// Every pair's raw score. No limit on hits applies.
     [[nodiscard]] score_matrix score(const query_set& queries, const database& targets,
                                      const options& chosen = {}) const;
-    /// Writes a file as the program's --out and --outfmt do.
+    /// Writes a file, or a folder of A3M files, as the program's --out and --outfmt do.
     void write(const std::string& path, const std::string& format, const query_set& queries, const database& targets,
                const options& chosen = {}) const;
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "app/signals.hpp"
@@ -26,6 +27,11 @@ public:
             guard_.emplace(file_.emplace(path_).temporary_path());
         }
         return *file_;
+    }
+
+    void write_whole(std::string_view text) {
+        file().write(text);
+        file().commit();
     }
 
 private:

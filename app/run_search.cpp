@@ -8,7 +8,6 @@
 #include <filesystem>
 #include <optional>
 
-#include "app/a3m_folder.hpp"
 #include "app/console.hpp"
 #include "app/guarded_output.hpp"
 #include "app/summary.hpp"
@@ -17,6 +16,7 @@
 #include "search/hosts/cluster.hpp"
 #include "search/options/path_checks.hpp"
 #include "search/resume/checkpoint.hpp"
+#include "search/sinks/a3m_folder.hpp"
 #include "search/sinks/file_output.hpp"
 
 namespace swsearch::app {
@@ -28,8 +28,7 @@ std::optional<guarded_output> output_if_named(const std::string& path) {
 
 /// Returns the cause if it fails.
 std::string write_side_file(guarded_output& out, std::string_view text) try {
-    out.file().write(text);
-    out.file().commit();
+    out.write_whole(text);
     return "";
 } catch (const io::error& failure) {
     return std::string(failure.what()) + "; ";
@@ -62,7 +61,7 @@ void run_search(const search_command& asked, const std::vector<scheduling::chann
     const auto begin = scheduling::clock::now();
     console messages(asked.quiet, asked.output_path == "-" && ::isatty(STDOUT_FILENO) != 0);
     // All files are tried first, so that a bad path does not cost a search.
-    const std::optional<a3m_folder> folder = a3m_folder::of(asked);
+    const std::optional<a3m_folder> folder = a3m_folder::of(asked.output_path, asked.format_name);
     guarded_output out(folder ? folder->whole() : asked.output_path);
     std::optional<guarded_output> stats = output_if_named(asked.stats_path);
     std::optional<guarded_output> trace = output_if_named(asked.trace_path);
@@ -102,7 +101,8 @@ void run_search(const search_command& asked, const std::vector<scheduling::chann
         search_into({written, asked.format_name, asked.report, fmt::format("{}", fmt::join(asked.database.names, " "))},
                     machine, *targets, queries, asked.settings, aids);
     if (folder) {
-        folder->divide(saved ? written.name() : written.temporary_path());
+        folder->divide(saved ? written.name() : written.temporary_path(),
+                       [](const std::string& path, std::string_view text) { guarded_output(path).write_whole(text); });
     } else {
         saved ? out.file().commit_from(written) : written.commit();
     }

@@ -15,7 +15,7 @@ add_library(swsearch_search STATIC
     resume/saved_candidates.cpp
     scan/candidate_table.cpp scan/chunk_scan.cpp scan/scan.cpp scan/scan_task.cpp scan/score_table.cpp
     scan/summary.cpp scan/target_copies.cpp
-    sinks/file_output.cpp sinks/report_sink.cpp
+    sinks/a3m_folder.cpp sinks/file_output.cpp sinks/report_sink.cpp
     statistics/composition.cpp statistics/gumbel_parameters.cpp statistics/nucleotide_parameters.cpp
     statistics/simulation.cpp statistics/statistics.cpp)
 target_compile_definitions(swsearch_search PUBLIC SWSEARCH_VERSION="${PROJECT_VERSION}")

@@ -199,7 +199,8 @@ def write(
 ) -> None:
     """Searches into a file of one of the program's formats, such as "a3m", "sam" or "6 qseqid sseqid score".
 
-    The file appears only when it is complete. The other arguments are search()'s.
+    The file appears only when it is complete. For "a3m", `out` may be a folder or end in "/", and then gets a file for
+    each query. The other arguments are search()'s.
     """
     path, form = encoded_path(out), os.fsencode(str(outfmt))
     perform(lambda engine, *rest: engine.write(path, form, *rest), queries, database, profile, progress, options)

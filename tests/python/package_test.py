@@ -106,6 +106,20 @@ class Searches(Case):
         with self.assertRaises(ValueError):
             swsearch.write(a3m, proteins, a3m, profile=True)
 
+    def test_a_folder_gets_the_programs_alignment_for_each_query(self):
+        ours, theirs = self.folder / "ours", self.folder / "theirs"
+        swsearch.write(QUERIES, PROTEINS, f"{ours}/", "a3m")
+        program("-q", QUERIES, "-d", PROTEINS, "--outfmt", "a3m", "-o", f"{theirs}/")
+        files = [{path.name: path.read_bytes() for path in folder.iterdir()} for folder in (ours, theirs)]
+        self.assertEqual(files[0], files[1])
+        self.assertEqual(len(files[0]), len(RECORDS))
+        swsearch.write({"a/b": "MKWCHYPMFQEK"}, PROTEINS, ours, "a3m")
+        self.assertTrue((ours / "a%2Fb.a3m").read_text().startswith(">a/b\nMKWCHYPMFQEK\n"))
+        with self.assertRaisesRegex(ValueError, "each needs its own file"):
+            swsearch.write([RECORDS[0]] * 2, PROTEINS, ours, "a3m")
+        with self.assertRaises(ValueError):
+            swsearch.write(ours / "a%2Fb.a3m", PROTEINS, ours, "a3m")
+
     def test_scores_are_the_programs_and_keep_the_places_of_empty_sequences(self):
         expected = numpy.load(io.BytesIO(program("-q", QUERIES, "-d", PROTEINS, "--outfmt", "npy")))
         for targets in (PROTEINS, swsearch.Database(PROTEINS, chunk_size=7)):

@@ -1,4 +1,4 @@
-#include "app/a3m_folder.hpp"
+#include "search/sinks/a3m_folder.hpp"
 
 #include <fmt/format.h>
 
@@ -6,13 +6,12 @@
 #include <fstream>
 #include <unordered_set>
 
-#include "app/guarded_output.hpp"
 #include "io/characters.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 #include "search/options/path_checks.hpp"
 
-namespace swsearch::app {
+namespace swsearch {
 namespace {
 
 /// Different IDs get different names, none of them hidden or in another folder.
@@ -28,10 +27,9 @@ std::string file_name_for(std::string_view header) {
 
 }  // namespace
 
-std::optional<a3m_folder> a3m_folder::of(const search_command& asked) {
-    const std::string& path = asked.output_path;
+std::optional<a3m_folder> a3m_folder::of(const std::string& path, std::string_view format_name) {
     std::error_code failure;
-    if (io::split_words(asked.format_name).front() != "a3m" || path == "-" ||
+    if (io::split_words(format_name).front() != "a3m" || path == "-" ||
         !(path.ends_with('/') || std::filesystem::is_directory(path, failure))) {
         return std::nullopt;
     }
@@ -57,14 +55,14 @@ void a3m_folder::require_names(const query_set& queries, const std::vector<std::
     }
 }
 
-void a3m_folder::divide(const std::string& path) const {
+void a3m_folder::divide(const std::string& path,
+                        const std::function<void(const std::string&, std::string_view)>& save) const {
     std::ifstream whole(path);
     std::string alignment;
     const auto commit = [&] {
         if (!alignment.empty()) {
-            guarded_output out(folder_ / file_name_for(std::string_view(alignment).substr(1)));
-            out.file().write(std::exchange(alignment, {}));
-            out.file().commit();
+            save(folder_ / file_name_for(std::string_view(alignment).substr(1)), alignment);
+            alignment.clear();
         }
     };
     for (std::string line; std::getline(whole, line); alignment.append(line).append("\n")) {
@@ -79,4 +77,4 @@ void a3m_folder::divide(const std::string& path) const {
     commit();
 }
 
-}  // namespace swsearch::app
+}  // namespace swsearch
