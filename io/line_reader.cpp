@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "io/background.hpp"
+
 namespace swsearch::io {
 namespace {
 
@@ -26,7 +28,7 @@ line_reader::line_reader(input_file& file) : file_(file), source_(file) {
 void line_reader::read_ahead() {
     filling_ = 1 - filling_;
     block_bytes_ = std::min(2 * block_bytes_, largest_block);
-    next_block_ = std::async(std::launch::async, [this] {
+    next_block_ = in_background([this] {
         buffers_[filling_].resize(whole_line + block_bytes_);
         return read_block(std::span(buffers_[filling_]).subspan(whole_line));
     });

@@ -10,6 +10,7 @@
 #include <future>
 #include <utility>
 
+#include "io/background.hpp"
 #include "io/error.hpp"
 #include "io/packed_format.hpp"
 #include "io/residues.hpp"
@@ -182,7 +183,7 @@ private:
     void look_ahead() {
         while (!saw_last_ && coming_.size() < blocks_ahead) {
             const packed::block_header header = header_at(*file_, position_);
-            coming_.push_back(std::async(std::launch::async, [this, header, position = position_] {
+            coming_.push_back(in_background([this, header, position = position_] {
                 const bool checked = !options_.outline || header.records == 0;
                 sequence_chunk block = load_block(*file_, position, header, checked, options_.maps);
                 if (!checked) {

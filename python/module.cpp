@@ -5,6 +5,7 @@
 #include <nanobind/stl/tuple.h>
 #include <unistd.h>
 
+#include <exception>
 #include <mutex>
 #include <tuple>
 #include <utility>
@@ -54,6 +55,7 @@ named_options named_by(const nb::dict& given) {
 template <class function>
 auto without_gil(function work) {
     const nb::gil_scoped_release released;
+    std::ignore = std::current_exception();  // glibc allocates for this now, and not when memory has run out
     return work();
 }
 

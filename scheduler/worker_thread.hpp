@@ -1,7 +1,9 @@
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <thread>
+#include <tuple>
 #include <utility>
 
 #include "scheduler/mailbox.hpp"
@@ -21,6 +23,7 @@ public:
 private:
     mailbox<std::function<void()>> queue_;
     std::jthread thread_{[this] {
+        std::ignore = std::current_exception();  // glibc allocates for this now, and not when memory has run out
         while (const auto work = queue_.take()) {
             (*work)();
         }

@@ -1,6 +1,8 @@
 #include "align_kernels/cpu/thread_pool.hpp"
 
 #include <algorithm>
+#include <exception>
+#include <tuple>
 
 namespace swsearch::cpu {
 
@@ -33,6 +35,7 @@ void thread_pool::run_copies(std::size_t most, const std::function<void()>& job)
 }
 
 void thread_pool::serve(const std::stop_token& stop) {
+    std::ignore = std::current_exception();  // glibc allocates for this now, and not when memory has run out
     std::unique_lock lock(mutex_);
     while (has_job_.wait(lock, stop, [this] { return !jobs_.empty(); }) && !stop.stop_requested()) {
         std::function<void()> job = std::move(jobs_.front());

@@ -5,6 +5,7 @@
 #include <future>
 #include <utility>
 
+#include "io/background.hpp"
 #include "io/blast/header_decoder.hpp"
 #include "io/blast/volume.hpp"
 #include "io/block_reader.hpp"
@@ -196,7 +197,7 @@ private:
         residues_ahead_ += residues;
         const bool is_last = next_ == volume_->records();
         const bool is_small = residues < run_bytes / 64;
-        started_.push_back({std::async(is_small ? std::launch::deferred : std::launch::async, std::move(decode)),
+        started_.push_back({in_background(std::move(decode), is_small ? std::launch::deferred : std::launch::async),
                             residues, is_last ? std::exchange(volume_, nullptr) : nullptr});
         current_ += is_last ? 1 : 0;
     }

@@ -4,13 +4,14 @@
 #include <chrono>
 #include <utility>
 
+#include "io/background.hpp"
 #include "scheduler/errors.hpp"
 
 namespace swsearch {
 
 engine::engine(const device_choice& choice, remote_devices* remote)
     : simd_(choose_simd(choice.simd)), threads_(choice.threads), remote_(remote) {
-    opening_ = std::async(std::launch::async, [this, choice] {
+    opening_ = io::in_background([this, choice] {
         opened_ = open_workers(choice, threads_);
         if (remote_ != nullptr) {
             for (auto& device : remote_->connect()) {

@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "align_kernels/cpu/cpu_scanner.hpp"
+#include "io/background.hpp"
 #include "scheduler/local_device.hpp"
 #include "search/engine/gpu_worker.hpp"
 
@@ -46,7 +47,7 @@ std::vector<std::future<worker>> start_opening(const std::vector<int>& devices, 
         for (std::size_t index = 0; index < choice.process.count; ++index) {
             sharers += static_cast<int>(std::ranges::count(dealt_to({index, choice.process.count}, devices), number));
         }
-        opening.push_back(std::async(std::launch::async, [number, sharers, &choice, &threads] {
+        opening.push_back(io::in_background([number, sharers, &choice, &threads] {
             if (number == device_choice::cpu) {
                 return open_cpu(choice, threads);
             }

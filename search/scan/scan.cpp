@@ -8,6 +8,7 @@
 #include <thread>
 #include <utility>
 
+#include "io/background.hpp"
 #include "scheduler/scheduler.hpp"
 #include "search/query/mode.hpp"
 #include "search/scan/scan_task.hpp"
@@ -60,6 +61,7 @@ public:
     scan_summary run() {
         // The database is read while the devices open.
         const std::jthread reader([this](const std::stop_token& stop) {
+            io::prepare_to_throw();
             const std::stop_callback unblock(stop, [this] { chunks_.abandon(); });
             stop_on_error([this] { submit_all(); });
         });

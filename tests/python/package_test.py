@@ -213,9 +213,10 @@ class Trouble(Case):
             self.assertRaisesRegex(ValueError, "became shorter|cut short", streaming.result)
         self.assertEqual(loaded.search(QUERIES), expected)
 
-    def run_script(self, text):
+    def run_script(self, text, **environment):
         start = f"import swsearch, os, sys, threading\nq = {str(QUERIES)!r}\nd = {str(PROTEINS)!r}\n"
-        done = subprocess.run((sys.executable, "-c", start + text), capture_output=True, text=True, timeout=100)
+        command = sys.executable, "-c", start + text
+        done = subprocess.run(command, capture_output=True, text=True, timeout=100, env=os.environ | environment)
         self.assertEqual(done.returncode, 0, done.stderr)
         return done.stdout
 
@@ -242,6 +243,29 @@ try:
 except MemoryError:
     print(len(d.search("MKV" * 20, max_target_seqs=3)))"""
         self.assertEqual(self.run_script(script), "3\n")
+
+    def test_a_threads_first_exception_may_come_when_no_byte_is_left(self):
+        script = """
+import concurrent.futures, ctypes, resource, select, time
+malloc = ctypes.CDLL(None).malloc
+source, sink = os.pipe()
+os.write(sink, b">a\\n" + b"MKWCHYPMFQEK\\n" * 1000)
+pool = concurrent.futures.ThreadPoolExecutor()
+searching = pool.submit(swsearch.search, "MKWCHYPMFQEK", f"/dev/fd/{source}", mode="blastp", devices="cpu")
+while select.select([source], [], [], 0)[0]:
+    time.sleep(0.01)
+time.sleep(1)
+limits = resource.getrlimit(resource.RLIMIT_AS)
+resource.setrlimit(resource.RLIMIT_AS, (0, limits[1]))
+for size in range(1024, 0, -8):
+    while malloc(size):
+        pass
+os.close(sink)
+time.sleep(0.5)
+resource.setrlimit(resource.RLIMIT_AS, limits)
+print(isinstance(searching.exception(), MemoryError | None))"""
+        one_heap = "glibc.malloc.tcache_count=0:glibc.malloc.arena_max=1"
+        self.assertEqual(self.run_script(script, GLIBC_TUNABLES=one_heap), "True\n")
 
 
 if __name__ == "__main__":
