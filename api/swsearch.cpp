@@ -21,12 +21,6 @@ device_choice keeping_targets(device_choice choice) {
     return choice;
 }
 
-void write_whole(const std::string& path, std::string_view text) {
-    io::output_file out(path);
-    out.write(text);
-    out.commit();
-}
-
 /// Calls search(settings, aids), unless there is nothing to search.
 template <class function>
 void run_search(const swsearch::query_set& queries, const swsearch::database& targets, bool has_work,
@@ -127,7 +121,13 @@ void engine::write(const std::string& path, const std::string& format, const que
         }
         io::output_file out(folder ? folder->whole() : path);
         search_into({out, format, report, searched.name}, *state_, *searched.targets, asked, settings, aids);
-        folder ? folder->divide(out.temporary_path(), write_whole) : out.commit();
+        if (folder) {
+            folder->divide(out.temporary_path(), [](const std::string& name, std::string_view text) {
+                io::output_file(name).write_and_commit(text);
+            });
+        } else {
+            out.commit();
+        }
     });
 }
 

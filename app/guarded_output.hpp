@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 #include <utility>
 
 #include "app/signals.hpp"
@@ -27,11 +26,6 @@ public:
             guard_.emplace(file_.emplace(path_).temporary_path());
         }
         return *file_;
-    }
-
-    void write_whole(std::string_view text) {
-        file().write(text);
-        file().commit();
     }
 
 private:

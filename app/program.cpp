@@ -24,9 +24,7 @@ namespace {
 using links = std::vector<scheduling::channel*>;
 
 void run(const print_command& command, const links& /*helpers*/) {
-    io::output_file out("-");
-    out.write(command.text);
-    out.commit();
+    io::output_file("-").write_and_commit(command.text);
 }
 
 void run(const devices_command& command, const links& helpers) {

@@ -28,7 +28,7 @@ std::optional<guarded_output> output_if_named(const std::string& path) {
 
 /// Returns the cause if it fails.
 std::string write_side_file(guarded_output& out, std::string_view text) try {
-    out.write_whole(text);
+    out.file().write_and_commit(text);
     return "";
 } catch (const io::error& failure) {
     return std::string(failure.what()) + "; ";
@@ -101,8 +101,9 @@ void run_search(const search_command& asked, const std::vector<scheduling::chann
         search_into({written, asked.format_name, asked.report, fmt::format("{}", fmt::join(asked.database.names, " "))},
                     machine, *targets, queries, asked.settings, aids);
     if (folder) {
-        folder->divide(saved ? written.name() : written.temporary_path(),
-                       [](const std::string& path, std::string_view text) { guarded_output(path).write_whole(text); });
+        folder->divide(
+            saved ? written.name() : written.temporary_path(),
+            [](const std::string& path, std::string_view text) { guarded_output(path).file().write_and_commit(text); });
     } else {
         saved ? out.file().commit_from(written) : written.commit();
     }

@@ -37,6 +37,10 @@ public:
     void write(std::string_view bytes);
     /// When it returns, the disk has the whole file under its name.
     void commit();
+    void write_and_commit(std::string_view bytes) {
+        write(bytes);
+        commit();
+    }
     /// Commits all of a lasting file in place of anything written. That file may be gone afterwards, but only once its
     /// contents are on the disk under this one's name.
     void commit_from(output_file& whole);
