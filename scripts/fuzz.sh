@@ -15,7 +15,7 @@ cp tests/stored/checkpoint-1/*.state build/fuzz/corpus/checkpoint
 for codec in gzip bzip2 xz zstd; do
     $codec <tests/fuzz/seeds/sequences/fasta >build/fuzz/corpus/sequences/$codec
 done
-build/fuzz/swsearch makedb --quiet -i tests/fuzz/seeds/sequences/* -o build/fuzz/corpus/packed/seed
+build/fuzz/swsearch makedb --quiet -i tests/fuzz/seeds/sequences/{alignment,fasta} -o build/fuzz/corpus/packed/seed
 
 cd build/fuzz
 printf '%s\n' "${names[@]}" | xargs -P "$(nproc)" -I{} sh -c \
