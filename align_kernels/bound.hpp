@@ -16,6 +16,15 @@
 //  4. The recurrence is monotone, so what a lane carries over from its previous target can only raise the bound.
 //  5. A narrow sum wraps only after an H has reached the rung's `exact_below`. W ≥ H, and W is only ever raised by a
 //     maximum, so a sample shows that within the slack too, and such a pair is scored again whatever its floor.
+//
+// A *folded* GPU kernel computes two runs of a column at once, so the lower starts before X of the upper's last row is
+// known. For an upper run of R rows, with R even, it takes in its place
+//
+//     max(0, W[left], X[above the run] - R × extend) + bonus
+//
+// where the *bonus* is the best of 0 and the run's scores in this column. That is as high as the induction needs X to
+// be. A gap arrives from the left, from above the run, or from an M in it. The H that such an M extends is 0, or has
+// been carried down to W*[left], for one `extend` more than the gap pays.
 #pragma once
 
 #include "align_kernels/scoring.hpp"

@@ -14,6 +14,7 @@ struct exact_lane {
     using cells = cell_kind;
     static constexpr int targets = target_count;
     static constexpr int rows = row_count;
+    static constexpr int runs = 1;
     static constexpr int sample_distance = 0;
     using profile = tile_profile<cells, targets, rows>;
 

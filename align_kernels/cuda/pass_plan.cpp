@@ -19,6 +19,10 @@ double tile_cost(const sweep_variant& variant) {
     const bool bounds = variant.sample_distance > 0;
     const double step_overhead_rows = bounds ? 3.5 : 2.3;
     const double two_target_slowdown = bounds ? 1.45 : 1.2;
+    if (variant.runs == 2) {
+        const double fold_overhead_rows = 2;
+        return variant.rows / 2.0 + step_overhead_rows + fold_overhead_rows;
+    }
     return (variant.rows + step_overhead_rows) * (variant.targets == 2 ? two_target_slowdown / 2 : 1);
 }
 
@@ -43,6 +47,10 @@ pass_plan::pass_plan(const pass& work, pair_grid grid, std::span<const sweep_var
 void pass_plan::plan_bands(std::span<const sweep_variant> variants, std::size_t most) {
     double least_cost = std::numeric_limits<double>::infinity();
     for (const sweep_variant& variant : variants) {
+        // Its bound is looser, and several queries can share a register without it.
+        if (variant.runs > 1 && grid_.queries.size() > 1) {
+            continue;
+        }
         std::vector<track_item> items;
         for (std::uint32_t i = 0; i < grid_.queries.size(); ++i) {
             const std::size_t lanes = divide_up(work_.input.queries[grid_.queries[i]].size(), variant.rows);

@@ -38,7 +38,11 @@ std::vector<sweep_variant> precision::variants(const scoring_scheme& scheme, int
     const auto narrow = narrow_ == arithmetic::int16 ? (bounds ? int16_bound_variants : int16_variants)
                                                      : (bounds ? half_bound_variants : half_variants);
     std::vector<sweep_variant> all = (bits == 32 ? int32_variants : narrow)(scheme.gaps);
-    std::erase_if(all, [&](const sweep_variant& one) { return one.shared_bytes(scheme.matrix) > card_.shared_bytes; });
+    // A gap across a fold gets a letter's best score for nothing. If that paid for the gap, the bound would be loose.
+    const bool may_fold = scheme.matrix.highest() <= scheme.gaps.open;
+    std::erase_if(all, [&](const sweep_variant& one) {
+        return one.shared_bytes(scheme.matrix) > card_.shared_bytes || (one.runs > 1 && !may_fold);
+    });
     if (all.empty()) {
         throw std::runtime_error("the card has too little shared memory for this matrix");
     }

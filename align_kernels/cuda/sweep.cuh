@@ -7,9 +7,10 @@
 //       ⋮
 //     lane 31                                                       ──▶ the edge buffer, for the tile below
 //
-// The halves of a register hold either two queries against one target, or one query against two targets. A half of a
-// lane belongs to one query; where the next query starts, what comes from the lane above is masked out. Queries
-// that fill only a half or a quarter of the lanes can be there two or four times, for as many tracks.
+// The halves of a register hold two queries against one target, one query against two targets, or two runs of a
+// folded query. A half of a lane belongs to one query; where the next query starts, what comes from the lane above is
+// masked out. Queries that fill only a half or a quarter of the lanes can be there two or four times, for as many
+// tracks.
 //
 // A lane that reaches the end of a target reports its best score and restarts. The other warps keep the ALUs busy
 // during that branch. What a lane computes is in exact_lane.cuh or bound_lane.cuh.

@@ -22,6 +22,12 @@ inline constexpr int most_copies = 4;
     return rows > 32 ? 12 : 16;
 }
 
+/// Bytes of a tile's scores for one target code; tile_profile.cuh has the layout.
+[[nodiscard]] constexpr unsigned profile_pitch(int rows, int targets, int runs) {
+    const int vectors = (rows + 4 * targets - 1) / (4 * targets);
+    return (16 * vectors + 4 * (runs - 1)) * warp_lanes;
+}
+
 /// The targets that one warp sweeps, end to end. Each is padded to whole words, and the last byte of its last word
 /// is the end code. When a register holds two targets, a track is two such strings.
 struct track {

@@ -20,13 +20,14 @@ template <class lane, int open = 0, int extend = 0>
 sweep_variant variant(gap_costs gaps) {
     using cells = lane::cells;
     return {.function = reinterpret_cast<const void*>(sweep<lane, open, extend>),
-            .queries = cells::halves / lane::targets,
+            .queries = cells::halves / lane::targets / lane::runs,
             .targets = lane::targets,
-            .rows = lane::rows,
+            .rows = lane::rows * lane::runs,
             .sample_distance = lane::sample_distance,
             .open = cells::encode(-lane::costs(gaps)[0]),
             .extend = cells::encode(-lane::costs(gaps)[1]),
-            .low_score = cells::encode(std::min(64 * gaps.extend, 1024))};
+            .low_score = cells::encode(std::min(64 * gaps.extend, 1024)),
+            .runs = lane::runs};
 }
 
 /// For two queries and for two targets in a register, with each of the given numbers of rows.

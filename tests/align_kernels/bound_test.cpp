@@ -55,6 +55,26 @@ TEST_P(Scanner, LosesNoGappedAlignmentThatJustReachesItsFloor) {
     }
 }
 
+/// The targets lack some of the query, from each row of a lane on. The lengths take every folded kernel, with one and
+/// more copies in a warp, and the edge between two tiles. The longer gaps pass a whole run of rows.
+TEST_P(Scanner, LosesNoAlignmentWithAGapAcrossAFold) {
+    generator random(16);
+    const scoring_scheme scheme = uniform_scheme({11, 1});
+    constexpr std::size_t flank = 18;
+    for (const std::size_t length : {320, 448, 768, 1024, 1280, 1536, 1792, 2048, 2560}) {
+        const std::string query = plain_protein(random, length);
+        for (const std::size_t skipped : {1, 6, 35, 67}) {
+            SCOPED_TRACE(testing::Message() << "length " << length << ", gap " << skipped);
+            sequences targets;
+            for (std::size_t at = length / 2 - 63; at <= length / 2; ++at) {
+                targets.push_back(std::string(random.between(0, 3), 'X') + query.substr(at - flank, flank) +
+                                  query.substr(at + skipped, flank));
+            }
+            expect_reference(scheme, {query}, targets, {static_cast<int>(2 * flank * 5 - 11 - skipped)});
+        }
+    }
+}
+
 /// What the high one leaves in a lane must neither hide the next nor make many more be scored again.
 TEST_P(Scanner, FindsALowScoreAfterAHighOneOrAnOverflow) {
     const std::array scores{3, -4, -4, -4, 30, -4, -4, -4, -4};

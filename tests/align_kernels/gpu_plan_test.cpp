@@ -158,6 +158,23 @@ TEST_P(GpuPlan, HasShortQueriesOnceForEachTrackOfAWarp) {
     }
 }
 
+TEST_P(GpuPlan, FoldsALoneQueryAndNoOther) {
+    const std::array variants{sweep_variant{nullptr, 1, 2, 16, 4, 0, 0, 0},
+                              sweep_variant{nullptr, 1, 1, 64, 4, 0, 0, 0, 2}};
+    for (const std::size_t count : {1, 2}) {
+        letters.assign(count, random.protein(random.between(3900, 4096)));
+        queries = profiles_of(scheme, letters);
+        floors.resize(count);
+        work.input = {queries, pieces, floors, {}};
+        const pass_plan plan(work, pair_grid::whole(work.input), variants, {100, SIZE_MAX});
+        std::vector<std::byte> memory(plan.map().end);
+        plan.stage(memory.data());
+        EXPECT_EQ(plan.variant().runs, count == 1 ? 2 : 1);
+        expect_every_query_in_the_tiles(plan, plan.arguments(memory.data()));
+        expect_every_piece_in_the_tracks(plan, plan.arguments(memory.data()));
+    }
+}
+
 TEST_P(GpuPlan, UsesFewerBandsToFitTheMemory) {
     const sweep_variant variant{nullptr, 2, 1, 8, 0, 0, 0, 0};
     const std::size_t least = pass_plan(work, whole, {&variant, 1}, {100, 0}).map().end;
