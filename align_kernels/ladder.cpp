@@ -30,7 +30,7 @@ public:
 
     void download(const scan_request& request) override {
         back_end::traits kernels = kernels_->describe();
-        kernels.pieces.is_coarse = kernels.keeps_pieces && request.lasting;
+        kernels.pieces.is_kept = kernels.keeps_pieces && request.lasting;
         arrangements_ = arrangement::of(request, kernels.pieces);
         result_ = {};
         load_first_pass(arrangements_.front());

@@ -7,28 +7,53 @@ namespace swsearch {
 
 namespace {
 
-std::size_t piece_length(std::span<const std::string_view> targets, piece_shape shape, std::size_t overlap) {
+struct cutting {
+    std::size_t length;
+    std::size_t overlap;
+};
+
+std::size_t total_letters(std::span<const std::string_view> targets) {
     std::size_t letters = 0;
     for (const std::string_view target : targets) {
         letters += target.size();
     }
+    return letters;
+}
+
+std::size_t piece_length(std::span<const std::string_view> targets, piece_shape shape, std::size_t overlap) {
+    const std::size_t letters = total_letters(targets);
     const std::size_t length = std::max(8 * overlap, std::min(shape.length, letters / 64));
     const std::size_t pieces = letters / (length - overlap) / shape.group * shape.group;
     // Each target may leave one piece partly filled.
     return pieces >= 4 * targets.size() ? letters / (pieces - targets.size()) + overlap : length;
 }
 
+cutting kept_cutting(std::span<const std::string_view> targets, piece_shape shape, std::size_t span) {
+    const std::size_t overlap = std::bit_ceil(span);
+    const cutting usual{.length = piece_length(targets, shape, overlap), .overlap = overlap};
+    // All short queries share one cutting, with pieces as long as a GPU's shortest tracks.
+    const cutting quick{.length = std::max<std::size_t>(2 * overlap, 2560),
+                        .overlap = std::max<std::size_t>(overlap, 1024)};
+    std::size_t added = 0;
+    for (const std::string_view target : targets) {
+        if (target.size() > quick.length) {
+            added += (target.size() - quick.overlap - 1) / (quick.length - quick.overlap) * quick.overlap;
+        }
+    }
+    return quick.length < usual.length && 16 * added <= total_letters(targets) ? quick : usual;
+}
+
 }  // namespace
 
 target_pieces::target_pieces(std::span<const profile> queries, std::span<const std::string_view> targets,
                              piece_shape shape) {
-    std::size_t overlap = 0;
+    std::size_t span = 0;
     for (const profile& query : queries) {
-        overlap = std::max(overlap, query.longest_span());
+        span = std::max(span, query.longest_span());
     }
-    overlap = shape.is_coarse ? std::bit_ceil(overlap) : overlap;
-    const std::size_t length = piece_length(targets, shape, overlap);
-    if (std::ranges::all_of(targets, [length](std::string_view target) { return target.size() <= length; })) {
+    const cutting cut = shape.is_kept ? kept_cutting(targets, shape, span)
+                                      : cutting{.length = piece_length(targets, shape, span), .overlap = span};
+    if (std::ranges::all_of(targets, [&](std::string_view target) { return target.size() <= cut.length; })) {
         whole_ = targets;
         return;
     }
@@ -37,9 +62,9 @@ target_pieces::target_pieces(std::span<const profile> queries, std::span<const s
     begins_.reserve(targets.size());
     for (std::uint32_t target = 0; target < targets.size(); ++target) {
         const std::string_view whole = targets[target];
-        for (std::size_t begin = 0, end = 0; end < whole.size(); begin += length - overlap) {
-            end = begin + length;
-            letters_.push_back(whole.substr(begin, length));
+        for (std::size_t begin = 0, end = 0; end < whole.size(); begin += cut.length - cut.overlap) {
+            end = begin + cut.length;
+            letters_.push_back(whole.substr(begin, cut.length));
             targets_.push_back(target);
             begins_.push_back(static_cast<std::uint32_t>(begin));
         }

@@ -17,8 +17,9 @@ struct piece_shape {
     std::size_t length;
     /// Pieces that run side by side. A few long targets are cut so as to fill whole groups.
     std::size_t group;
-    /// Whether overlaps are rounded up to a power of two, so that other queries find the targets cut in the same way.
-    bool is_coarse = false;
+    /// Whether the device keeps them. Overlaps are then rounded up to a power of two, so that other queries find the
+    /// targets cut in the same way, and a few long targets are cut short, since a quick search waits for the longest.
+    bool is_kept = false;
 
     /// The length for queries whose alignments span up to `overlap` letters, if there are many letters.
     [[nodiscard]] std::size_t length_for(std::size_t overlap) const { return std::max(8 * overlap, length); }

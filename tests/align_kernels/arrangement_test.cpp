@@ -15,7 +15,8 @@ class Arrangement : public testing::Test {
 protected:
     /// For each arrangement of sequences with those lengths: its number of queries, and its longest piece.
     static std::vector<std::pair<std::size_t, std::size_t>> shapes(const std::vector<std::size_t>& query_lengths,
-                                                                   const std::vector<std::size_t>& target_lengths) {
+                                                                   const std::vector<std::size_t>& target_lengths,
+                                                                   bool is_kept = false) {
         const scoring_scheme scheme{.matrix = nucleotide_matrix({}), .gaps = {.open = 5, .extend = 2}};
         const std::string letters(1'100'000, 'A');
         const auto of_length = [&](std::size_t length) { return std::string_view(letters).substr(0, length); };
@@ -26,7 +27,8 @@ protected:
         std::ranges::transform(target_lengths, std::back_inserter(targets), of_length);
         const std::vector floors(queries.size(), 1);
         std::vector<std::pair<std::size_t, std::size_t>> found;
-        for (const arrangement& one : arrangement::of({queries, targets, floors}, {.length = 4096, .group = 64})) {
+        for (const arrangement& one :
+             arrangement::of({queries, targets, floors}, {.length = 4096, .group = 64, .is_kept = is_kept})) {
             found.emplace_back(one.input().queries.size(),
                                std::ranges::max(one.input().pieces, {}, &std::string_view::size).size());
         }
@@ -44,6 +46,16 @@ TEST_F(Arrangement, CutsForPrimersAsIfTheLongQueryWereNotThere) {
     const lengths genomes(8, 1'100'000);
     EXPECT_THAT(shapes({20, 4000, 20}, genomes),
                 ElementsAre(shapes({20, 20}, genomes).front(), shapes({4000}, genomes).front()));
+}
+
+TEST_F(Arrangement, CutsKeptTargetsShortOnlyIfFewAreLong) {
+    lengths targets(3000, 300);
+    targets.push_back(30'000);
+    EXPECT_THAT(shapes({20}, targets, true), ElementsAre(std::pair(1, 2560)));
+    EXPECT_THAT(shapes({1500}, targets, true), ElementsAre(std::pair(1, 8192)));
+    EXPECT_THAT(shapes({1500}, targets), ElementsAre(testing::Pair(1, testing::Gt(20'000))));
+    targets.insert(targets.end(), 10, 30'000);
+    EXPECT_THAT(shapes({20}, targets, true), ElementsAre(std::pair(1, 4096)));
 }
 
 TEST_F(Arrangement, PutsManyTinyQueriesInTheLanesIfTargetsAreFew) {

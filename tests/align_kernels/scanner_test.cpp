@@ -167,6 +167,19 @@ TEST_P(Scanner, FindsAlignmentsAcrossTheCutsOfALongTarget) {
     expect_reference(blosum62(), queries, {std::accumulate(targets.begin(), targets.end(), std::string{})});
 }
 
+/// A GPU that keeps the targets cuts these short.
+TEST_P(Scanner, FindsAlignmentsAcrossTheCutsOfAFewLongTargets) {
+    generator random(17);
+    const std::string query = random.protein(40);
+    const std::string stretched = query.substr(0, 20) + std::string(50, '*') + query.substr(20);
+    sequences targets(800);
+    std::ranges::generate(targets, [&] { return random.protein(300); });
+    for (const std::size_t at : {1500, 1536, 2470, 2471, 2520, 3030}) {
+        targets.push_back(random.protein(at) + stretched + random.protein(4000 - at));
+    }
+    expect_reference(blosum62(), {query}, targets, {40});
+}
+
 TEST_P(Scanner, HandlesARequestLargerThanASmallMemoryLimit) {
     generator random(5);
     const std::vector queries{random.protein(1100), random.protein(30)};
