@@ -36,6 +36,13 @@ class Libmarv(Cudasw):
         return {(query, target) for query, target, _ in self.hits(queries, database)}
 
 
+class ScoringLibmarv(Libmarv):
+    """The filter, and then exact scores for the best that it lets through."""
+
+    name = "libmarv Gapless+SW"
+    kernel = ("--scanType", "Gapless+SW_Endpos")
+
+
 class TabularProgram(Program):
     def pairs(self, queries: Path, database: Path) -> set[Pair]:
         return set(read_standard(self.result))
