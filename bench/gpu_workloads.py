@@ -138,10 +138,11 @@ def memory(bench: Bench) -> Iterator[Row]:
 
 
 def nucleotides(bench: Bench) -> Iterator[Row]:
-    """No GPU peer searches nucleotides."""
+    """No GPU peer searches nucleotides. The baseline runs no tblastn, since version 0.1.0 has other E-values there."""
     genes, proteins = bench.inputs.sample(bench.inputs.genes, 500), bench.inputs.sample(bench.inputs.many, 100)
     yield alone(bench, "500 genes × genes, blastn", bench.gpu(genes, bench.inputs.genes))
-    yield alone(bench, "100 of many × chromosome, tblastn", bench.gpu(proteins, bench.inputs.chromosome))
+    translated = bench.gpu(proteins, bench.inputs.chromosome)
+    yield alone(replace(bench, baseline=None), "100 of many × chromosome, tblastn", translated)
 
 
 def checkpoints(bench: Bench) -> Iterator[Row]:

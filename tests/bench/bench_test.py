@@ -186,6 +186,11 @@ class Bench(unittest.TestCase):
         with self.assertRaisesRegex(SystemExit, "baseline's output differs"):
             self.benchmark(["gzip"], "--baseline", baseline)
 
+    def test_gives_the_baseline_no_translated_search(self):
+        blastn, tblastn = self.benchmark(["nucleotides"], "--baseline", SWSEARCH)
+        self.assertIn("baseline", blastn["ours"])
+        self.assertNotIn("baseline", tblastn["ours"])
+
     def test_counts_only_significant_hits_against_a_heuristic(self):
         table = self.folder / "hits"
         hits = (("a", 1e-9), ("b", 0.001), ("c", 0.002))
