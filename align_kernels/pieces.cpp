@@ -20,17 +20,17 @@ std::size_t total_letters(std::span<const std::string_view> targets) {
     return letters;
 }
 
-std::size_t piece_length(std::span<const std::string_view> targets, piece_shape shape, std::size_t overlap) {
-    const std::size_t letters = total_letters(targets);
+cutting usual_cutting(std::size_t targets, std::size_t letters, piece_shape shape, std::size_t overlap) {
     const std::size_t length = std::max(8 * overlap, std::min(shape.length, letters / 64));
     const std::size_t pieces = letters / (length - overlap) / shape.group * shape.group;
     // Each target may leave one piece partly filled.
-    return pieces >= 4 * targets.size() ? letters / (pieces - targets.size()) + overlap : length;
+    return {.length = pieces >= 4 * targets ? letters / (pieces - targets) + overlap : length, .overlap = overlap};
 }
 
 cutting kept_cutting(std::span<const std::string_view> targets, piece_shape shape, std::size_t span) {
     const std::size_t overlap = std::bit_ceil(span);
-    const cutting usual{.length = piece_length(targets, shape, overlap), .overlap = overlap};
+    const std::size_t letters = total_letters(targets);
+    const cutting usual = usual_cutting(targets.size(), letters, shape, overlap);
     // All short queries share one cutting, with pieces as long as a GPU's shortest tracks.
     const cutting quick{.length = std::max<std::size_t>(2 * overlap, 2560),
                         .overlap = std::max<std::size_t>(overlap, 1024)};
@@ -40,7 +40,7 @@ cutting kept_cutting(std::span<const std::string_view> targets, piece_shape shap
             added += (target.size() - quick.overlap - 1) / (quick.length - quick.overlap) * quick.overlap;
         }
     }
-    return quick.length < usual.length && 16 * added <= total_letters(targets) ? quick : usual;
+    return quick.length < usual.length && 16 * added <= letters ? quick : usual;
 }
 
 }  // namespace
@@ -52,7 +52,7 @@ target_pieces::target_pieces(std::span<const profile> queries, std::span<const s
         span = std::max(span, query.longest_span());
     }
     const cutting cut = shape.is_kept ? kept_cutting(targets, shape, span)
-                                      : cutting{.length = piece_length(targets, shape, span), .overlap = span};
+                                      : usual_cutting(targets.size(), total_letters(targets), shape, span);
     if (std::ranges::all_of(targets, [&](std::string_view target) { return target.size() <= cut.length; })) {
         whole_ = targets;
         return;
