@@ -1,7 +1,7 @@
 # The GPU's plans are host code, and are built everywhere so that they are tested everywhere.
 add_library(swsearch_align_kernels STATIC
-    arrangement.cpp bound_forecast.cpp ladder.cpp nucleotide_matrix.cpp pass.cpp pieces.cpp profile.cpp
-    protein_matrices.cpp reference.cpp rising_floors.cpp scoring.cpp tracks.cpp
+    alignment_rules.cpp arrangement.cpp bound_forecast.cpp ladder.cpp nucleotide_matrix.cpp pass.cpp pieces.cpp
+    profile.cpp protein_matrices.cpp reference.cpp rising_floors.cpp scoring.cpp tracks.cpp words.cpp
     cpu/cpu_scanner.cpp cpu/earliest_end.cpp cpu/job_plan.cpp cpu/pair_aligner.cpp cpu/simd.cpp
     cpu/thread_pool.cpp
     cuda/pair_plan.cpp cuda/pass_plan.cpp cuda/row_table.cpp cuda/track_layout.cpp)

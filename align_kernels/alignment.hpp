@@ -32,7 +32,7 @@ struct scored_alignment {
     bool operator==(const scored_alignment&) const = default;
 };
 
-/// An alignment's query range × its target range.
+/// A rectangle of cells: a query range × a target range.
 struct box {
     std::size_t query_begin;
     std::size_t query_end;

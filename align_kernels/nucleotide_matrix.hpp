@@ -17,7 +17,8 @@ struct match_scores {
 /// The bases that a code stands for, as bits in the order T, C, A, G. U is T, and whatever is no IUPAC code is N.
 [[nodiscard]] std::uint8_t bases_of(char code);
 
-/// As in blastn: two codes that share a base score the rounded mean over the bases of the more ambiguous one.
-[[nodiscard]] substitution_matrix nucleotide_matrix(match_scores scores);
+/// As in blastn: two codes that share a base score the rounded mean over the bases of the more ambiguous one. Then
+/// every score is multiplied by `unit`.
+[[nodiscard]] substitution_matrix nucleotide_matrix(match_scores scores, int unit = 1);
 
 }  // namespace swsearch

@@ -1,15 +1,18 @@
 #include "align_kernels/reference.hpp"
 
 #include <algorithm>
+#include <string>
 #include <vector>
+
+#include "align_kernels/words.hpp"
 
 namespace swsearch {
 namespace {
 
 /// Gotoh's recurrence. Calls visit(i, j, H) for query row i and target column j, both from 1, column by column. No
-/// alignment runs through a cell for which is_closed(i, j).
+/// alignment runs through a cell for which is_closed(i, j), and no score rises above `cap`.
 template <class predicate, class visitor>
-void fill(const profile& query, std::string_view target, predicate is_closed, visitor visit) {
+void fill(const profile& query, std::string_view target, predicate is_closed, visitor visit, int cap = INT_MAX) {
     const gap_costs gaps = query.scheme().gaps;
     std::vector<int> h(query.size() + 1);
     std::vector<int> e(query.size() + 1);
@@ -22,7 +25,7 @@ void fill(const profile& query, std::string_view target, predicate is_closed, vi
         int diagonal = 0;
         int f = 0;
         for (std::size_t i = 1; i <= query.size(); ++i) {
-            const int matched = diagonal + (*rows[i])[code];
+            const int matched = std::min(cap, diagonal + (*rows[i])[code]);
             diagonal = h[i];
             h[i] = std::max({0, matched, e[i], f});
             e[i] = std::max(e[i] - gaps.extend, h[i] - gaps.first());
@@ -84,6 +87,90 @@ scored_alignment best_open_alignment(const profile& query, std::string_view targ
 
 constexpr auto none_closed = [](std::size_t, std::size_t) { return false; };
 
+/// A flag for each point (i, j), which lies after i query letters and j target letters. It is also that cell's.
+using point_flags = std::vector<std::vector<char>>;
+
+/// The points that a path reaches from a word without a stretch below -max_drop.
+point_flags reached_from_words(const profile& query, std::string_view target, const alignment_rules& rules) {
+    const gap_costs gaps = query.scheme().gaps;
+    const std::int64_t full = rules.max_drop + 1;
+    std::vector h(query.size() + 1, std::vector<std::int64_t>(target.size() + 1));
+    std::vector run(query.size() + 1, std::vector<word_run>(target.size() + 1));
+    for (std::size_t i = 1; i <= query.size(); ++i) {
+        for (std::size_t j = 1; j <= target.size(); ++j) {
+            run[i][j] = run[i - 1][j - 1];
+            run[i][j].add(query.scheme().matrix, query.letters()[i - 1], target[j - 1]);
+            for (std::size_t back = 0; back <= rules.word && run[i][j].length() >= rules.word; ++back) {
+                h[i - back][j - back] = full;
+            }
+        }
+    }
+    point_flags reached(query.size() + 1, std::vector<char>(target.size() + 1));
+    std::vector<std::int64_t> f(target.size() + 1);
+    for (std::size_t i = 0; i <= query.size(); ++i) {
+        std::int64_t e = 0;
+        for (std::size_t j = 0; j <= target.size(); ++j) {
+            if (i > 0 && j > 0 && h[i - 1][j - 1] > 0) {
+                h[i][j] = std::clamp(h[i - 1][j - 1] + query.score(i - 1, target[j - 1]), h[i][j], full);
+            }
+            h[i][j] = std::max({h[i][j], e, f[j]});
+            e = std::max(e - gaps.extend, h[i][j] - gaps.first());
+            f[j] = std::max(f[j] - gaps.extend, h[i][j] - gaps.first());
+            reached[i][j] = h[i][j] > 0 ? 1 : 0;
+        }
+    }
+    return reached;
+}
+
+/// The cells that the limit on drops leaves open.
+point_flags open_at_first(const profile& query, std::string_view target, const alignment_rules& rules) {
+    point_flags open(query.size() + 1, std::vector<char>(target.size() + 1, 1));
+    if (rules.max_drop == alignment_rules::any_drop) {
+        return open;
+    }
+    if (!rules.starts_from_words()) {
+        const auto note = [&](std::size_t i, std::size_t j, int score) { open[i][j] = score > 0 ? 1 : 0; };
+        fill(query, target, none_closed, note, rules.max_drop + 1);
+        return open;
+    }
+    const std::string reversed_query(query.letters().rbegin(), query.letters().rend());
+    const std::string reversed_target(target.rbegin(), target.rend());
+    const point_flags after = reached_from_words(query, target, rules);
+    const point_flags before = reached_from_words({query.scheme(), reversed_query}, reversed_target, rules);
+    for (std::size_t i = 0; i <= query.size(); ++i) {
+        for (std::size_t j = 0; j <= target.size(); ++j) {
+            open[i][j] = std::max(after[i][j], before[query.size() - i][target.size() - j]);
+        }
+    }
+    return open;
+}
+
+class whole_matrix final : public open_matrix {
+public:
+    whole_matrix(const profile& query, std::string_view target, const alignment_rules& rules)
+        : query_(query), target_(target), least_(rules.least_score), open_(open_at_first(query, target, rules)) {}
+
+    [[nodiscard]] std::optional<scored_alignment> best() override {
+        const scored_alignment found =
+            best_open_alignment(query_, target_, [this](std::size_t i, std::size_t j) { return open_[i][j] == 0; });
+        return found.score >= least_ ? std::optional(found) : std::nullopt;
+    }
+
+    void close(std::span<const box> cells) override {
+        for (const box& closed : cells) {
+            for (std::size_t i = closed.query_begin; i < closed.query_end; ++i) {
+                std::fill_n(&open_[i + 1][closed.target_begin + 1], closed.target_end - closed.target_begin, 0);
+            }
+        }
+    }
+
+private:
+    const profile& query_;
+    std::string_view target_;
+    int least_;
+    point_flags open_;
+};
+
 }  // namespace
 
 int reference_score(const profile& query, std::string_view target) {
@@ -96,22 +183,10 @@ alignment reference_alignment(const profile& query, std::string_view target) {
     return best_open_alignment(query, target, none_closed).path;
 }
 
-std::vector<scored_alignment> reference_alignments(const profile& query, std::string_view target, int least_score,
-                                                   std::size_t most) {
-    std::vector closed(target.size(), std::vector<char>(query.size()));
-    std::vector<scored_alignment> found;
-    while (found.size() < most) {
-        const scored_alignment next =
-            best_open_alignment(query, target, [&](std::size_t i, std::size_t j) { return closed[j - 1][i - 1] != 0; });
-        if (next.score < least_score) {
-            break;
-        }
-        found.push_back(next);
-        for (std::size_t j = next.path.target_begin; j < next.path.target_end; ++j) {
-            std::fill_n(&closed[j][next.path.query_begin], next.path.query_end - next.path.query_begin, 1);
-        }
-    }
-    return found;
+std::vector<scored_alignment> reference_alignments(const profile& query, std::string_view target,
+                                                   const alignment_rules& rules) {
+    whole_matrix matrix(query, target, rules);
+    return take_alignments(matrix, query, target, rules);
 }
 
 }  // namespace swsearch

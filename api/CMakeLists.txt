@@ -8,7 +8,8 @@ target_link_libraries(swsearch_api_static PRIVATE swsearch_api_objects)
 add_library(swsearch_api SHARED)
 add_library(swsearch::search ALIAS swsearch_api)
 set_target_properties(swsearch_api PROPERTIES
-    EXPORT_NAME search OUTPUT_NAME swsearch VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    EXPORT_NAME search OUTPUT_NAME swsearch VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(swsearch_api PUBLIC cxx_std_20)
 target_sources(swsearch_api PUBLIC FILE_SET HEADERS FILES swsearch.hpp)
 target_link_libraries(swsearch_api PRIVATE swsearch_api_objects)

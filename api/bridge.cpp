@@ -25,7 +25,7 @@ std::optional<known_option> option_named(std::string_view name) {
         for (const option_entry& entry : group.entries) {
             const std::string_view names = entry.names;
             // The two enumerations have one order.
-            if (group.scope <= option_scope::search && names.substr(names.find("--") + 2) == name) {
+            if (group.scope <= option_scope::search && names.substr(names.rfind("--") + 2) == name) {
                 return known_option{&entry, static_cast<scope>(group.scope)};
             }
         }
@@ -47,7 +47,11 @@ void set_words(search_words& words, const named_options& named, scope where) {
         if (const auto* text = std::get_if<std::string search_words::*>(&known->entry->word)) {
             words.** text = value;
         } else if (const bool is_on = value == "true" || value == "1"; is_on || value == "false" || value == "0") {
-            words.*std::get<bool search_words::*>(known->entry->word) = is_on;
+            if (const auto* flag = std::get_if<bool search_words::*>(&known->entry->word)) {
+                words.** flag = is_on;
+            } else {
+                words.*std::get<std::optional<bool> search_words::*>(known->entry->word) = is_on;
+            }
         } else {
             throw std::invalid_argument(fmt::format("--{}: '{}' is not true or false", name, value));
         }
@@ -96,7 +100,9 @@ search_settings settings_of(const options& chosen) {
     words.max_hits = count_word("max_hits", chosen.max_hits);
     words.evalue = fmt::format("{}", chosen.max_evalue);
     words.min_score = std::to_string(std::max(1, chosen.min_score));
-    words.max_alignments = count_word("max_hsps", chosen.max_hsps);
+    words.max_alignments = chosen.max_hsps ? count_word("max_hsps", *chosen.max_hsps) : "";
+    words.max_drop = chosen.max_drop ? fmt::format("{}", *chosen.max_drop) : "";
+    words.plain = chosen.plain;
     words.composition = chosen.composition;
     words.rank = !chosen.rank ? "" : chosen.rank == hit_order::evalue ? "evalue" : "score";
     words.keep_ties = chosen.keep_ties;

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "api/contents.hpp"
-#include "search/refine/hit_rows.hpp"
+#include "search/sinks/hit_rows.hpp"
 #include "search/sinks/sink.hpp"
 
 namespace swsearch::api {

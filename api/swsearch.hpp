@@ -80,9 +80,9 @@ struct options {
     hardware devices = hardware::automatic;  ///< an engine ignores this and `threads`, since it has its own
     std::optional<int> threads{};
     warning_handler warn{};
-    std::size_t max_hsps = 1;  ///< alignments for each pair, each of which is a `hit`; SIZE_MAX for all
-    bool composition = false;
-    std::optional<hit_order> rank{};
+    std::optional<std::size_t> max_hsps{};  ///< alignments for each pair, each of which is a `hit`; by default all
+    std::optional<bool> composition{};      ///< by default on
+    std::optional<hit_order> rank{};        ///< by default E-values
     bool keep_ties = false;
     /// Percentages.
     double min_identity = 0;
@@ -91,6 +91,8 @@ struct options {
     named_options named{};  ///< any of a search's, such as {"iterations", "3"}; they go before the members above
     std::stop_token stop{};
     std::function<void(const progress&)> on_progress{};  ///< may be called on any thread
+    std::optional<double> max_drop{};                    ///< in bits; infinity for no limit
+    bool plain = false;  ///< the textbook's defaults: one alignment, no composition, rank by score, any drop
 };
 
 struct record {

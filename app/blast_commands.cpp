@@ -58,8 +58,6 @@ search_words blast_defaults(std::string_view program) {
     words.mode = program == "psiblast" ? "blastp" : program;
     words.task = program == "blastn" ? "megablast" : words.mode;
     words.format = "0";
-    words.max_alignments = "all";
-    words.rank = "evalue";
     return words;
 }
 
@@ -87,7 +85,9 @@ io::report_style apply_blast_habits(search_words& words) {
         words.iterations = std::to_string(allowed::rounds.most);
     }
     words.quiet = true;
-    words.composition = wants_composition(words) || words.composition;
+    if (!wants_composition(words)) {
+        words.composition = words.composition.value_or(false);
+    }
     return settle_counts(words);
 }
 

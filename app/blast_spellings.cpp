@@ -32,7 +32,7 @@ constexpr std::string_view same_in_blast_commands =
 /// They only tune how BLAST+ looks for alignments.
 constexpr std::string_view heuristic_flags = "no_greedy use_sw_tback";
 constexpr std::string_view heuristic_options =
-    "threshold window_size xdrop_ungap xdrop_gap xdrop_gap_final off_diagonal_range template_type template_length "
+    "threshold window_size xdrop_ungap xdrop_gap off_diagonal_range template_type template_length "
     "soft_masking use_index index_name mt_mode gap_trigger";
 
 }  // namespace
@@ -43,6 +43,7 @@ std::vector<std::string> respell_blast_options(const std::vector<std::string>& w
                                                      {"perc_identity", "--min-identity"},
                                                      {"qcov_hsp_perc", "--min-query-cover"},
                                                      {"min_raw_gapped_score", "--min-score"},
+                                                     {"xdrop_gap_final", "--max-drop"},
                                                      {"num_iterations", "--iterations"},
                                                      {"inclusion_ethresh", "--inclusion-evalue"},
                                                      {"in_msa", "--profile"}};
@@ -76,6 +77,9 @@ std::vector<std::string> respell_blast_options(const std::vector<std::string>& w
             if (!is_among(take_value(), only_off.at(name))) {
                 throw usage_error(fmt::format("swsearch takes -{0} only as -{0} {1}", name,
                                               io::split_words(only_off.at(name)).front()));
+            }
+            if (name == "comp_based_stats" || name == "dust") {
+                ours.emplace_back("--no-composition");
             }
         } else if (as_blast && is_among(name, heuristic_options)) {
             if (const std::string value = take_value(); value.empty() || is_long_name_with_one_dash(value)) {

@@ -25,6 +25,12 @@ CLI::Option* declare_word(CLI::App& app, const option_entry& entry, bool& flag) 
     return app.add_flag(entry.names, flag, entry.help);
 }
 
+CLI::Option* declare_word(CLI::App& app, const option_entry& entry, std::optional<bool>& flag) {
+    return app.add_flag_function(
+                  entry.names, [&flag](std::int64_t count) { flag = count > 0; }, entry.help)
+        ->take_last();
+}
+
 CLI::Option* declare_word(CLI::App& app, const option_entry& entry, std::vector<std::string>& paths) {
     return app.add_option(entry.names, paths, entry.help)->option_text(entry.value)->take_all();
 }
@@ -130,7 +136,7 @@ command parse_command_line(std::vector<std::string> words) {
 
     app.footer(
         "blastp, blastn, blastx, tblastn and psiblast are subcommands too, with BLAST+'s defaults.\n\n"
-        "Example:\n  swsearch -q queries.fa -d uniprot.fa.gz --max-hsps all --composition -o hits.tsv");
+        "Example:\n  swsearch -q queries.fa -d uniprot.fa.gz -o hits.tsv");
     app.require_subcommand(0, 1);
     makedb_command makedb;
     CLI::App* packing = app.add_subcommand("makedb", "Pack a database into a .swdb file, which is read faster");

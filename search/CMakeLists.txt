@@ -1,5 +1,6 @@
 add_library(swsearch_search STATIC
-    ranking.cpp search.cpp search_plan.cpp
+    hit_rules.cpp ranking.cpp search.cpp search_plan.cpp
+    align/cpu_aligner.cpp align/regions.cpp
     database/chunk_stream.cpp database/database_sources.cpp database/entry_filter.cpp
     database/file_database.cpp database/loaded_database.cpp
     engine/cores.cpp engine/engine.cpp engine/workers.cpp
@@ -9,15 +10,14 @@ add_library(swsearch_search STATIC
     profiles/column_counts.cpp profiles/profile_maker.cpp profiles/rounds.cpp
     query/batches.cpp query/frames.cpp query/genetic_code.cpp query/letter_census.cpp query/matrix_file.cpp
     query/method.cpp query/mode.cpp query/queries.cpp
-    refine/culling.cpp refine/hit_choice.cpp refine/hit_rows.cpp refine/refine_batch.cpp refine/refiner.cpp
-    refine/pair_coverage.cpp refine/regions.cpp refine/shape_limits.cpp
-    resume/checkpoint.cpp resume/fingerprint.cpp resume/progress.cpp resume/progress_keeper.cpp
-    resume/saved_candidates.cpp
+    resume/checkpoint.cpp resume/earlier_versions.cpp resume/fingerprint.cpp resume/progress.cpp
+    resume/progress_keeper.cpp resume/saved_candidates.cpp
     scan/candidate_table.cpp scan/chunk_scan.cpp scan/scan.cpp scan/scan_task.cpp scan/score_table.cpp
     scan/summary.cpp scan/target_copies.cpp
-    sinks/a3m_folder.cpp sinks/file_output.cpp sinks/report_sink.cpp
-    statistics/composition.cpp statistics/gumbel_parameters.cpp statistics/nucleotide_parameters.cpp
-    statistics/simulation.cpp statistics/statistics.cpp)
+    select/measures.cpp select/selection.cpp select/selector.cpp
+    sinks/a3m_folder.cpp sinks/file_output.cpp sinks/hit_rows.cpp sinks/pair_coverage.cpp sinks/report_sink.cpp
+    statistics/composition.cpp statistics/dust.cpp statistics/gumbel_parameters.cpp
+    statistics/nucleotide_parameters.cpp statistics/simulation.cpp statistics/statistics.cpp)
 target_compile_definitions(swsearch_search PUBLIC SWSEARCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(swsearch_search
     PUBLIC swsearch_align_kernels swsearch_io swsearch_scheduler

@@ -10,12 +10,10 @@ constexpr database_size any_database{.sequences = 1, .residues = std::uint64_t{1
 
 }  // namespace
 
-ranking::ranking(const hit_limits& limits, const search_method& method) {
+ranking::ranking(const hit_rules& rules, const search_method& method) {
     // In blastn the target's length does not enter the E-value.
-    if (limits.ranks_by_evalue() && method.significance &&
-        (method.composition || method.mode != io::search_mode::blastn)) {
+    if (rules.ranks_by_evalue && method.significance && (rules.composition || method.mode != io::search_mode::blastn)) {
         model_ = &*method.significance;
-        is_provisional_ = method.composition.has_value();
     }
 }
 

@@ -6,7 +6,7 @@
 #include <limits>
 #include <tuple>
 
-#include "search/query/method.hpp"
+#include "search/hit_rules.hpp"
 
 namespace swsearch {
 
@@ -26,11 +26,9 @@ struct hit_rank {
 class ranking {
 public:
     /// The method must outlive this.
-    ranking(const hit_limits& limits, const search_method& method);
+    ranking(const hit_rules& rules, const search_method& method);
 
     [[nodiscard]] bool follows_scores() const { return model_ == nullptr; }
-    /// Whether a pair may rank lower, once it is aligned, than its score promises.
-    [[nodiscard]] bool is_provisional() const { return is_provisional_; }
 
     [[nodiscard]] hit_rank of(discounted_score score, pair_lengths lengths, std::uint64_t target) const;
     /// No lower score ranks before `bar`, whatever the target. `known` is such a score too.
@@ -38,7 +36,6 @@ public:
 
 private:
     const statistics* model_ = nullptr;
-    bool is_provisional_ = false;
 };
 
 }  // namespace swsearch

@@ -1,4 +1,7 @@
-//     database ─ chunks ─▶ scan ─ candidates ─▶ refine ─ a result for each query ─▶ sink
+//                                               align
+//                                      regions   ▲ │  alignments
+//                                                │ ▼
+//     database ─ chunks ─▶ scan ─ candidates ─▶ select ─ a result for each query ─▶ sink
 //                           ▲                                      │
 //                           └────────── the next profiles ─────────┘
 #include "search/search.hpp"
@@ -7,12 +10,13 @@
 #include <memory>
 #include <optional>
 
+#include "search/align/cpu_aligner.hpp"
 #include "search/profiles/rounds.hpp"
-#include "search/refine/refiner.hpp"
 #include "search/resume/progress_keeper.hpp"
 #include "search/scan/candidate_table.hpp"
 #include "search/scan/scan.hpp"
 #include "search/scan/score_table.hpp"
+#include "search/select/selector.hpp"
 
 namespace swsearch {
 namespace {
@@ -52,17 +56,18 @@ public:
         keeper_.begin_round(*plan_, candidates, [&] { out.flush(); });
         out.begin(plan_, keeper_.resumes());
 
-        // A batch is refined as soon as it has met the whole database, while the devices go on with the next.
-        refiner refine(*plan_, *chunks_, candidates, keeper_, machine_, out, aids_.interrupt);
-        scanned_ += scan(machine_, *chunks_, *plan_, candidates, keeper_, aids_, [&] { refine.advance(0s); });
-        while (refine.advance(50ms)) {
+        // A batch's hits are selected as soon as it has met the whole database, while the devices go on with the next.
+        cpu_aligner alignments(*plan_, machine_);
+        selector select(*plan_, *chunks_, candidates, keeper_, alignments, machine_.threads(), out, aids_.interrupt);
+        scanned_ += scan(machine_, *chunks_, *plan_, candidates, keeper_, aids_, [&] { select.advance(0s); });
+        while (select.advance(50ms)) {
             keeper_.attend();
         }
         if (is_last) {
             keeper_.finish();
         }
         out.finish();
-        refine.note_omissions(is_last ? aids_.listener : deaf_);
+        select.note_omissions(is_last ? aids_.listener : deaf_);
     }
 
     void find_scores(score_sink& out) {

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "io/error.hpp"
@@ -23,9 +22,12 @@ search_settings with_limits(search_settings settings, const hit_limits& limits) 
     return settings;
 }
 
-/// One false hit can corrupt a profile, and a biased profile finds many.
-search_settings with_implied_composition(search_settings settings, const query_set& queries) {
-    settings.limits.composition = settings.limits.composition || has_profiles(queries, settings);
+/// A biased profile finds many false hits, so --plain leaves composition and its rank on for profiles.
+search_settings with_defaults_of_profiles(search_settings settings, const query_set& queries) {
+    if (hit_limits& limits = settings.limits; has_profiles(queries, settings) && limits.composition != false) {
+        limits.composition = true;
+        limits.rank = limits.rank.value_or(rank_by::evalue);
+    }
     return settings;
 }
 
@@ -44,7 +46,12 @@ search_method method_for(const query_set& all, const database_sample& sample, co
         // Profiles are made with the statistics, even where only scores are reported.
         needs = needs.value_or(io::report_needs());
     }
-    search_method method = choose_method(mode, settings, needs, machine, listener);
+    // One false hit can corrupt a profile, so making one always takes the rule for composition.
+    search_settings for_method = settings;
+    if (has_profiles(all, settings)) {
+        for_method.limits.composition = true;
+    }
+    search_method method = choose_method(mode, for_method, needs, machine, listener);
     if (has_nucleotide_queries(mode)) {
         require_nucleotides(all.records, mode);
     }
@@ -60,7 +67,7 @@ search_plan::search_plan(const query_set& all, const database_sample& sample, co
 search_plan::search_plan(const query_set& all, query_set own, const database_sample& sample,
                          const search_settings& chosen, std::optional<io::report_needs> asked, engine& machine,
                          observer& listener)
-    : settings(with_implied_composition(chosen, all)),
+    : settings(with_defaults_of_profiles(chosen, all)),
       needs(asked),
       method(method_for(all, sample, settings, asked, machine, listener)),
       query_name(all.name),
@@ -78,16 +85,5 @@ search_plan::search_plan(const search_plan& whole, io::sequence_chunk some, std:
       queries_of_all_shards(whole.queries_of_all_shards),
       queries(std::move(some)),
       own_rows(std::move(profiles)) {}
-
-/// An alignment scores at least as much as any part of it does.
-int search_plan::least_reported_score() const {
-    std::int64_t match = INT32_MAX;
-    for (const char base : {'A', 'C', 'G', 'T', 'U'}) {
-        match = std::min<std::int64_t>(match, method.scheme.matrix.by_letter(base, base));
-    }
-    const hit_limits& limits = settings.limits;
-    const std::int64_t asked = std::int64_t{limits.min_score} * method.shown.score_unit;
-    return static_cast<int>(std::min<std::int64_t>(INT32_MAX, std::max(asked, match * limits.min_identical_run)));
-}
 
 }  // namespace swsearch

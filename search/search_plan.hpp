@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "search/hit_rules.hpp"
 #include "search/query/batches.hpp"
 #include "search/query/letter_census.hpp"
 #include "search/query/method.hpp"
@@ -28,6 +29,11 @@ struct search_plan {
         return !method.significance ||
                method.significance->evalue(score, lengths, database) <= settings.limits.evalue_limit();
     }
+    /// Whether it fails that limit whatever the target.
+    [[nodiscard]] bool always_fails(int score, std::size_t query_length, database_size database) const {
+        return method.significance && method.significance->least_evalue(score, method.shortest_frame(query_length),
+                                                                        database) > settings.limits.evalue_limit();
+    }
 
     search_settings settings;
     std::optional<io::report_needs> needs;
@@ -38,16 +44,14 @@ struct search_plan {
     std::vector<std::shared_ptr<const io::stacked_alignment>> alignments;  ///< that they came with, if any
     std::vector<position_scores> own_rows;                                 ///< for each query, or none at all
 
-    ranking order{settings.limits, method};
-    int min_score = least_reported_score();  ///< in the kernels' points; no lower one passes the limits
-    bool aligns = needs && (needs->alignments || settings.limits.need_alignments());
+    hit_rules rules{settings.limits, method};
+    ranking order{rules, method};
+    bool aligns = needs && (needs->alignments || rules.need_every_window());
     query_batches batches{queries, own_rows, query_name, method, aligns && settings.limits.max_hits >= 100};
 
 private:
     search_plan(const query_set& all, query_set own, const database_sample& sample, const search_settings& chosen,
                 std::optional<io::report_needs> asked, engine& machine, observer& listener);
-
-    [[nodiscard]] int least_reported_score() const;
 };
 
 }  // namespace swsearch

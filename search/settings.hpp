@@ -47,34 +47,34 @@ struct scoring_choice {
 
 enum class rank_by : std::uint8_t { score, evalue };
 
+/// As the user gave them. hit_rules fills in the defaults.
 struct hit_limits {
     static constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
     static constexpr double default_evalue = 10;
 
-    std::size_t max_hits = 500;        ///< for each query
-    std::optional<double> max_evalue;  ///< infinity for no limit; the default applies only if there are E-values
+    std::size_t max_hits = 500;          ///< for each query
+    std::optional<double> max_evalue{};  ///< infinity for no limit; the default applies only if there are E-values
     int min_score = 1;
     std::optional<std::uint64_t> database_residues{};  ///< to assume for E-values
-    std::optional<std::size_t> max_alignments{};       ///< for each pair; by default 1, with a hint for genomes
-    bool composition = false;
-    std::optional<rank_by> rank{};  ///< by default, E-values with `composition` and else scores
+    bool plain = false;                                ///< gives the next four the textbook's defaults
+    std::optional<std::size_t> max_alignments{};       ///< for each pair
+    std::optional<bool> composition{};
+    std::optional<rank_by> rank{};
+    std::optional<double> max_drop{};  ///< in bits; infinity for no limit
+    bool drops_as_blast = false;       ///< whether `max_drop` has BLAST+'s default
     bool keep_ties = false;
     /// Percentages.
     double min_identity = 0;
     double min_query_cover = 0;
     double min_target_cover = 0;
-    int min_identical_run = 0;      ///< of bases
+    int word_size = 0;              ///< identical bases that an alignment must have in a row; 0 for none
     std::size_t culling_limit = 0;  ///< 0 for none
 
     [[nodiscard]] double evalue_limit() const { return max_evalue.value_or(default_evalue); }
-    [[nodiscard]] std::size_t alignment_limit() const { return max_alignments.value_or(1); }
-    [[nodiscard]] bool has_further_alignments() const { return alignment_limit() > 1; }
-    [[nodiscard]] bool ranks_by_evalue() const { return rank ? rank == rank_by::evalue : composition; }
+    [[nodiscard]] bool wants_composition() const { return composition.value_or(!plain); }
+    [[nodiscard]] bool wants_evalue_rank() const { return rank ? rank == rank_by::evalue : !plain; }
     [[nodiscard]] bool has_shape_limits() const {
-        return min_identity + min_query_cover + min_target_cover + min_identical_run > 0;
-    }
-    [[nodiscard]] bool need_alignments() const {
-        return composition || has_further_alignments() || has_shape_limits() || culling_limit > 0;
+        return min_identity + min_query_cover + min_target_cover + word_size > 0;
     }
     /// How many targets are chosen by their rank. Culling comes before the limit on hits, and so needs them all.
     [[nodiscard]] std::size_t chosen_targets() const { return culling_limit > 0 ? unlimited : max_hits; }

@@ -38,15 +38,16 @@ alignment pair_aligner::align_in(std::string_view target, int score, const std::
 }
 
 template <class cell>
-std::vector<scored_alignment> pair_aligner::align_all_in(std::string_view target, int least_score, std::size_t most,
-                                                         const std::stop_token& stop) {
+std::vector<scored_alignment> pair_aligner::align_all_in(std::string_view target, int score,
+                                                         const alignment_rules& rules, const std::stop_token& stop) {
     auto& [striped, strips, cells] = std::get<workspace<cell>>(workspaces_);
     const std::size_t lanes = simd_.vector_bytes / sizeof(cell);
     const std::size_t height = divide_up(query_.size(), divide_up(query_.size(), memory_.patch_rows) * lanes) * lanes;
     for (std::size_t top = strips.size() * height; top < query_.size(); top += height) {
         strips.emplace_back(query_.slice(top, height), simd_);
     }
-    return patchwork<cell>(strips, target, least_score, memory_, cells).take(most, stop);
+    patchwork<cell> matrix(query_, strips, target, score, rules, memory_, cells, stop);
+    return take_alignments(matrix, query_, target, rules);
 }
 
 void pair_aligner::load(const profile& query) {
@@ -73,11 +74,13 @@ alignment pair_aligner::align(std::string_view target, int score, const std::sto
     return align_in<std::int32_t>(target, score, stop);
 }
 
-std::vector<scored_alignment> pair_aligner::align_all(std::string_view target, int score, int least_score,
-                                                      std::size_t most, const std::stop_token& stop) {
-    return score < exact_below<std::int16_t>(query_.range())
-               ? align_all_in<std::int16_t>(target, least_score, most, stop)
-               : align_all_in<std::int32_t>(target, least_score, most, stop);
+std::vector<scored_alignment> pair_aligner::align_all(std::string_view target, int score, const alignment_rules& rules,
+                                                      const std::stop_token& stop) {
+    if (rules.most == 1 && rules.word == 0 && rules.least_score <= score && score <= rules.max_drop) {
+        return {{.score = score, .path = align(target, score, stop)}};
+    }
+    return score < exact_below<std::int16_t>(query_.range()) ? align_all_in<std::int16_t>(target, score, rules, stop)
+                                                             : align_all_in<std::int32_t>(target, score, rules, stop);
 }
 
 }  // namespace swsearch::cpu

@@ -9,7 +9,7 @@
 #include <tuple>
 #include <vector>
 
-#include "align_kernels/alignment.hpp"
+#include "align_kernels/alignment_rules.hpp"
 #include "align_kernels/cpu/striped_query.hpp"
 
 namespace swsearch::cpu {
@@ -24,6 +24,7 @@ struct aligner_memory {
     std::size_t patch_rows = 1024;    ///< at most; a multiple of 32
     std::size_t patch_columns = 128;  ///< at least, and 16 times as many at most
     std::size_t border_bytes = std::size_t{1} << 30U;
+    std::size_t most_ungated_cells = std::size_t{1} << 24U;  ///< see patchwork.hpp
 };
 
 /// One query against single targets, on one thread. It lays the query out once, for all of them.
@@ -41,10 +42,11 @@ public:
 
     /// `score` is the pair's, and positive. A stop leaves the alignment incomplete.
     [[nodiscard]] alignment align(std::string_view target, int score, const std::stop_token& stop = {});
-    /// What reference_alignments gives. The pair scores no more than `score`. A stop leaves the list incomplete. Throws
-    /// std::length_error if so much of the pair reaches `least_score` that it needs more than the memory for borders.
-    [[nodiscard]] std::vector<scored_alignment> align_all(std::string_view target, int score, int least_score,
-                                                          std::size_t most, const std::stop_token& stop = {});
+    /// What reference_alignments gives. `score` is the pair's. A stop leaves the list incomplete. Throws
+    /// std::length_error if so much of the pair reaches the least score that it needs more than the memory for borders.
+    [[nodiscard]] std::vector<scored_alignment> align_all(std::string_view target, int score,
+                                                          const alignment_rules& rules,
+                                                          const std::stop_token& stop = {});
 
 private:
     template <class cell>
@@ -61,7 +63,7 @@ private:
     template <class cell>
     alignment align_in(std::string_view target, int score, const std::stop_token& stop);
     template <class cell>
-    std::vector<scored_alignment> align_all_in(std::string_view target, int least_score, std::size_t most,
+    std::vector<scored_alignment> align_all_in(std::string_view target, int score, const alignment_rules& rules,
                                                const std::stop_token& stop);
 
     profile query_;

@@ -1,4 +1,4 @@
-// All alignments of a pair, by the rule of boxes in reference.hpp.
+// A pair's matrix, for finding all of its alignments by alignment_rules.hpp.
 //
 // One sweep computes the matrix in patches, and keeps the borders that enter those with a high score, and those that
 // enter the patches just above and before them:
@@ -8,17 +8,22 @@
 //     . + # + . . + + .
 //     . . + # . . + # .
 //
-// An alignment is traced patch by patch. Then its box is closed, the kept patches under it are computed again, and so
-// are their kept neighbours for as long as borders change.
+// An alignment is traced patch by patch. Then the cells that it hides are closed, the kept patches under them are
+// computed again, and so are their kept neighbours for as long as borders change.
 //
 // Closing cells only lowers scores, so a border from a patch that was not kept stays an upper bound. A path that is
 // traced to its start within kept patches is real, and so it is the best. One that leaves them makes the sweep run
 // again and keep all.
+//
+// A *gated* matrix also closes the cells that score 0 under the cap, for which each patch has a second set of borders.
+// That doubles the work near alignments, and cannot change a best alignment that has no break. So a small matrix is
+// gated only once its best alignment has one. A large one is gated from the start, which keeps the wakes narrow.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <set>
@@ -28,46 +33,71 @@
 #include <tuple>
 #include <vector>
 
-#include "align_kernels/alignment.hpp"
+#include "align_kernels/alignment_rules.hpp"
 #include "align_kernels/cpu/pair_aligner.hpp"
 #include "align_kernels/cpu/patch.hpp"
+#include "align_kernels/words.hpp"
 
 namespace swsearch::cpu {
 
 template <class cell>
-class patchwork {
+class patchwork final : public open_matrix {
 public:
-    /// `strips` are the query's rows in order. All but the last fill their columns. `block` is scratch memory.
-    patchwork(std::span<const striped_query<cell>> strips, std::string_view target, int least_score,
-              const aligner_memory& memory, aligned_vector<cell>& block)
-        : strips_(strips),
+    /// `strips` are the query's rows in order. All but the last fill their columns. No alignment scores more than
+    /// `score`. `block` is scratch memory. All arguments must outlive this. After a stop there are no more alignments.
+    patchwork(const profile& query, std::span<const striped_query<cell>> strips, std::string_view target, int score,
+              const alignment_rules& rules, const aligner_memory& memory, aligned_vector<cell>& block,
+              const std::stop_token& stop)
+        : query_(query),
+          strips_(strips),
           target_(target),
-          least_(least_score),
+          rules_(rules),
+          stop_(stop),
           most_bytes_(memory.border_bytes),
           height_(strips.front().column_cells()),
           // Narrow patches make each alignment cheap, and wide ones have few borders.
           width_(std::clamp(strips.size() * height_ * target.size() >> 25U, memory.patch_columns,
                             16 * memory.patch_columns)),
-          boxes_(divide_up(target.size(), width_)),
-          block_(block) {}
+          closed_(divide_up(target.size(), width_)),
+          block_(block),
+          may_gate_(!rules.starts_from_words() && score > rules.max_drop),
+          is_gated_(may_gate_ && query.size() * target.size() > memory.most_ungated_cells) {
+        if (rules.starts_from_words()) {
+            find_allowed_cells();
+        }
+        sweep();
+    }
 
-    /// The best first. A stop leaves the list incomplete.
-    [[nodiscard]] std::vector<scored_alignment> take(std::size_t most, const std::stop_token& stop) && {
-        std::vector<scored_alignment> found;
-        sweep(stop);
-        while (!ends_.empty() && found.size() < most && !stop.stop_requested()) {
+    [[nodiscard]] std::optional<scored_alignment> best() override {
+        while (!stale_.empty() && !stop_.stop_requested()) {
+            compute(stale_.extract(stale_.begin()).value(), false);
+        }
+        while (!ends_.empty() && !stop_.stop_requested()) {
             const int score = ends_.begin()->score;
-            if (std::optional<alignment> path = trace(*ends_.begin())) {
-                found.push_back({.score = score, .path = std::move(*path)});
-                if (found.size() < most) {
-                    close(found.back().path, stop);
-                }
-            } else {
+            std::optional<alignment> path = trace(*ends_.begin());
+            if (!path) {
                 keeps_all_ = true;
-                sweep(stop);
+            } else if (may_gate_ && !is_gated_ && has_break(query_, target_, *path, rules_.max_drop)) {
+                is_gated_ = true;
+            } else {
+                return scored_alignment{.score = score, .path = std::move(*path)};
+            }
+            sweep();
+        }
+        return std::nullopt;
+    }
+
+    void close(std::span<const box> cells) override {
+        for (const box& one : cells) {
+            for (std::size_t column = one.target_begin / width_; column * width_ < one.target_end; ++column) {
+                closed_[column].push_back(one);
+                for (auto next = kept_.lower_bound({column, one.query_begin / height_});
+                     next != kept_.end() && next->first.column == column && next->first.strip * height_ < one.query_end;
+                     ++next) {
+                    stale_.insert(next->first);
+                }
             }
         }
-        return found;
     }
 
 private:
@@ -92,15 +122,58 @@ private:
 
     struct kept_patch {
         patch_borders<cell> entering;
+        patch_borders<cell> entering_capped{};  ///< if the matrix is gated; closing cells does not change these
         best_end end{};
+
+        [[nodiscard]] std::size_t bytes() const { return entering.bytes() + entering_capped.bytes(); }
     };
 
-    [[nodiscard]] patch<cell> patch_at(place where) const {
+    void spend(std::size_t bytes) {
+        if (bytes_ += bytes; bytes_ > most_bytes_) {
+            throw std::length_error("a pair's patches pass the limit on memory");
+        }
+    }
+
+    void find_allowed_cells() {
+        const auto allow = [this](const box& cells) {
+            for (std::size_t strip = cells.query_begin / height_; strip * height_ < cells.query_end; ++strip) {
+                allowed_[{cells.target_begin / width_, strip}].push_back(cells);
+                spend(sizeof cells);
+            }
+        };
+        find_reach_of_words(query_, target_, rules_.word, rules_.max_drop, allow, stop_);
+        for (auto& [where, boxes] : allowed_) {
+            std::ranges::sort(boxes, {}, &box::target_begin);
+        }
+        most_bytes_ -= bytes_;
+    }
+
+    /// With all cells open.
+    [[nodiscard]] patch<cell> bare_patch(place where) const {
         return {.rows = strips_[where.strip],
                 .letters = target_.substr(where.column * width_, width_),
                 .top = where.strip * height_,
-                .left = where.column * width_,
-                .boxes = boxes_[where.column]};
+                .left = where.column * width_};
+    }
+
+    /// Without its gate.
+    [[nodiscard]] patch<cell> patch_at(place where) const {
+        patch<cell> made = bare_patch(where);
+        std::ranges::copy_if(closed_[where.column], std::back_inserter(made.closed), [&](const box& one) {
+            return one.query_begin < made.top + made.rows.source().size() && made.top < one.query_end;
+        });
+        std::ranges::sort(made.closed, {}, &box::target_begin);
+        if (rules_.starts_from_words()) {
+            const auto found = allowed_.find(where);
+            made.allowed = found == allowed_.end() ? std::span<const box>() : found->second;
+        }
+        return made;
+    }
+
+    /// The gate lasts until the next call.
+    void add_gate(patch<cell>& cells, const kept_patch& own) {
+        cells.compute_capped(rules_.max_drop + 1, own.entering_capped, leaving_capped_, &gate_);
+        cells.gate = gate_.data();
     }
 
     /// Null outside the matrix, and unless `make` for a patch that is not kept.
@@ -108,27 +181,49 @@ private:
         if (const auto found = kept_.find(where); found != kept_.end()) {
             return &found->second;
         }
-        if (!make || where.column >= boxes_.size() || where.strip >= strips_.size()) {
+        if (!make || where.column >= closed_.size() || where.strip >= strips_.size()) {
             return nullptr;
         }
-        kept_patch& made = kept_.emplace(where, kept_patch{.entering = patch_at(where).zero_borders()}).first->second;
-        if (bytes_ += made.entering.bytes(); bytes_ > most_bytes_) {
-            throw std::length_error("the borders of a pair's patches pass the limit on memory");
+        kept_patch& made = kept_.emplace(where, kept_patch{.entering = bare_patch(where).zero_borders()}).first->second;
+        if (is_gated_) {
+            made.entering_capped = made.entering;
         }
+        spend(made.bytes());
         return &made;
+    }
+
+    /// Sets the borders that leave the patch.
+    striped_result compute_cells(place where, const kept_patch& own, bool is_first_time) {
+        patch<cell> cells = patch_at(where);
+        if (is_gated_) {
+            // Far from strong alignments no score reaches the cap, so the scores under it are the true ones.
+            if (is_first_time && cells.closed.empty() && own.entering.is_like(own.entering_capped)) {
+                const striped_result best =
+                    cells.compute_capped(rules_.max_drop + 1, own.entering_capped, leaving_capped_, nullptr);
+                if (best.best <= rules_.max_drop) {
+                    leaving_ = leaving_capped_;
+                    return best;
+                }
+            }
+            add_gate(cells, own);
+        }
+        return cells.compute(own.entering, leaving_);
     }
 
     /// Hands the borders that leave the patch to its neighbours. Unless that makes them, it notes those that change.
     void compute(place where, bool make) {
         kept_patch& own = *find(where, make);
-        const striped_result best = patch_at(where).compute(own.entering, leaving_);
+        const striped_result best = compute_cells(where, own, make);
         ends_.erase(own.end);
         own.end = {.score = best.best, .column = where.column * width_ + best.columns, .strip = where.strip};
-        if (best.best >= least_) {
+        if (best.best >= rules_.least_score) {
             ends_.insert(own.end);
         }
         const auto pass_on = [&](place next, auto side) {
             kept_patch* neighbour = find(next, make);
+            if (neighbour != nullptr && make && is_gated_) {
+                neighbour->entering_capped.*side = leaving_capped_.*side;
+            }
             if (neighbour != nullptr && neighbour->entering.*side != leaving_.*side) {
                 neighbour->entering.*side = leaving_.*side;
                 if (!make) {
@@ -141,20 +236,20 @@ private:
         pass_on({where.column + 1, where.strip + 1}, &patch_borders<cell>::corner);
     }
 
-    void sweep(const std::stop_token& stop) {
+    void sweep() {
         kept_.clear();
         ends_.clear();
         bytes_ = 0;
-        for (std::size_t column = 0; column < boxes_.size(); ++column) {
+        for (std::size_t column = 0; column < closed_.size(); ++column) {
             for (std::size_t strip = 0; strip < strips_.size(); ++strip) {
-                if (stop.stop_requested()) {
+                if (stop_.stop_requested()) {
                     return;
                 }
                 compute({column, strip}, true);
             }
             for (std::size_t strip = 0; strip < strips_.size() && column > 0; ++strip) {
                 if (const place before{column - 1, strip}; !is_worth_keeping(before)) {
-                    bytes_ -= kept_.extract(before).mapped().entering.bytes();
+                    bytes_ -= kept_.extract(before).mapped().bytes();
                 }
             }
         }
@@ -163,7 +258,7 @@ private:
     [[nodiscard]] bool is_worth_keeping(place where) {
         const auto is_high = [&](std::size_t across, std::size_t down) {
             const kept_patch* near = find({where.column + across, where.strip + down}, false);
-            return near != nullptr && near->end.score >= least_;
+            return near != nullptr && near->end.score >= rules_.least_score;
         };
         return keeps_all_ || is_high(0, 0) || is_high(0, 1) || is_high(1, 0) || is_high(1, 1);
     }
@@ -177,39 +272,36 @@ private:
             if (own == nullptr) {
                 return std::nullopt;
             }
-            patch_at(where).follow(path, own->entering, leaving_, block_);
+            patch<cell> cells = patch_at(where);
+            if (is_gated_) {
+                add_gate(cells, *own);
+            }
+            cells.follow(path, own->entering, leaving_, block_);
         }
         return std::move(path).finish();
     }
 
-    void close(const alignment& path, const std::stop_token& stop) {
-        for (std::size_t column = path.target_begin / width_; column * width_ < path.target_end; ++column) {
-            boxes_[column].push_back(box_of(path));
-            for (auto next = kept_.lower_bound({column, path.query_begin / height_});
-                 next != kept_.end() && next->first.column == column && next->first.strip * height_ < path.query_end;
-                 ++next) {
-                stale_.insert(next->first);
-            }
-        }
-        while (!stale_.empty() && !stop.stop_requested()) {
-            compute(stale_.extract(stale_.begin()).value(), false);
-        }
-    }
-
+    const profile& query_;
     std::span<const striped_query<cell>> strips_;
     std::string_view target_;
-    int least_;
+    const alignment_rules& rules_;
+    const std::stop_token& stop_;
     std::size_t most_bytes_;
     std::size_t height_;
     std::size_t width_;
-    std::vector<std::vector<box>> boxes_;  ///< those that reach into each column of patches
+    std::vector<std::vector<box>> closed_;       ///< those that reach into each column of patches
+    std::map<place, std::vector<box>> allowed_;  ///< the reach of the words
     aligned_vector<cell>& block_;
+    bool may_gate_;
+    bool is_gated_;
 
     std::map<place, kept_patch> kept_;
     std::size_t bytes_ = 0;
     std::set<best_end> ends_;  ///< of the patches that reach the least score
     std::set<place> stale_;
     patch_borders<cell> leaving_;
+    patch_borders<cell> leaving_capped_;
+    aligned_vector<cell> gate_;
     bool keeps_all_ = false;
 };
 

@@ -88,6 +88,8 @@ struct patch_work {
     const cell* profile = nullptr;
     std::string_view target;
     const cell* open_rows;  ///< a column with 0 in closed rows and -1 in others; null if all are open
+    const cell* gate;       ///< if set, a column for each of the run's, whose zeros close cells too; needs `open_rows`
+    int cap;                ///< if above 0, no score rises above it; all rows must be open
     cell* h;
     std::size_t stride;
     cell* e;

@@ -43,6 +43,18 @@ public:
         return (row - lane * segments_) * lanes_ + lane;
     }
 
+    /// Gives that value to the rows from `first` up to `end` of a column.
+    void fill_rows(cell* column, std::size_t first, std::size_t end, cell value) const {
+        const std::size_t first_lane = first / segments_;
+        const std::size_t first_segment = first % segments_;
+        const std::size_t end_lane = end / segments_;
+        const std::size_t end_segment = end % segments_;
+        for (std::size_t segment = 0; segment < segments_; ++segment, column += lanes_) {
+            std::fill(column + first_lane + (segment < first_segment ? 1 : 0),
+                      column + end_lane + (segment < end_segment ? 1 : 0), value);
+        }
+    }
+
     /// See striped_work.
     striped_result run(std::string_view target, cell* h, std::size_t stride, cell* e, int stop_at) const {
         return std::get<striped_kernel<cell>>(simd_.striped)({.scheme = scheme(),

@@ -15,8 +15,20 @@ void thread_pool::post(std::function<void()> job, bool urgent) {
     has_job_.notify_one();
 }
 
-void thread_pool::run_copies(std::size_t most, const std::function<void()>& job) {
-    std::vector<std::future<void>> copies(std::min<std::size_t>(most, most_threads_));
+void thread_pool::run_jobs(std::size_t count, const std::function<void(std::size_t)>& job, bool urgent) {
+    // Urgent jobs start in the opposite order to that of their posting, so each takes its number as it starts.
+    std::atomic<std::size_t> next = 0;
+    const auto run_next = [&] {
+        try {
+            if (const std::size_t own = next++; own < count) {
+                job(own);
+            }
+        } catch (...) {
+            next = count;
+            throw;
+        }
+    };
+    std::vector<std::future<void>> copies(count);
     const auto await_all = [&] {
         for (const std::future<void>& copy : copies) {
             if (copy.valid()) {
@@ -25,7 +37,7 @@ void thread_pool::run_copies(std::size_t most, const std::function<void()>& job)
         }
     };
     try {
-        std::ranges::generate(copies, [&] { return submit(std::cref(job)); });
+        std::ranges::generate(copies, [&] { return submit(std::cref(run_next), urgent); });
     } catch (...) {
         await_all();
         throw;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <cstddef>
@@ -39,7 +40,7 @@ public:
     template <class state, class function>
     void for_each(std::size_t count, function work) {
         std::atomic<std::size_t> next = 0;
-        run_copies(count, [&] {
+        run_jobs(std::min<std::size_t>(count, most_threads_), [&](std::size_t /*copy*/) {
             try {
                 state own{};
                 for (std::size_t i = next++; i < count; i = next++) {
@@ -52,9 +53,11 @@ public:
         });
     }
 
+    /// Posts job(i) for every i below `count`, and waits for them all, so other jobs can come between them. After an
+    /// exception the rest are skipped, and it is rethrown.
+    void run_jobs(std::size_t count, const std::function<void(std::size_t)>& job, bool urgent = false);
+
 private:
-    /// Runs a copy of the job for each thread, or `most` copies, and waits for them.
-    void run_copies(std::size_t most, const std::function<void()>& job);
     void serve(const std::stop_token& stop);
 
     int most_threads_;

@@ -30,6 +30,8 @@ class Options(TypedDict, total=False):
     max_hsps: int | Literal["all"]
     composition: bool
     rank: Literal["score", "evalue"]
+    max_drop: float
+    plain: bool
     evalue: float
     min_score: int
     min_identity: float

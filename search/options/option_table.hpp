@@ -14,9 +14,11 @@ namespace swsearch {
 enum class option_scope : std::uint8_t { engine, database, search, program, blast_commands };
 
 struct option_entry {
-    const char* names;  ///< between commas, the long one last
+    const char* names;  ///< between commas, the long one last; one after ! turns a flag off
     const char* value;  ///< as the help shows it
-    std::variant<std::string search_words::*, bool search_words::*, std::vector<std::string> search_words::*> word;
+    std::variant<std::string search_words::*, bool search_words::*, std::optional<bool> search_words::*,
+                 std::vector<std::string> search_words::*>
+        word;
     const char* help;
 };
 

@@ -80,12 +80,17 @@ hit_limits read_limits(const search_words& words) {
         limits.max_hits = read_count("--max-target-seqs", words.max_hits);
     }
     limits.culling_limit = parse_integer("--culling-limit", words.culling_limit, {0});
-    limits.min_identical_run = given_integer("-word_size", words.word_size, {4, 100'000}).value_or(0);
+    limits.word_size = given_integer("-word_size", words.word_size, {4, 100'000}).value_or(0);
     limits.keep_ties = words.keep_ties;
     if (!words.max_alignments.empty()) {
         limits.max_alignments = read_count("--max-hsps", words.max_alignments);
     }
+    limits.plain = words.plain;
     limits.composition = words.composition;
+    if (!words.max_drop.empty()) {
+        limits.max_drop = parse_number("--max-drop", words.max_drop);
+    }
+    limits.drops_as_blast = words.is_blast();
     if (!words.rank.empty()) {
         limits.rank = pick<rank_by>("--rank", words.rank, {{"score", rank_by::score}, {"evalue", rank_by::evalue}});
     }

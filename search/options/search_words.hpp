@@ -1,6 +1,7 @@
 // A search's options as typed, and what they mean. The program and the API share them.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,7 @@ struct search_words {
     std::string mode, task, matrix, gap_open, gap_extend, reward, penalty;
     std::string strand = "both", query_code = "1", database_code = "1";
     std::string max_hits, evalue, min_score = "1", database_size, culling_limit = "0";
-    std::string max_alignments, rank, min_identity = "0", min_query_cover = "0", min_target_cover = "0";
+    std::string max_alignments, rank, max_drop, min_identity = "0", min_query_cover = "0", min_target_cover = "0";
     std::string iterations = "1", inclusion_evalue = "0.002";
     std::string devices = "auto", threads, simd, gpu_memory, gpu_arithmetic = "auto";
     std::string chunk_size = "8192", order = "fifo", wait_tasks = "0";
@@ -29,7 +30,8 @@ struct search_words {
     std::string word_size, seg, dust, composition_method, descriptions, alignments;
     bool mask_lower_case = false;
     bool ungapped = false;
-    bool composition = false;
+    bool plain = false;
+    std::optional<bool> composition;
     bool keep_ties = false;
     bool quiet = false;
 

@@ -5,10 +5,14 @@
 
 #include <array>
 
+#include "search/options/option_values.hpp"
 #include "search/usage_error.hpp"
 
 namespace swsearch {
 namespace {
+
+/// Outside megablast a shorter -word_size only tunes BLAST+'s sensitivity, and one this long asks for close matches.
+constexpr int least_asked_word = 16;
 
 struct blast_task {
     std::string_view name;
@@ -62,7 +66,9 @@ void apply_task(search_words& words) {
             fill_in(words.gap_extend, task.gap_extend);
         }
         fill_in(words.word_size, task.word_size);
-        if (task.word_size.empty()) {
+        const bool asks_for_words = task.mode == "blastn" && !words.word_size.empty() &&
+                                    parse_integer("-word_size", words.word_size, {0}) >= least_asked_word;
+        if (task.word_size.empty() && !asks_for_words) {
             words.word_size.clear();
         }
         return;

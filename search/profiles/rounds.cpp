@@ -60,7 +60,12 @@ std::shared_ptr<const search_plan> rounds::plan() const {
     const hit_limits inclusion{.max_hits = most_included,
                                .max_evalue = asked.iteration.inclusion_evalue,
                                .database_residues = asked.limits.database_residues,
-                               .composition = true};
+                               .plain = asked.limits.plain,
+                               .max_alignments = 1,
+                               .composition = true,
+                               .rank = rank_by::evalue,
+                               .max_drop = asked.limits.max_drop,
+                               .drops_as_blast = asked.limits.drops_as_blast};
     return std::make_shared<const search_plan>(*whole_, std::move(some), std::move(profiles),
                                                is_last() ? asked.limits : inclusion,
                                                is_last() ? whole_->needs : needs());

@@ -104,8 +104,7 @@ void use_linear_gaps(search_method& method) {
     if (extend > gap_costs::largest || unit * reward > gap_costs::largest) {
         throw usage_error("megablast's gap costs would pass the limit of 1,000,000 with that reward and penalty");
     }
-    method.scheme = {.matrix = nucleotide_matrix({unit * reward, unit * penalty}),
-                     .gaps = {.open = 0, .extend = extend}};
+    method.scheme = {.matrix = nucleotide_matrix({reward, penalty}, unit), .gaps = {.open = 0, .extend = extend}};
     method.shown.gaps = {};
     method.shown.score_unit = unit;
 }
@@ -120,9 +119,12 @@ std::optional<gumbel_parameters> published_for_bases(const scoring_scheme& schem
 
 std::optional<gumbel_parameters> choose_parameters(const search_settings& settings, const io::report_needs& needs,
                                                    const search_method& method, engine& machine, observer& listener) {
-    const std::optional<double> limit = settings.limits.max_evalue;
-    const bool are_needed = needs.statistics || settings.limits.composition || settings.limits.ranks_by_evalue();
-    if (!are_needed && limit && std::isinf(*limit)) {
+    const hit_limits& limits = settings.limits;
+    const auto is_finite = [](std::optional<double> limit) { return limit && !std::isinf(*limit); };
+    // What the user asked for needs them. What is only a default gives way.
+    const bool are_needed = needs.statistics || is_finite(limits.max_evalue) || limits.composition == true ||
+                            limits.rank == rank_by::evalue || is_finite(limits.max_drop);
+    if (!are_needed && limits.plain && limits.max_evalue) {
         return std::nullopt;
     }
     const bool nucleotides = method.mode == search_mode::blastn;
@@ -143,12 +145,14 @@ std::optional<gumbel_parameters> choose_parameters(const search_settings& settin
     const std::string reason =
         "there are no E-values for this scoring, because the scores of unrelated sequences grow with their length or "
         "do not vary";
-    if (are_needed || limit) {
+    if (are_needed) {
         throw usage_error(reason +
                           ". Raise the costs of gaps or mismatches, or ask for raw scores with --outfmt \"6 qseqid "
                           "sseqid score\" and no --evalue");
     }
-    listener.warn(reason + ", so no E-value limit applies");
+    if (!limits.max_evalue) {
+        listener.warn(reason + ", so no E-value limit applies");
+    }
     return std::nullopt;
 }
 
@@ -186,7 +190,7 @@ search_method choose_method(search_mode mode, const search_settings& settings, s
     method.targets = target_frames(mode, choice);
     if (const auto parameters = needs ? choose_parameters(settings, *needs, method, machine, listener) : std::nullopt) {
         method.significance.emplace(*parameters, mode);
-        if (settings.limits.composition) {
+        if (settings.limits.wants_composition()) {
             method.composition.emplace(method.scheme, mode == search_mode::blastn, *parameters);
         }
     }

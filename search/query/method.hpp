@@ -41,7 +41,7 @@ struct search_method {
     }
     /// A range of a target's frame, and what the composition rule sees around it.
     [[nodiscard]] letter_range with_flanks(std::size_t length, int frame, letter_range range) const;
-    /// The residues of a target without which a window cannot be refined.
+    /// The residues of a target without which a window cannot be aligned and judged.
     [[nodiscard]] letter_range letters_needed(std::size_t length, int frame, letter_range window) const {
         return targets.source(length, frame, with_flanks(length, frame, window));
     }

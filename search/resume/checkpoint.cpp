@@ -8,14 +8,14 @@
 #include "io/error.hpp"
 #include "io/hash.hpp"
 #include "io/input_file.hpp"
-#include "io/text.hpp"
 #include "scheduler/message.hpp"
+#include "search/resume/earlier_versions.hpp"
 
 namespace swsearch {
 namespace {
 
 constexpr std::array magic = std::to_array({'\x89', 's', 'w', 'c', 'k', 'p', 't', '\x1a'});
-constexpr std::uint64_t latest_version = 2;
+constexpr std::uint64_t latest_version = 3;
 /// The upper half of a stand-in for the database's hash. The lower half comes from the files' identity.
 constexpr std::uint64_t stand_in_mark = 0x66696c65;
 
@@ -57,8 +57,6 @@ checkpoint::checkpoint(const std::filesystem::path& folder, portion shard, doubl
 std::optional<std::string> checkpoint::resume(const search_plan& plan, const database& targets,
                                               const io::file_watch& files, const search_aids& aids) {
     search_ = fingerprint_of(plan, format_name_);
-    const bool translates = plan.method.queries.translates() || plan.method.targets.translates();
-    version_1_is_wrong_ = plan.needs && (translates || io::split_words(format_name_) == std::vector<std::string>{"0"});
     if (const std::optional<std::uint64_t> identity = files.identity()) {
         stand_in_ = stand_in_mark << 32U | (*identity ^ targets.selection()) >> 32U;
     }
@@ -68,10 +66,10 @@ std::optional<std::string> checkpoint::resume(const search_plan& plan, const dat
     database_hash_ = hashing.get_future();
     hasher_ = std::jthread(std::move(hashing));
     has_nothing_to_save_ = false;
-    return restore(aids);
+    return restore(plan, aids);
 }
 
-std::optional<std::string> checkpoint::restore(const search_aids& aids) {
+std::optional<std::string> checkpoint::restore(const search_plan& plan, const search_aids& aids) {
     if (!std::filesystem::exists(state_path_)) {
         output_.truncate(0);
         return std::nullopt;
@@ -88,9 +86,12 @@ std::optional<std::string> checkpoint::restore(const search_aids& aids) {
                                                      what));
         }
     };
-    require(saved.search.queries == search_.queries, "other queries");
-    require(saved.search.scoring == search_.scoring, "another mode or scoring");
-    require(saved.search.output == search_.output, "another --outfmt, other limits on hits or other rounds");
+    const auto [expected, valid] = saved.version == latest_version
+                                       ? earlier_search{.search = search_, .valid = still_valid::all}
+                                       : as_earlier_search(plan, format_name_, saved.version, saved.search);
+    require(saved.search.queries == expected.queries, "other queries");
+    require(saved.search.scoring == expected.scoring, "another mode or scoring");
+    require(saved.search.output == expected.output, "another --outfmt, other limits on hits or other rounds");
     if (saved.search.database != stand_in_) {
         if (!await_hash(aids.interrupt)) {
             throw interrupted("progress is saved in " + state_path_ + " as before, and the same command resumes");
@@ -102,10 +103,14 @@ std::optional<std::string> checkpoint::restore(const search_aids& aids) {
         }
         require(is_same, "another database");
     }
+    if (valid == still_valid::nothing) {
+        return start_again(state_path_ + " is from an earlier release, which chose these hits by other rules",
+                           aids.listener);
+    }
     if (std::filesystem::file_size(output_path_) < saved.output_bytes) {
         return start_again(output_path_ + " has lost what was saved in it", aids.listener);
     }
-    has_dropped_output_ = saved.version == 1 && version_1_is_wrong_;
+    has_dropped_output_ = valid == still_valid::candidates;
     output_.truncate(has_dropped_output_ ? 0 : saved.output_bytes);
     return bytes.erase(0, sizeof saved);
 }

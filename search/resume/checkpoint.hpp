@@ -48,7 +48,7 @@ public:
     /// outlive this.
     [[nodiscard]] std::optional<std::string> resume(const search_plan& plan, const database& targets,
                                                     const io::file_watch& files, const search_aids& aids);
-    /// Whether resume() has emptied the output, because an earlier release got it wrong.
+    /// Whether resume() has emptied the output, because an earlier release wrote it by other rules.
     [[nodiscard]] bool has_dropped_output() const { return has_dropped_output_; }
     /// Waits for the database's hash, though only briefly once a stop is requested. Returns whether it is known.
     bool await_hash(const std::stop_token& stop) const;  // NOLINT(modernize-use-nodiscard)
@@ -61,7 +61,7 @@ public:
     [[nodiscard]] bool has_nothing_to_save() const { return has_nothing_to_save_; }
 
 private:
-    [[nodiscard]] std::optional<std::string> restore(const search_aids& aids);
+    [[nodiscard]] std::optional<std::string> restore(const search_plan& plan, const search_aids& aids);
     [[nodiscard]] std::nullopt_t start_again(const std::string& reason, observer& listener);
 
     std::string state_path_;
@@ -70,7 +70,6 @@ private:
     double interval_;
     std::string format_name_;
     scheduling::clock::time_point saved_at_ = scheduling::clock::now();
-    bool version_1_is_wrong_ = false;  ///< whether its release wrote this search's E-values or format otherwise
     bool has_dropped_output_ = false;
     fingerprint search_{};
     std::optional<std::uint64_t> stand_in_;  ///< for the database's hash

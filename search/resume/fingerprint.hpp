@@ -16,6 +16,9 @@ struct fingerprint {
     std::uint64_t database;
 };
 
+/// The plan's, if it had that matrix.
+[[nodiscard]] std::uint64_t scoring_hash(const search_plan& plan, const substitution_matrix& matrix);
+
 /// Leaves the database's hash 0.
 [[nodiscard]] fingerprint fingerprint_of(const search_plan& plan, std::string_view format_name);
 

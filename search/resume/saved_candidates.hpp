@@ -1,5 +1,5 @@
 // Lists of candidates in a checkpoint. A target that many lists share is stored once, with its first candidate. Lesser
-// windows, and the stretches that hold them, are stored only for a search with further alignments.
+// windows, and the stretches that hold them, are stored only for a search that needs every window.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,7 @@ namespace swsearch {
 class candidate_saver {
 public:
     candidate_saver(scheduling::message_writer& out, const search_plan& plan)
-        : out_(out), has_others_(plan.settings.limits.has_further_alignments()) {}
+        : out_(out), has_others_(plan.rules.need_every_window()) {}
 
     void save(const candidate_list& list);
 
@@ -31,7 +31,7 @@ private:
 class candidate_restorer {
 public:
     candidate_restorer(scheduling::message_reader& in, const search_plan& plan)
-        : in_(in), plan_(plan), has_others_(plan.settings.limits.has_further_alignments()) {}
+        : in_(in), plan_(plan), has_others_(plan.rules.need_every_window()) {}
 
     /// Throws std::out_of_range for a candidate that cannot be.
     void restore(candidate_list& list, std::size_t query_length);

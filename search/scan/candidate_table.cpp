@@ -8,35 +8,42 @@
 namespace swsearch {
 namespace {
 
-scored_window window_of(const framed_pair& pair) {
-    return {pair.score, pair.query_frame, pair.target_frame, pair.window, pair.rows};
+letter_range widened(letter_range range, std::size_t margin, std::size_t length) {
+    return {.begin = static_cast<std::uint32_t>(range.begin - std::min<std::size_t>(range.begin, margin)),
+            .end = static_cast<std::uint32_t>(std::min(range.end + margin, length))};
+}
+
+/// Only blastn has a margin, and there all frames have the same lengths.
+scored_window window_of(const framed_pair& pair, std::size_t margin, pair_lengths lengths) {
+    scored_window made{pair.score, pair.query_frame, pair.target_frame, pair.window, pair.rows};
+    if (margin > 0) {
+        made.window = widened(pair.window, margin, lengths.target);
+        made.rows = widened(pair.rows, margin, lengths.query);
+    }
+    return made;
 }
 
 }  // namespace
 
 candidate_table::candidate_table(const search_plan& plan) : plan_(plan) {
     const hit_limits& limits = plan.settings.limits;
-    const std::size_t most = plan.order.is_provisional() ? hit_limits::unlimited : limits.chosen_targets();
-    states_.assign(plan.queries.size(), {.best = candidate_list(most, limits.keep_ties), .passing = plan.min_score});
+    const std::size_t most = plan.rules.are_ranks_provisional ? hit_limits::unlimited : limits.chosen_targets();
+    states_.assign(plan.queries.size(),
+                   {.best = candidate_list(most, limits.keep_ties), .passing = plan.rules.alignments.least_score});
 }
 
 collector::demands candidate_table::needs() const {
     const hit_limits& limits = plan_.settings.limits;
     // One more than is reported tells whether the limit cut anything.
-    const bool is_counted = plan_.order.follows_scores() && !limits.keep_ties;
+    const bool is_counted = plan_.order.follows_scores() && !plan_.rules.are_ranks_provisional && !limits.keep_ties;
     return {.in_order = false,
             .chunk_sequences = SIZE_MAX,
             .best_targets = is_counted ? std::max(limits.chosen_targets(), limits.chosen_targets() + 1) : SIZE_MAX,
-            .every_window = limits.has_further_alignments()};
+            .every_window = plan_.rules.need_every_window()};
 }
 
 std::vector<int> candidate_table::floors(const query_batch& batch, database_size so_far) {
-    const hit_limits& limits = plan_.settings.limits;
-    const std::optional<statistics>& model = plan_.method.significance;
-    so_far.residues = limits.database_residues.value_or(so_far.residues);
-    const auto fails = [&](int score, std::size_t length) {
-        return model && model->least_evalue(score, plan_.method.shortest_frame(length), so_far) > limits.evalue_limit();
-    };
+    so_far.residues = plan_.settings.limits.database_residues.value_or(so_far.residues);
     const std::scoped_lock lock(mutex_);
     so_far_ = so_far;
     std::vector<int> result;
@@ -47,7 +54,7 @@ std::vector<int> candidate_table::floors(const query_batch& batch, database_size
         if (query > batch.first && length == plan_.queries.residues[query - 1].size()) {
             state.passing = states_[query - 1].passing;
         } else {
-            while (fails(state.passing, length)) {
+            while (plan_.always_fails(state.passing, length, so_far)) {
                 ++state.passing;
             }
         }
@@ -55,7 +62,7 @@ std::vector<int> candidate_table::floors(const query_batch& batch, database_size
         state.ranking_floor =
             plan_.order.floor(state.best.bar(), plan_.method.shortest_frame(length), state.ranking_floor);
         // A target that is good enough brings its lesser windows with it.
-        result.push_back(std::max(state.passing, limits.has_further_alignments() ? 1 : state.ranking_floor));
+        result.push_back(std::max(state.passing, plan_.rules.need_every_window() ? 1 : state.ranking_floor));
     }
     return result;
 }
@@ -71,7 +78,7 @@ void candidate_table::take(database_chunk& chunk, const query_batch& batch, std:
     }
     // Thinning aligns what it keeps, so it waits until at least as many can go.
     crowded_ = {.batch = &batch};
-    for (std::uint32_t query = 0; query < batch.size && plan_.order.is_provisional(); ++query) {
+    for (std::uint32_t query = 0; query < batch.size && plan_.rules.are_ranks_provisional; ++query) {
         const query_state& state = states_[batch.first + query];
         constexpr std::size_t few = 32;
         if (state.best.size() / 2 > std::max({few, plan_.settings.limits.chosen_targets(), state.thinned_to})) {
@@ -91,17 +98,19 @@ void candidate_table::offer(database_chunk& chunk, std::size_t query, std::span<
                                 best.query_frame, best.target_frame);
     candidate found{.rank = plan_.order.of(best.score, lengths, chunk.first + best.target),
                     .target = nullptr,
-                    .best = window_of(best)};
-    const auto fails = [&](int score) { return !plan_.passes(score, lengths, so_far_); };
+                    .best = window_of(best, plan_.rules.window_margin, lengths)};
     // Where scores rank, a target that fails still takes its place.
-    if (!found.rank.before(state.best.bar()) || (!plan_.order.follows_scores() && fails(best.score))) {
+    const auto fails = [&](int score) {
+        return !plan_.order.follows_scores() && !plan_.passes(score, lengths, so_far_);
+    };
+    if (!found.rank.before(state.best.bar()) || fails(best.score)) {
         return;
     }
     for (const framed_pair& lesser : windows.subspan(1)) {
         if (lesser.score < state.passing || fails(lesser.score)) {
             break;
         }
-        found.others.push_back(window_of(lesser));
+        found.others.push_back(window_of(lesser, plan_.rules.window_margin, lengths));
     }
     found.target = copy_target(chunk, best.target, found, plan_);
     state.best.add(std::move(found));

@@ -9,8 +9,8 @@
 #include "align_kernels/protein_matrices.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
-#include "search/refine/hit_rows.hpp"
-#include "search/refine/pair_coverage.hpp"
+#include "search/sinks/hit_rows.hpp"
+#include "search/sinks/pair_coverage.hpp"
 
 namespace swsearch {
 namespace {
@@ -83,7 +83,7 @@ io::report_parameters parameters_to_report(const search_plan& plan) {
         .gap_open = method.shown.gaps.open,
         .gap_extend = method.shown.gaps.extend,
         .evalue_limit = plan.settings.limits.evalue_limit(),
-        .composition = plan.settings.limits.composition,
+        .composition = plan.rules.composition,
         .genetic_code = method.queries.translates() ? choice.query_code : choice.database_code};
     if (method.significance) {
         const gumbel_parameters& gumbel = method.significance->parameters();

@@ -6,8 +6,8 @@
 
 #include "io/report_format.hpp"
 #include "io/score_writer.hpp"
-#include "search/refine/query_result.hpp"
 #include "search/search_plan.hpp"
+#include "search/select/query_result.hpp"
 
 namespace swsearch {
 

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "search/statistics/background.hpp"
+#include "search/statistics/dust.hpp"
 
 namespace swsearch {
 namespace {
@@ -41,14 +42,14 @@ float odds_of_score(double lambda, int score) {
     return std::exp(static_cast<float>(std::clamp(lambda * score, -farthest, farthest)));
 }
 
-/// The λ at which pairs of ordinary letters have mean odds of 1. Gaps only lower λ, so it is at least `gapped`.
-double lambda_without_gaps(const substitution_matrix& matrix, bool nucleotides, double gapped) {
-    const std::string_view letters = nucleotides ? "ACGT" : background::amino_acids;
+/// The λ at which pairs of ordinary amino acids have mean odds of 1. Gaps only lower λ, so it is at least `gapped`.
+double lambda_without_gaps(const substitution_matrix& matrix, double gapped) {
+    const std::string_view letters = background::amino_acids;
     const auto is_too_low = [&](double lambda) {
         double excess = 0;
         for (std::size_t a = 0; a < letters.size(); ++a) {
             for (std::size_t b = 0; b < letters.size(); ++b) {
-                const int weight = nucleotides ? 1 : background::per_thousand[a] * background::per_thousand[b];
+                const int weight = background::per_thousand[a] * background::per_thousand[b];
                 excess += weight * std::expm1(lambda * matrix.by_letter(letters[a], letters[b]));
             }
         }
@@ -75,8 +76,9 @@ void for_each_aligned_pair(const alignment& path, const auto& visit) {
     }
 }
 
-/// 0 for a sequence and itself. It adds the share of columns that differ to the share of the flanks that does, since
-/// any two copies of a simple repeat agree as far as they go, but seldom also in what follows or in where they end.
+/// 0 for an exact copy of either sequence, wherever it lies in the other. It adds the share of columns that differ to
+/// the share of the flanks that does, since any two tracts of a simple repeat agree as far as they go, but seldom also
+/// in what follows. The flanks count for no more letters than the alignment leaves over of either sequence.
 double difference_of_pair(const profile& query, std::string_view target, const alignment& path) {
     const substitution_matrix& matrix = query.scheme().matrix;
     const auto agree = [&](std::size_t i, std::size_t j) {
@@ -96,8 +98,24 @@ double difference_of_pair(const profile& query, std::string_view target, const a
     for (std::size_t step = 0; step < after.first; ++step) {
         in_flanks -= agree(path.query_end + step, path.target_end + step) ? 1 : 0;
     }
+    const std::size_t left_of_query =
+        std::min(flank, path.query_begin) + std::min(flank, query.size() - path.query_end);
+    const std::size_t left_of_target =
+        std::min(flank, path.target_begin) + std::min(flank, target.size() - path.target_end);
+    in_flanks = std::min({in_flanks, left_of_query, left_of_target});
     const auto columns = static_cast<double>(path.columns.size());
     return static_cast<double>(in_columns) / columns + static_cast<double>(in_flanks) / std::min(columns, 2.0 * flank);
+}
+
+/// What the pairs score in which DUST masks either letter.
+double score_of_dust(const profile& query, std::string_view target, const alignment& path) {
+    const std::vector<bool> in_query = dust_mask(query.letters(), path.query_begin, path.query_end);
+    const std::vector<bool> in_target = dust_mask(target, path.target_begin, path.target_end);
+    double score = 0;
+    for_each_aligned_pair(path, [&](std::size_t i, std::size_t j) {
+        score += in_query[i - path.query_begin] || in_target[j - path.target_begin] ? query.score(i, target[j]) : 0;
+    });
+    return score;
 }
 
 /// The odds of a pair of letters if it is owed to composition, and then if to a repeat of period 1, 2 and so on.
@@ -209,8 +227,9 @@ private:
 };
 
 composition_rule::composition_rule(const scoring_scheme& scheme, bool nucleotides, const gumbel_parameters& parameters)
-    : gapped_lambda_(parameters.lambda),
-      ungapped_lambda_(lambda_without_gaps(scheme.matrix, nucleotides, parameters.lambda)) {
+    : nucleotides_(nucleotides),
+      gapped_lambda_(parameters.lambda),
+      ungapped_lambda_(nucleotides ? parameters.lambda : lambda_without_gaps(scheme.matrix, parameters.lambda)) {
     for (int score = -usual_score; score <= usual_score; ++score) {
         usual_odds_.push_back(odds_of_score(ungapped_lambda_, score));
     }
@@ -229,6 +248,21 @@ composition_rule::odds_row composition_rule::odds_of(const score_row& scores) co
     return odds;
 }
 
+double composition_rule::owed_to_bias(const profile& query, std::string_view target, const alignment& path,
+                                      int score) const {
+    surroundings around(*this, query, target, path);
+    tract_finder tracts;
+    double bias = 0;
+    for_each_aligned_pair(path, [&](std::size_t in_query, std::size_t in_target) {
+        const explanations odds = around.explain(in_query, in_target);
+        bias += std::log(odds[0]);
+        tracts.add(odds);
+    });
+    // A peptide that is found whole pays only for its tracts.
+    const double missed = 1 - score / static_cast<double>(std::max<std::int64_t>(score, query.perfect_score()));
+    return (tracts.log_odds() + missed * std::max(0.0, chance_toll + slight_bias_weight * bias)) / gapped_lambda_;
+}
+
 double composition_rule::fair_score(const profile& query, std::string_view target, const alignment& path,
                                     int score) const {
     const bool has_statistics = gapped_lambda_ > 0 && std::isfinite(ungapped_lambda_);
@@ -240,19 +274,8 @@ double composition_rule::fair_score(const profile& query, std::string_view targe
         return score;
     }
 
-    surroundings around(*this, query, target, path);
-    tract_finder tracts;
-    double bias = 0;
-    for_each_aligned_pair(path, [&](std::size_t in_query, std::size_t in_target) {
-        const explanations odds = around.explain(in_query, in_target);
-        bias += std::log(odds[0]);
-        tracts.add(odds);
-    });
-
-    // A primer or peptide that is found whole pays only for its tracts.
-    const double missed = 1 - score / static_cast<double>(std::max<std::int64_t>(score, query.perfect_score()));
-    const double log_odds = tracts.log_odds() + missed * std::max(0.0, chance_toll + slight_bias_weight * bias);
-    return score - force * std::min<double>(score, log_odds / gapped_lambda_);
+    const double owed = nucleotides_ ? score_of_dust(query, target, path) : owed_to_bias(query, target, path, score);
+    return score - force * std::clamp<double>(owed, 0, score);
 }
 
 }  // namespace swsearch

@@ -14,6 +14,7 @@ namespace swsearch {
 
 /// A pair of letters that scores s has odds of exp(λ s), which average 1 in ordinary unrelated sequences. Where the
 /// letters around a pair would have had higher odds in its place, that much of the pair's score is no sign of descent.
+/// In DNA the rule is simpler: the pairs in which DUST masks a letter count for nothing, and all others in full.
 class composition_rule {
 public:
     /// The rule looks at no more than this many letters of the target on each side of an alignment.
@@ -21,6 +22,7 @@ public:
 
     composition_rule(const scoring_scheme& scheme, bool nucleotides, const gumbel_parameters& parameters);
 
+    /// Of proteins.
     [[nodiscard]] double ungapped_lambda() const { return ungapped_lambda_; }
 
     /// The score to compute bits and E-value from: at least 0, and at most `score`, which is the alignment's.
@@ -35,7 +37,11 @@ private:
     class surroundings;
 
     [[nodiscard]] odds_row odds_of(const score_row& scores) const;
+    /// Of a protein's score.
+    [[nodiscard]] double owed_to_bias(const profile& query, std::string_view target, const alignment& path,
+                                      int score) const;
 
+    bool nucleotides_;
     double gapped_lambda_;
     double ungapped_lambda_;
     std::vector<float> usual_odds_;

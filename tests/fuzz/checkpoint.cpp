@@ -1,10 +1,13 @@
 // The state of a search of data/queries.fa with -k 2, as in tests/stored.
 #include "search/resume/checkpoint.hpp"
 
+#include <numeric>
+
 #include "io/error.hpp"
-#include "search/refine/hit_rows.hpp"
-#include "search/refine/refine_batch.hpp"
+#include "search/align/cpu_aligner.hpp"
 #include "search/resume/progress.hpp"
+#include "search/select/selection.hpp"
+#include "search/sinks/hit_rows.hpp"
 #include "tests/fuzz/input.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {
@@ -13,7 +16,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     static const query_set queries = read_queries({SWSEARCH_DATA "/queries.fa"}, listener);
     static engine machine({.choose = device_choice::rule::listed, .list = {device_choice::cpu}});
     search_settings settings;
-    settings.limits.max_hits = 2;
+    settings.limits = {.max_hits = 2, .plain = true};
     // The seed of version 2 is of such a search.
     if (size > offsetof(checkpoint_header, version) && data[offsetof(checkpoint_header, version)] == 2) {
         settings.limits.max_alignments = 3;
@@ -34,9 +37,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     } catch (const std::out_of_range&) {
         return 0;
     }
-    const refine_context context{.plan = plan, .candidates = candidates, .machine = machine, .stop = {}};
+    cpu_aligner alignments(plan, machine);
+    const selection_context context{plan, candidates, alignments, machine.threads(), {}};
+    query_selection all{.batch = &plan.batches[0], .members = std::vector<std::uint32_t>(plan.batches[0].size)};
+    std::iota(all.members.begin(), all.members.end(), 0U);
     for (const query_result& result :
-         refine_batch(context, plan.batches[0], {.sequences = 500, .residues = 200'000}).get()) {
+         select_hits(context, all, {.sequences = 500, .residues = 200'000}, selection_use::report)) {
         for (const hit& found : result.hits) {
             fuzz::require(full_row(plan, result, found, found.alignments.front()).length() > 0);
         }

@@ -1,8 +1,10 @@
-// Further alignments, composition, ranks and limits, against a choice by brute force.
+// Further alignments, drops, words, composition, ranks and limits, against a choice by brute force.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <cctype>
 #include <cmath>
+#include <map>
 
 #include "align_kernels/reference.hpp"
 #include "io/nucleotides.hpp"
@@ -51,47 +53,87 @@ struct brute_force {
     }
 
     [[nodiscard]] std::tuple<double, double> key_of(const hsp& one) const {
-        return plan.settings.limits.ranks_by_evalue() ? std::tuple(one.evalue, one.discount - one.score)
-                                                      : std::tuple(0.0, -1.0 * one.score);
+        return plan.rules.ranks_by_evalue ? std::tuple(one.evalue, one.discount - one.score)
+                                          : std::tuple(0.0, -1.0 * one.score);
     }
 
+    [[nodiscard]] bool has_shape(std::string_view query, std::string_view target, const alignment& path,
+                                 pair_lengths whole) const {
+        const hit_limits& limits = plan.settings.limits;
+        const auto plain = [&](char letter) {
+            return plan.method.mode == io::search_mode::blastn && std::toupper(letter) == 'U' ? 'T'
+                                                                                              : std::toupper(letter);
+        };
+        double identities = 0;
+        std::size_t i = path.query_begin;
+        std::size_t j = path.target_begin;
+        for (const char kind : path.columns) {
+            identities += kind == alignment::pair && plain(query[i]) == plain(target[j]) ? 1 : 0;
+            i += kind == alignment::target_only ? 0 : 1;
+            j += kind == alignment::query_only ? 0 : 1;
+        }
+        const auto percent = [](std::size_t letters, const frame_set& frames, std::size_t length) {
+            return 100.0 * static_cast<double>(letters * (frames.translates() ? 3 : 1)) / static_cast<double>(length);
+        };
+        return 100 * identities / static_cast<double>(path.columns.size()) >= limits.min_identity &&
+               percent(i - path.query_begin, plan.method.queries, whole.query) >= limits.min_query_cover &&
+               percent(j - path.target_begin, plan.method.targets, whole.target) >= limits.min_target_cover;
+    }
+
+    /// All that pass the limits other than that on E-values, the best first.
     [[nodiscard]] std::vector<hsp> alignments(std::string_view query, const std::string& target) const {
         const search_method& method = plan.method;
-        const hit_limits& limits = plan.settings.limits;
+        alignment_rules rules = plan.rules.alignments;
+        rules.least_score = plan.settings.limits.min_score * method.shown.score_unit;
+        rules.most = SIZE_MAX;
         std::vector<hsp> all;
+        int best_score = 0;
+        pair_lengths lengths{};
         for (const int query_frame : method.queries.frames()) {
             const std::string letters = frame_of(method.queries, query, query_frame);
             const profile rows(method.scheme, letters);
             for (const int target_frame : method.targets.frames()) {
                 const std::string columns = frame_of(method.targets, target, target_frame);
-                for (const auto& [score, path] :
-                     reference_alignments(rows, columns, limits.min_score, limits.alignment_limit())) {
+                if (const int score = reference_score(rows, columns); score > best_score) {
+                    best_score = score;
+                    lengths = {letters.size(), columns.size()};
+                }
+                for (const auto& [score, path] : reference_alignments(rows, columns, rules)) {
                     const auto range = [](std::uint32_t begin, std::uint32_t end) { return letter_range{begin, end}; };
-                    hsp& one =
-                        all.emplace_back(hsp{.score = score, .query_frame = query_frame, .target_frame = target_frame});
-                    one.query = range(path.query_begin, path.query_end);
-                    one.target = range(path.target_begin, path.target_end);
-                    one.discount =
-                        method.composition ? score - method.composition->fair_score(rows, columns, path, score) : 0;
+                    const double fair = plan.rules.composition
+                                            ? method.composition.value().fair_score(rows, columns, path, score)
+                                            : score;
+                    if (has_shape(letters, columns, path, {query.size(), target.size()})) {
+                        all.push_back({.score = score,
+                                       .query_frame = query_frame,
+                                       .target_frame = target_frame,
+                                       .query = range(path.query_begin, path.query_end),
+                                       .target = range(path.target_begin, path.target_end),
+                                       .discount = score - fair});
+                    }
                 }
             }
         }
-        std::ranges::stable_sort(all, std::greater{}, &hsp::score);
-        all.resize(std::min(all.size(), limits.alignment_limit()));
         for (hsp& one : all) {
-            const pair_lengths lengths =
-                method.lengths_in({query.size(), target.size()}, all[0].query_frame, all[0].target_frame);
             one.evalue = method.significance.value().evalue({one.score, one.discount}, lengths, size);
         }
-        std::ranges::stable_sort(all, {}, [this](const hsp& one) { return key_of(one); });
+        std::ranges::sort(all, {}, [this](const hsp& one) {
+            return std::tuple(key_of(one), -one.score, frame_order(one.query_frame * one.target_frame), one.target.end,
+                              one.query.end);
+        });
         return all;
     }
 
     [[nodiscard]] std::string hits_of(std::size_t query) const {
         const hit_limits& limits = plan.settings.limits;
+        const auto fails = [&](const hsp& one) { return one.evalue > limits.evalue_limit(); };
         std::vector<std::pair<std::size_t, std::vector<hsp>>> pairs;
         for (std::size_t target = 0; target < targets.size(); ++target) {
-            if (std::vector<hsp> all = alignments(plan.queries.residues[query], targets[target]); !all.empty()) {
+            std::vector<hsp> all = alignments(plan.queries.residues[query], targets[target]);
+            if (plan.rules.ranks_by_evalue) {
+                std::erase_if(all, fails);
+            }
+            if (!all.empty()) {
                 pairs.emplace_back(target, std::move(all));
             }
         }
@@ -100,8 +142,10 @@ struct brute_force {
         std::string text;
         for (std::size_t place = 0; place < pairs.size(); ++place) {
             std::string lines;
+            std::size_t shown = 0;
             for (const hsp& one : pairs[place].second) {
-                lines += one.evalue <= limits.evalue_limit() ? line_of(query, pairs[place].first, one) : "";
+                lines +=
+                    !fails(one) && shown++ < plan.rules.max_alignments ? line_of(query, pairs[place].first, one) : "";
             }
             if (place >= limits.max_hits && !(limits.keep_ties && key(pairs[place]) == key(pairs[place - 1]))) {
                 return text + (lines.empty() ? "" : "cut\n");
@@ -132,6 +176,9 @@ protected:
             std::string copy = (random.between(0, 2) == 0 ? repeat : gene).substr(3 * random.length(6));
             for (int changes = random.between(0, 3); changes > 0; --changes) {
                 copy[random.length(copy.size()) - 1] = 'A';
+            }
+            if (random.between(0, 2) == 0) {
+                copy.insert(copy.size() / 6 * 3, 3 * random.length(4), 'C');
             }
             made += !nucleotides                ? genetic_code(1).translate(copy, false)
                     : random.between(0, 1) == 0 ? copy
@@ -166,7 +213,7 @@ protected:
 };
 
 TEST_P(Choice, FollowsTheRulesInEveryModeWhateverTheOptionsAndChunks) {
-    for (unsigned trial = 0; trial < 48; ++trial) {
+    for (unsigned trial = 0; trial < 96; ++trial) {
         SCOPED_TRACE(trial);
         const auto mode = static_cast<io::search_mode>(trial % 4);
         // Few targets in many windows, or so many that lists are thinned.
@@ -187,26 +234,35 @@ TEST_P(Choice, FollowsTheRulesInEveryModeWhateverTheOptionsAndChunks) {
                            .max_alignments = std::array<std::size_t, 3>{1, 3, hit_limits::unlimited}.at(trial % 3),
                            .composition = either(),
                            .rank = random.between(0, 2) == 0 ? rank_by::score : rank_by::evalue,
-                           .keep_ties = either()};
+                           .max_drop = random.between(0, 3) == 0 ? INFINITY : random.between(3, 14),
+                           .keep_ties = either(),
+                           .min_identity = either() ? 0.0 : random.between(85, 100),
+                           .min_query_cover = random.between(0, 3) > 0 ? 0.0 : random.between(5, 30),
+                           .min_target_cover = are_long || either() ? 0.0 : random.between(5, 50),
+                           .word_size = mode == io::search_mode::blastn && either() ? random.between(10, 30) : 0};
+        settings.scoring.linear_gaps = settings.limits.word_size % 2 == 1;
         expect_brute_force({with_copies(has_nucleotide_queries(mode), 2, 20)}, targets);
     }
-    EXPECT_GT(lines, 200);
+    EXPECT_GT(lines, 300);
 }
 
 /// The scanner cuts such a query, not the targets.
 TEST_P(Choice, FindsEveryCopyInALongQuery) {
     settings.scoring.mode = io::search_mode::blastn;
-    settings.limits = {.max_evalue = 10, .min_score = 60, .max_alignments = hit_limits::unlimited, .composition = true};
+    settings.limits = {.max_evalue = 10, .min_score = 60};
     std::string query;
     for (int part = 0; part < 5; ++part) {
         query += random.dna(11'000) + with_copies(true, 2, 100);
     }
     expect_brute_force({query}, {gene, repeat});
     EXPECT_GE(lines, 8);
+    settings.limits.word_size = 16;
+    settings.limits.max_drop = 10;
+    expect_brute_force({query}, {gene, repeat});
 }
 
 /// Only the windows of such a target are kept.
-TEST_P(Choice, FindsEveryCopyInAChromosomeAndPointsToTheOption) {
+TEST_P(Choice, FindsEveryCopyInAChromosome) {
     std::string chromosome(1'500'000, 'A');
     std::string expected;
     for (const std::size_t at : {0, 3999, 4074, 700'002, 1'499'937}) {
@@ -216,18 +272,14 @@ TEST_P(Choice, FindsEveryCopyInAChromosomeAndPointsToTheOption) {
     format = "6 sstart";
     for (const std::string& query : {gene, genetic_code(1).translate(gene, false)}) {
         write_inputs({query}, {chromosome});
-        heard.messages.clear();
-        settings.limits = {
-            .max_evalue = 1e-7, .max_alignments = hit_limits::unlimited, .composition = true, .rank = rank_by::score};
+        settings.limits = {.max_evalue = 1e-7, .rank = rank_by::score};
         EXPECT_EQ(run(), expected);
-        EXPECT_THAT(heard.messages, testing::Not(testing::HasSubstr("--max-hsps")));
-        settings.limits = {};
+        settings.limits = {.plain = true};
         EXPECT_EQ(run(), "1\n");
-        EXPECT_THAT(heard.messages, testing::HasSubstr("--max-hsps"));
     }
 }
 
-TEST_P(Choice, LimitsIdentityAndCoverageOfEachAlignmentAfterTheLimitOnHits) {
+TEST_P(Choice, LimitsIdentityAndCoverageOfEachAlignmentBeforeTheLimitOnHits) {
     std::string changed = gene;
     changed[30] = 'C';
     const std::string filler(200, 'N');
@@ -242,7 +294,31 @@ TEST_P(Choice, LimitsIdentityAndCoverageOfEachAlignmentAfterTheLimitOnHits) {
     EXPECT_EQ(with(&hit_limits::min_identity, 100, 2), "t0\t40\nt1\t50\n");
     EXPECT_EQ(with(&hit_limits::min_query_cover, 79, 2), "t0\t63\nt1\t50\n");
     EXPECT_EQ(with(&hit_limits::min_target_cover, 100, 2), "t1\t50\n");
-    EXPECT_EQ(with(&hit_limits::min_target_cover, 100, 1), "");
+    EXPECT_EQ(with(&hit_limits::min_target_cover, 100, 1), "t1\t50\n");
+}
+
+TEST_P(Choice, CountsAreTheStartOfTheFullListWithCullingToo) {
+    std::vector<std::string> targets(40);
+    std::ranges::generate(targets, [this] { return with_copies(true, 3, 30); });
+    write_inputs({with_copies(true, 6, 30)}, targets);
+    format = "6 sseqid qstart qend sstart send evalue";
+    for (const std::size_t culling : {0, 1, 3}) {
+        const hit_limits all{.max_evalue = 1e-3, .min_identity = 95, .culling_limit = culling};
+        settings.limits = all;
+        const std::vector<std::string> full = split(run(), '\n');
+        ASSERT_GT(full.size(), 2);
+        for (const auto& [most_hits, most_alignments] : {std::pair(1U, 1U), std::pair(2U, 9U), std::pair(30U, 2U)}) {
+            std::map<std::string, std::size_t> seen;
+            std::string expected;
+            for (const std::string& line : full) {
+                const std::size_t of_pair = ++seen[line.substr(0, line.find('\t'))];
+                expected += seen.size() <= most_hits && of_pair <= most_alignments ? line + '\n' : "";
+            }
+            settings.limits.max_hits = most_hits;
+            settings.limits.max_alignments = most_alignments;
+            EXPECT_EQ(run(), expected) << "culling " << culling << ", -k " << most_hits;
+        }
+    }
 }
 
 TEST_P(Choice, ShowsFurtherAlignmentsUnderOneTargetAndAsSecondary) {

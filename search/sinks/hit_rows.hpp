@@ -4,8 +4,8 @@
 #include <cstddef>
 
 #include "io/hit_row.hpp"
-#include "search/refine/query_result.hpp"
 #include "search/search_plan.hpp"
+#include "search/select/query_result.hpp"
 
 namespace swsearch {
 

@@ -2,7 +2,7 @@
 
 #include "io/hit_row.hpp"
 #include "search/query/method.hpp"
-#include "search/refine/query_result.hpp"
+#include "search/select/query_result.hpp"
 
 namespace swsearch {
 

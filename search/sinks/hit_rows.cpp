@@ -1,4 +1,4 @@
-#include "search/refine/hit_rows.hpp"
+#include "search/sinks/hit_rows.hpp"
 
 #include <algorithm>
 #include <utility>

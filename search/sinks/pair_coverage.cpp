@@ -1,4 +1,4 @@
-#include "search/refine/pair_coverage.hpp"
+#include "search/sinks/pair_coverage.hpp"
 
 #include <algorithm>
 #include <iterator>

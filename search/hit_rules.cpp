@@ -1,0 +1,62 @@
+#include "search/hit_rules.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace swsearch {
+namespace {
+
+/// In bits. The strict ones are BLAST+'s.
+constexpr double usual_drop = 1000;
+constexpr double strict_protein_drop = 25;
+constexpr double strict_nucleotide_drop = 100;
+
+/// In the kernels' points.
+int max_drop_of(const hit_limits& limits, const search_method& method) {
+    if (!method.significance || (limits.plain && !limits.max_drop)) {
+        return alignment_rules::any_drop;
+    }
+    const double strict = method.mode == io::search_mode::blastn ? strict_nucleotide_drop : strict_protein_drop;
+    const double bits =
+        limits.max_drop.value_or(limits.drops_as_blast || limits.min_identity > 0 ? strict : usual_drop);
+    const double points = bits * std::numbers::ln2 / method.significance->parameters().lambda;
+    return static_cast<int>(std::min<double>(points, alignment_rules::any_drop));
+}
+
+/// In the kernels' points. An alignment scores at least as much as its word does, which may hold an ambiguity code.
+int least_score_of(const hit_limits& limits, const search_method& method) {
+    std::int64_t match = INT32_MAX;
+    for (const char base : {'A', 'C', 'G', 'T', 'U'}) {
+        match = std::min<std::int64_t>(match, method.scheme.matrix.by_letter(base, base));
+    }
+    const std::int64_t asked = std::int64_t{limits.min_score} * method.shown.score_unit;
+    const std::int64_t word =
+        limits.word_size == 0 ? 0 : match * (limits.word_size - 1) + method.scheme.matrix.lowest();
+    return static_cast<int>(std::min<std::int64_t>(INT32_MAX, std::max(asked, word)));
+}
+
+}  // namespace
+
+hit_rules::hit_rules(const hit_limits& limits, const search_method& method)
+    : composition(method.composition && limits.wants_composition()),
+      ranks_by_evalue(method.significance && limits.wants_evalue_rank()),
+      max_alignments(limits.max_alignments.value_or(method.significance && !limits.plain ? hit_limits::unlimited : 1)) {
+    // Then a lesser alignment may take the place of a better one, so all are needed however few are reported.
+    const bool may_lose_best = composition || limits.has_shape_limits() || limits.culling_limit > 0;
+    alignments = {.least_score = least_score_of(limits, method),
+                  .most = may_lose_best ? hit_limits::unlimited : max_alignments,
+                  .max_drop = max_drop_of(limits, method),
+                  .word = static_cast<std::size_t>(limits.word_size)};
+    // Giant proteins are mostly tandem domains, whose shifted copies would flood the output.
+    if (method.mode != io::search_mode::blastn) {
+        alignments.longest_boxed = SIZE_MAX;
+    }
+    are_ranks_provisional = may_lose_best || alignments.max_drop != alignment_rules::any_drop;
+    // A window holds every path that scores above 0, and one to a word scores no less than minus the drop.
+    if (alignments.starts_from_words()) {
+        window_margin = 1 + alignments.max_drop / method.scheme.gaps.extend;
+    }
+}
+
+}  // namespace swsearch

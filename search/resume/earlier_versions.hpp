@@ -1,0 +1,24 @@
+// Checkpoints of versions 1 and 2, whose releases had other defaults and rules.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "search/resume/fingerprint.hpp"
+
+namespace swsearch {
+
+/// How much of a checkpoint still holds under today's rules.
+enum class still_valid : std::uint8_t { all, candidates, nothing };
+
+struct earlier_search {
+    fingerprint search;  ///< the plan's, as that release would have saved it; the database's hash is 0
+    still_valid valid;
+};
+
+/// That release may have saved the same command, which meant another search then, or a command for the same search.
+/// Where `saved` fits one of these readings, that one is returned.
+[[nodiscard]] earlier_search as_earlier_search(const search_plan& plan, std::string_view format_name,
+                                               std::uint64_t version, const fingerprint& saved);
+
+}  // namespace swsearch

@@ -1,0 +1,105 @@
+#include "search/select/measures.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <string>
+
+#include "io/residues.hpp"
+
+namespace swsearch {
+namespace {
+
+/// As the column pident has it.
+double percent_identity(const hsp& aligned, const aligned_sequences& pair) {
+    const search_method& method = pair.method;
+    const std::string_view query = aligned.query.of(pair.batch.profile_of({pair.query, aligned.query_frame}).letters());
+    const std::string target = pair.target.read(method.targets, aligned.target_frame, aligned.target);
+    const auto plain = [nucleotides = method.mode == io::search_mode::blastn](char letter) {
+        return nucleotides && io::upper(letter) == 'U' ? 'T' : io::upper(letter);
+    };
+    std::size_t in_query = 0;
+    std::size_t in_target = 0;
+    std::size_t identities = 0;
+    std::size_t columns = 0;
+    for (const auto [kind, length] : aligned.columns) {
+        for (std::size_t step = 0; step < length && kind == alignment::pair; ++step) {
+            identities += plain(query[in_query + step]) == plain(target[in_target + step]) ? 1 : 0;
+        }
+        in_query += kind == alignment::target_only ? 0 : length;
+        in_target += kind == alignment::query_only ? 0 : length;
+        columns += length;
+    }
+    return 100.0 * static_cast<double>(identities) / static_cast<double>(columns);
+}
+
+double percent_covered(const frame_set& frames, std::size_t length, int frame, letter_range range) {
+    return 100.0 * static_cast<double>(frames.source(length, frame, range).size()) / static_cast<double>(length);
+}
+
+struct query_claim {
+    double score;
+    letter_range range;  ///< in the query's own letters, whatever the strand or frame
+};
+
+/// It overlaps at least half of the other, and is no shorter unless its score makes up for that. A relative difference
+/// in score counts three times as much as one in length.
+bool covers(const query_claim& better, const query_claim& other) {
+    const auto relative = [](double a, double b) { return a == b ? 0 : (a - b) / (a + b); };
+    const auto length = static_cast<double>(other.range.size());
+    const double overlap = static_cast<double>(std::min(better.range.end, other.range.end)) -
+                           std::max(better.range.begin, other.range.begin);
+    return 2 * overlap >= length &&
+           3 * relative(better.score, other.score) + relative(static_cast<double>(better.range.size()), length) >= 0;
+}
+
+}  // namespace
+
+double discount_of(const hsp& aligned, const aligned_sequences& pair) {
+    const search_method& method = pair.method;
+    const letter_range seen = method.with_flanks(pair.target.length, aligned.target_frame, aligned.target);
+    alignment path{.query_begin = aligned.query.begin,
+                   .query_end = aligned.query.end,
+                   .target_begin = aligned.target.begin - seen.begin,
+                   .target_end = aligned.target.end - seen.begin,
+                   .columns = {}};
+    for (const auto [kind, length] : aligned.columns) {
+        path.columns.append(length, kind);
+    }
+    const profile& query = pair.batch.profile_of({pair.query, aligned.query_frame});
+    const std::string letters = pair.target.read(method.targets, aligned.target_frame, seen);
+    return aligned.score - method.composition.value().fair_score(query, letters, path, aligned.score);
+}
+
+bool has_wanted_shape(const hsp& aligned, const aligned_sequences& pair, const hit_limits& limits) {
+    if (!limits.has_shape_limits()) {
+        return true;
+    }
+    const search_method& method = pair.method;
+    return percent_covered(method.queries, pair.query_length, aligned.query_frame, aligned.query) >=
+               limits.min_query_cover &&
+           percent_covered(method.targets, pair.target.length, aligned.target_frame, aligned.target) >=
+               limits.min_target_cover &&
+           (limits.min_identity == 0 || percent_identity(aligned, pair) >= limits.min_identity);
+}
+
+std::vector<hsp*> covered_among(std::vector<hsp*> alignments, std::size_t limit, const search_method& method,
+                                std::size_t query_length) {
+    const auto score_of = [](const hsp* one) { return one->score - one->discount; };
+    std::ranges::stable_sort(alignments, std::greater{}, score_of);
+    std::vector<query_claim> kept;
+    std::vector<hsp*> covered;
+    for (hsp* one : alignments) {
+        const query_claim next{.score = score_of(one),
+                               .range = method.queries.source(query_length, one->query_frame, one->query)};
+        const std::size_t covering =
+            std::ranges::count_if(kept, [&](const query_claim& better) { return covers(better, next); });
+        if (covering < limit) {
+            kept.push_back(next);
+        } else {
+            covered.push_back(one);
+        }
+    }
+    return covered;
+}
+
+}  // namespace swsearch

@@ -1,0 +1,33 @@
+// What the selection asks about alignments: composition, identity, coverage, and which ones cover others.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "search/align/aligner.hpp"
+#include "search/query/method.hpp"
+
+namespace swsearch {
+
+/// The two sequences of a pair.
+struct aligned_sequences {
+    const search_method& method;
+    const query_batch& batch;
+    std::uint32_t query;       ///< within the batch
+    std::size_t query_length;  ///< in its own letters
+    const kept_target& target;
+};
+
+/// What the method's rule for composition takes from the score.
+[[nodiscard]] double discount_of(const hsp& aligned, const aligned_sequences& pair);
+
+/// Whether it passes the limits on identity and coverage.
+[[nodiscard]] bool has_wanted_shape(const hsp& aligned, const aligned_sequences& pair, const hit_limits& limits);
+
+/// BLAST+'s rule for culling. From the highest score down, an alignment goes if `limit` that stay cover it on the
+/// query. Takes one query's alignments in the order of their ranks, and returns those that go.
+[[nodiscard]] std::vector<hsp*> covered_among(std::vector<hsp*> alignments, std::size_t limit,
+                                              const search_method& method, std::size_t query_length);
+
+}  // namespace swsearch
