@@ -17,7 +17,7 @@ def check_agreement(ours: Swsearch, peer: Peer, queries: Path, database: Path, d
     """
     theirs = list(peer.hits(queries, database))
     # The list is long enough for the peer's last hit even when many targets tie with it.
-    options = [*peer.scoring, "-k", str(50 * TOP), "-e", "inf", "--outfmt", "6 qseqid sseqid score"]
+    options = [*peer.scoring, "--plain", "-k", str(50 * TOP), "-e", "inf", "--outfmt", "6 qseqid sseqid score"]
     ours.search(queries, database, "--devices", devices, *options)
     rows = (line.split("\t") for line in ours.result.read_text(errors="replace").splitlines())
     scores = {(query, target, int(score)) for query, target, score in rows}

@@ -29,8 +29,8 @@ PSIBLAST = BLAST + " -outfmt 7 -num_iterations 3"
 JACKHMMER = "-N 3 -E 10 --cpu {threads} --noali -o /dev/null --tblout /dev/stdout {queries} {database}"
 
 CONTENDERS = {
-    "plain": Contender("swsearch", "swsearch", SWSEARCH, "#7fb5d6"),
-    "composition": Contender("swsearch --composition", "swsearch", SWSEARCH + " --composition", "#14507a"),
+    "plain": Contender("swsearch --plain", "swsearch", SWSEARCH + " --plain", "#7fb5d6"),
+    "default": Contender("swsearch", "swsearch", SWSEARCH, "#14507a"),
     "blastp": Contender("blastp", "blastp", BLAST + " -outfmt 6", "#d98e32", Blastp),
     "diamond": Contender("DIAMOND --ultra-sensitive", "diamond", DIAMOND + " --ultra-sensitive", "#b5527d", Diamond),
     "ssearch": Contender("SSEARCH", "ssearch", SSEARCH, "#4d9a6a"),

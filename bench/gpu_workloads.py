@@ -65,11 +65,11 @@ def option_cost(bench: Bench, title: str, search: Search, *options: str) -> Row:
 def many_thorough(bench: Bench) -> Iterator[Row]:
     for top in (TOP, 500):
         search = bench.gpu(bench.inputs.many, bench.inputs.large, top=top)
-        yield option_cost(bench, f"many × large, -k {top}", search, "--max-hsps", "all", "--composition")
+        yield option_cost(bench, f"many × large, -k {top}", search, "--plain")
 
 
 def copies(bench: Bench) -> Iterator[Row]:
-    yield option_cost(bench, "gene × planted", bench.gpu(bench.inputs.gene, bench.inputs.planted), "--max-hsps", "all")
+    yield option_cost(bench, "gene × planted", bench.gpu(bench.inputs.gene, bench.inputs.planted), "--plain")
 
 
 def short(bench: Bench) -> Iterator[Row]:

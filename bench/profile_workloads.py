@@ -40,11 +40,11 @@ def profile_cost(bench: Bench, title: str, with_matrix: Search, aligning: Search
 
 
 def profiles(bench: Bench) -> Iterator[Row]:
-    words = bench.inputs.few, bench.inputs.large, "--composition"
+    words = bench.inputs.few, bench.inputs.large
     yield from profile_cost(bench, "few × large, profiles", bench.gpu(*words), bench.gpu(*words, top=DEPTH))
 
 
 def profiles_one_core(bench: Bench) -> Iterator[Row]:
-    words = bench.inputs.few, bench.inputs.small, "--composition"
+    words = bench.inputs.few, bench.inputs.small
     with_matrix, aligning = bench.cpu(*words, "-t", "1"), bench.cpu(*words, top=DEPTH)
     yield from profile_cost(bench, "few × small, profiles, one core", with_matrix, aligning)

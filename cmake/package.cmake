@@ -12,7 +12,7 @@ endif()
 install(FILES docs/swsearch.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT program)
 install(FILES packaging/completion.bash RENAME swsearch
     DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT program)
-install(FILES README.md LICENSE TYPE DOC COMPONENT program)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC COMPONENT program)
 install(DIRECTORY docs examples data TYPE DOC COMPONENT program PATTERN *.1 EXCLUDE)
 # The program holds these libraries' code, so their notices go with it. Debian has them under these names.
 # scripts/release.sh adds those of its own libraries.

@@ -36,18 +36,25 @@ int least_score_of(const hit_limits& limits, const search_method& method) {
     return static_cast<int>(std::min<std::int64_t>(INT32_MAX, std::max(asked, word)));
 }
 
+/// Without a limit on E-values or scores, every two letters that match would be an alignment.
+std::size_t max_alignments_of(const hit_limits& limits, const search_method& method) {
+    const bool has_floor = std::isfinite(limits.evalue_limit()) || limits.min_score > 1;
+    return limits.max_alignments.value_or(method.significance && has_floor && !limits.plain ? hit_limits::unlimited : 1);
+}
+
 }  // namespace
 
 hit_rules::hit_rules(const hit_limits& limits, const search_method& method)
     : composition(method.composition && limits.wants_composition()),
       ranks_by_evalue(method.significance && limits.wants_evalue_rank()),
-      max_alignments(limits.max_alignments.value_or(method.significance && !limits.plain ? hit_limits::unlimited : 1)) {
-    // Then a lesser alignment may take the place of a better one, so all are needed however few are reported.
-    const bool may_lose_best = composition || limits.has_shape_limits() || limits.culling_limit > 0;
+      max_alignments(max_alignments_of(limits, method)),
+      may_lose_best(composition || limits.has_shape_limits() || limits.culling_limit > 0) {
     alignments = {.least_score = least_score_of(limits, method),
-                  .most = may_lose_best ? hit_limits::unlimited : max_alignments,
+                  .most = limits.culling_limit > 0 ? hit_limits::unlimited : max_alignments,
                   .max_drop = max_drop_of(limits, method),
                   .word = static_cast<std::size_t>(limits.word_size)};
+    // The score of one more tells whether those before it are the best.
+    alignments.most += may_lose_best && alignments.most != hit_limits::unlimited ? 1 : 0;
     // Giant proteins are mostly tandem domains, whose shifted copies would flood the output.
     if (method.mode != io::search_mode::blastn) {
         alignments.longest_boxed = SIZE_MAX;

@@ -15,13 +15,15 @@ struct hit_rules {
 
     /// Whether a pair's best window is not enough, because other alignments than its best one can matter.
     [[nodiscard]] bool need_every_window() const {
-        return alignments.most > 1 || alignments.max_drop != alignment_rules::any_drop;
+        return may_lose_best || max_alignments > 1 || alignments.max_drop != alignment_rules::any_drop;
     }
 
     bool composition;
     bool ranks_by_evalue;
     std::size_t max_alignments;  ///< that are reported for a pair
-    /// What the aligner is asked for. No score below its least one passes the limits, whatever the database.
+    /// Whether a discount or a limit may let a lesser alignment of a pair take the place of a better one.
+    bool may_lose_best;
+    /// What the aligner is asked for at first. No score below its least one passes the limits, whatever the database.
     alignment_rules alignments;
     /// Whether a pair may rank lower, once it is aligned, than its score promises.
     bool are_ranks_provisional;

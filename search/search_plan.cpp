@@ -86,4 +86,22 @@ search_plan::search_plan(const search_plan& whole, io::sequence_chunk some, std:
       queries(std::move(some)),
       own_rows(std::move(profiles)) {}
 
+std::vector<int> search_plan::find_exact_copy_scores() const {
+    // Chance finds shorter peptides whole, so their E-values must count all of the target.
+    constexpr double least_bits = 100;
+    std::vector<int> scores;
+    if (!rules.composition || has_nucleotide_queries(method.mode) || !method.significance) {
+        return scores;
+    }
+    for (std::size_t query = 0; query < queries.size(); ++query) {
+        int score = 0;
+        for (const char letter : queries.residues[query]) {
+            score += letter == '*' ? 0 : method.scheme.matrix.by_letter(letter, letter);
+        }
+        const bool is_profile = !own_rows.empty() && own_rows[query];
+        scores.push_back(is_profile || method.significance->bits(score) < least_bits ? INT_MAX : score);
+    }
+    return scores;
+}
+
 }  // namespace swsearch

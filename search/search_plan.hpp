@@ -24,6 +24,13 @@ struct search_plan {
     search_plan(const search_plan& whole, io::sequence_chunk some, std::vector<position_scores> profiles,
                 const hit_limits& limits, std::optional<io::report_needs> asked);
 
+    /// For a pair's statistics, from the frames of its best alignment.
+    [[nodiscard]] pair_lengths lengths_of(std::size_t query, std::size_t target_length, int query_frame,
+                                          int target_frame) const {
+        return {.query = method.queries.frame_length(queries.residues[query].size(), query_frame),
+                .target = method.targets.frame_length(target_length, target_frame),
+                .exact_copy_score = exact_copy_scores_.empty() ? INT_MAX : exact_copy_scores_[query]};
+    }
     /// Whether a raw score passes the limit on E-values, or in a database that is not whole, still may.
     [[nodiscard]] bool passes(int score, pair_lengths lengths, database_size database) const {
         return !method.significance ||
@@ -52,6 +59,12 @@ struct search_plan {
 private:
     search_plan(const query_set& all, query_set own, const database_sample& sample, const search_settings& chosen,
                 std::optional<io::report_needs> asked, engine& machine, observer& listener);
+
+    /// A protein's E-value rises with the target's length, by far more than a few mismatches cost. So under the rule
+    /// for composition, an exact copy of a query is judged without the letters that lie beside it.
+    [[nodiscard]] std::vector<int> find_exact_copy_scores() const;
+
+    std::vector<int> exact_copy_scores_ = find_exact_copy_scores();  ///< for each query, or none at all
 };
 
 }  // namespace swsearch

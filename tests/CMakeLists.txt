@@ -49,7 +49,8 @@ gtest_discover_tests(swsearch_tests TEST_FILTER -Fault_on_gpu.* DISCOVERY_MODE P
 gtest_discover_tests(swsearch_tests TEST_FILTER Fault_on_gpu.* DISCOVERY_MODE PRE_TEST PROPERTIES RUN_SERIAL ON)
 
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
-set(python_tests bench/bench app/blastdb app/bam app/blast_commands app/consumers app/cookbook app/profiles install)
+set(python_tests bench/bench app/blastdb app/bam app/blast_commands app/consumers app/cookbook app/defaults
+    app/profiles install)
 if(MPI_FOUND)
     list(APPEND python_tests app/mpi)
     add_executable(network_check scheduler/network_check.cpp)

@@ -46,8 +46,8 @@ void add_regions(std::uint32_t query, const candidate& found, alignment_rules ru
                             [&](std::span<scored_window>, const scored_window& extent) { extents.push_back(extent); });
         });
     }
-    // Each region has an alignment with its score, unless that may be cut.
-    if (extents.size() >= rules.most && found.best.score <= rules.max_drop) {
+    // Each region has an alignment with its score, unless that may be cut or lack a word.
+    if (extents.size() >= rules.most && rules.word == 0 && found.best.score <= rules.max_drop) {
         std::ranges::sort(extents, std::greater{}, &scored_window::score);
         rules.least_score = std::max(rules.least_score, extents[rules.most - 1].score);
     }

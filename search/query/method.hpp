@@ -31,10 +31,6 @@ struct search_method {
     std::optional<statistics> significance{};  ///< none if the sink and the limits need no statistics
     std::optional<composition_rule> composition{};
 
-    /// For a pair's statistics, from the sequences' lengths and the frames of its best alignment.
-    [[nodiscard]] pair_lengths lengths_in(pair_lengths whole, int query_frame, int target_frame) const {
-        return {queries.frame_length(whole.query, query_frame), targets.frame_length(whole.target, target_frame)};
-    }
     /// No frame of a query that has letters is shorter.
     [[nodiscard]] std::size_t shortest_frame(std::size_t query_length) const {
         return std::max<std::size_t>(1, queries.frame_length(query_length, 3));

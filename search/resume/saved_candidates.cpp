@@ -33,7 +33,8 @@ void candidate_saver::save(const kept_target& target) {
     }
 }
 
-void candidate_restorer::restore(candidate_list& list, std::size_t query_length) {
+void candidate_restorer::restore(candidate_list& list, std::size_t query) {
+    const std::size_t query_length = plan_.queries.residues[query].size();
     for (auto left = in_.get<std::uint64_t>(); left > 0; --left) {
         candidate found{};
         scored_window& best = found.best;
@@ -48,7 +49,7 @@ void candidate_restorer::restore(candidate_list& list, std::size_t query_length)
             throw std::out_of_range("a hit does not fit its sequences");
         }
         const pair_lengths lengths =
-            plan_.method.lengths_in({query_length, found.target->length}, best.query_frame, best.target_frame);
+            plan_.lengths_of(query, found.target->length, best.query_frame, best.target_frame);
         found.rank = plan_.order.of(best.score, lengths, found.rank.target);
         if (!found.rank.before(list.bar())) {
             throw std::out_of_range("a query has too many hits");

@@ -34,7 +34,7 @@ public:
         : in_(in), plan_(plan), has_others_(plan.rules.need_every_window()) {}
 
     /// Throws std::out_of_range for a candidate that cannot be.
-    void restore(candidate_list& list, std::size_t query_length);
+    void restore(candidate_list& list, std::size_t query);
 
 private:
     [[nodiscard]] std::shared_ptr<const kept_target> read_target();

@@ -94,8 +94,7 @@ void candidate_table::offer(database_chunk& chunk, std::size_t query, std::span<
         return;
     }
     const pair_lengths lengths =
-        plan_.method.lengths_in({plan_.queries.residues[query].size(), chunk.sequences->residues[best.target].size()},
-                                best.query_frame, best.target_frame);
+        plan_.lengths_of(query, chunk.sequences->residues[best.target].size(), best.query_frame, best.target_frame);
     candidate found{.rank = plan_.order.of(best.score, lengths, chunk.first + best.target),
                     .target = nullptr,
                     .best = window_of(best, plan_.rules.window_margin, lengths)};
@@ -140,7 +139,7 @@ void candidate_table::restore(scheduling::message_reader& in) {
     in.get_into(cut_lists_);
     candidate_restorer restorer(in, plan_);
     for (std::size_t query = 0; query < states_.size(); ++query) {
-        restorer.restore(states_[query].best, plan_.queries.residues[query].size());
+        restorer.restore(states_[query].best, query);
     }
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <functional>
 #include <iterator>
+#include <optional>
 #include <ranges>
 #include <tuple>
 #include <utility>
@@ -17,6 +18,7 @@ namespace swsearch {
 namespace {
 
 struct contender : candidate {
+    std::size_t depth;  ///< how many alignments the aligner is asked for
     bool is_judged = false;
     bool has_place = true;          ///< among the targets that -k counts
     std::vector<hsp> alignments{};  ///< once it is judged, those that pass the limits, the best first
@@ -38,7 +40,7 @@ public:
     void enter(std::vector<candidate> candidates) {
         for (candidate& next : candidates) {
             if (plan_.order.follows_scores() || passes(next, next.best.score)) {
-                pairs_.push_back({std::move(next)});
+                pairs_.push_back({std::move(next), plan_.rules.alignments.most});
             }
         }
     }
@@ -69,6 +71,7 @@ public:
         const bool is_shown = static_cast<std::size_t>(&pair - pairs_.data()) < limits_.max_hits || limits_.keep_ties;
         if (plan_.rules.are_ranks_provisional || (plan_.aligns && is_shown && passes(pair, best.score))) {
             alignment_rules rules = plan_.rules.alignments;
+            rules.most = pair.depth;
             rules.least_score = plan_.rules.need_every_window() ? least_score(pair) : best.score;
             add_regions(query_, pair, rules, regions);
         } else {
@@ -79,7 +82,6 @@ public:
 
     /// Gives each alignment its discount for composition, its bits and its E-value.
     void judge(contender& pair) const {
-        pair.is_judged = true;
         for (hsp& one : pair.alignments) {
             one.discount = plan_.rules.composition ? discount_of(one, sequences_of(pair)) : 0;
             if (const auto& model = plan_.method.significance) {
@@ -89,11 +91,23 @@ public:
         }
     }
 
-    /// Drops the alignments that fail a limit, and ranks the pair by the best that is left.
+    /// Drops the alignments that fail a limit, and ranks the pair by the best that is left. If one that was not asked
+    /// for could now take a place, the pair is to be asked for more.
     void limit(contender& pair) const {
+        const hit_rank promised = pair.rank;
+        const std::optional<hit_rank> unseen = best_unseen(pair);
         std::erase_if(pair.alignments,
                       [&](const hsp& one) { return !has_wanted_shape(one, sequences_of(pair), limits_); });
         sort_alignments(pair);
+        const std::size_t wanted = plan_.rules.max_alignments;
+        pair.is_judged =
+            !unseen || (pair.alignments.size() >= wanted && rank_of(pair.alignments[wanted - 1], pair).before(*unseen));
+        if (!pair.is_judged) {
+            pair.rank = promised;
+            pair.alignments.clear();
+            pair.depth *= 4;
+            return;
+        }
         // Where scores rank, E-values come after -k. Which pairs fail that limit is not known until the whole database
         // is, so otherwise no list could be thinned.
         pair.has_place = plan_.order.follows_scores() && !pair.alignments.empty();
@@ -151,8 +165,8 @@ private:
     }
 
     [[nodiscard]] pair_lengths lengths_of(const candidate& pair) const {
-        return plan_.method.lengths_in({query_length_, pair.target->length}, pair.best.query_frame,
-                                       pair.best.target_frame);
+        return plan_.lengths_of(batch_.first + query_, pair.target->length, pair.best.query_frame,
+                                pair.best.target_frame);
     }
 
     [[nodiscard]] bool passes(const candidate& pair, int score) const {
@@ -168,6 +182,21 @@ private:
         const int least = plan_.rules.alignments.least_score;
         const auto scores = std::views::iota(least, std::max(least, pair.best.score));
         return least + static_cast<int>(std::ranges::partition_point(scores, fails) - scores.begin());
+    }
+
+    [[nodiscard]] hit_rank rank_of(const hsp& one, const candidate& pair) const {
+        return plan_.order.of({one.score, one.discount}, lengths_of(pair), pair.rank.target);
+    }
+
+    /// The best rank that an alignment can have which the aligner has not given, if there can be one that matters.
+    [[nodiscard]] std::optional<hit_rank> best_unseen(const contender& pair) const {
+        if (!plan_.rules.may_lose_best || pair.alignments.size() < pair.depth) {
+            return std::nullopt;
+        }
+        std::vector<int> scores(pair.alignments.size());
+        std::ranges::transform(pair.alignments, scores.begin(), &hsp::score);
+        std::ranges::sort(scores, std::greater{});
+        return plan_.order.of(scores[pair.depth - 1], lengths_of(pair), pair.rank.target);
     }
 
     /// How many at the head of the list a limit of `most` targets allows.
@@ -188,7 +217,7 @@ private:
     void sort_alignments(contender& pair) const {
         std::vector<std::pair<hit_rank, hsp>> ranked;
         for (hsp& one : pair.alignments) {
-            const hit_rank rank = plan_.order.of({one.score, one.discount}, lengths_of(pair), pair.rank.target);
+            const hit_rank rank = rank_of(one, pair);
             ranked.emplace_back(rank, std::move(one));
         }
         const auto place_of = [](const hsp& one) {

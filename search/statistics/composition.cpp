@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <numeric>
 
+#include "align_kernels/nucleotide_matrix.hpp"
 #include "search/statistics/background.hpp"
 #include "search/statistics/dust.hpp"
 
@@ -32,6 +33,8 @@ constexpr double slight_bias_weight = 0.25;
 
 /// Pairs that differ by less than this are spared, and the rule has its whole force from twice as much.
 constexpr double spared_difference = 0.1;
+/// DNA with fewer letters than this outside DUST's mask is all repeat.
+constexpr int least_unmasked_bases = 16;
 
 /// The odds of scores up to this size are looked up, since a profile needs a row of them for each aligned pair.
 constexpr int usual_score = 32;
@@ -107,15 +110,24 @@ double difference_of_pair(const profile& query, std::string_view target, const a
     return static_cast<double>(in_columns) / columns + static_cast<double>(in_flanks) / std::min(columns, 2.0 * flank);
 }
 
-/// What the pairs score in which DUST masks either letter.
-double score_of_dust(const profile& query, std::string_view target, const alignment& path) {
+/// Of the score of two DNA sequences: what the pairs score in which DUST masks a letter, times `force`. A pair whose
+/// stretch of the query is all repeat is not spared, unless it is one sequence twice. It pays in full for the query's
+/// masked letters, which are the same for every target, so an exact copy still ranks first.
+double owed_to_dust(const profile& query, std::string_view target, const alignment& path, double force) {
     const std::vector<bool> in_query = dust_mask(query.letters(), path.query_begin, path.query_end);
+    const bool is_all_repeat = std::ranges::count(in_query, false) < least_unmasked_bases;
+    if (force == 0 && (!is_all_repeat || std::ranges::equal(query.letters(), target, {}, bases_of, bases_of))) {
+        return 0;
+    }
     const std::vector<bool> in_target = dust_mask(target, path.target_begin, path.target_end);
-    double score = 0;
+    double owed = 0;
     for_each_aligned_pair(path, [&](std::size_t i, std::size_t j) {
-        score += in_query[i - path.query_begin] || in_target[j - path.target_begin] ? query.score(i, target[j]) : 0;
+        const bool is_masked_in_query = in_query[i - path.query_begin];
+        if (is_masked_in_query || in_target[j - path.target_begin]) {
+            owed += (is_masked_in_query && is_all_repeat ? 1 : force) * query.score(i, target[j]);
+        }
     });
-    return score;
+    return owed;
 }
 
 /// The odds of a pair of letters if it is owed to composition, and then if to a repeat of period 1, 2 and so on.
@@ -269,13 +281,11 @@ double composition_rule::fair_score(const profile& query, std::string_view targe
     if (!has_statistics || score <= 0 || path.columns.empty()) {
         return std::max(0, score);
     }
-    const double force = std::min(1.0, difference_of_pair(query, target, path) / spared_difference - 1);
-    if (force <= 0) {
-        return score;
+    const double force = std::clamp(difference_of_pair(query, target, path) / spared_difference - 1, 0.0, 1.0);
+    if (nucleotides_) {
+        return score - std::clamp<double>(owed_to_dust(query, target, path, force), 0, score);
     }
-
-    const double owed = nucleotides_ ? score_of_dust(query, target, path) : owed_to_bias(query, target, path, score);
-    return score - force * std::clamp<double>(owed, 0, score);
+    return force == 0 ? score : score - force * std::clamp<double>(owed_to_bias(query, target, path, score), 0, score);
 }
 
 }  // namespace swsearch

@@ -98,6 +98,9 @@ search_space statistics::adjusted_space(double query_length, database_size datab
 }
 
 double statistics::evalue(discounted_score score, pair_lengths lengths, database_size database) const {
+    if (score.raw >= lengths.exact_copy_score) {
+        lengths.target = std::min(lengths.target, lengths.query);
+    }
     const double plain = unclamped_evalue(score.raw, lengths, database);
     return score.discount > 0 ? std::max(plain, unclamped_evalue(score, lengths, database)) : plain;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <climits>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -15,6 +16,8 @@ namespace swsearch {
 struct pair_lengths {
     std::size_t query;
     std::size_t target;
+    /// From this score on, the target counts as no longer than the query.
+    int exact_copy_score = INT_MAX;
 };
 
 struct database_size {

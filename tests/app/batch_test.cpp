@@ -28,7 +28,7 @@ protected:
     /// Version 1 of the format, saved part of the way through `example`.
     void copy_stored_checkpoint() { ASSERT_EQ(run("cp -r $DATA/../stored/checkpoint-1 saved").status, 0); }
 
-    const std::string example = "swsearch -q $DATA/queries.fa -d $DATA/proteins.fa.gz -k 2 ";
+    const std::string example = "swsearch -q $DATA/queries.fa -d $DATA/proteins.fa.gz -k 2 --plain ";
     scratch directory;
 };
 
@@ -67,7 +67,7 @@ TEST_F(Batch, ResumesAStoredCheckpointIntoAnyKindOfOutput) {
     }
 }
 
-TEST_F(Batch, ResumesAStoredCheckpointWithFurtherAlignments) {
+TEST_F(Batch, OpensAStoredCheckpointWithFurtherAlignments) {
     ASSERT_EQ(run("cp -r $DATA/../stored/checkpoint-2 saved && cp $DATA/../stored/0.1.0/*.fa . && (echo '>long'; "
                   "grep -v '>' genes.fa; head -c 1100000 /dev/zero | tr '\\0' N; echo; grep -v '>' genes.fa; "
                   "cat genes.fa) > long.fa")
@@ -75,7 +75,7 @@ TEST_F(Batch, ResumesAStoredCheckpointWithFurtherAlignments) {
               0);
     const std::string search = "swsearch -q reads.fa -d long.fa -k 2 -e 1e-5 --composition --max-hsps ";
     EXPECT_THAT(run(search + "2 --checkpoint saved").err, HasSubstr("other limits on hits"));
-    expect_result(search + "all --checkpoint saved 2> said && grep -q resuming said", search + "all");
+    expect_result(search + "all --checkpoint saved 2> said && grep -q 'starts again' said", search + "all");
 }
 
 TEST_F(Batch, RefusesTheCheckpointOfAnotherSearchAndKeepsIt) {
@@ -84,7 +84,7 @@ TEST_F(Batch, RefusesTheCheckpointOfAnotherSearchAndKeepsIt) {
     run("sed 2s/A/C/ $DATA/queries.fa >q.fa; zcat $DATA/proteins.fa.gz | sed '$s/A/C/' >d.fa");
     const std::vector<std::pair<std::string, std::string>> changes{
         {example + "-q q.fa", "other queries"},
-        {"swsearch -q $DATA/queries.fa -d d.fa -k 2", "another database"},
+        {"swsearch -q $DATA/queries.fa -d d.fa -k 2 --plain", "another database"},
         {example + "--gapopen 10", "another mode or scoring"},
         {example + "--lcase-masking", "another mode or scoring"},
         {example + "-k 3", "other limits on hits"},
@@ -96,7 +96,7 @@ TEST_F(Batch, RefusesTheCheckpointOfAnotherSearchAndKeepsIt) {
     }
     EXPECT_EQ(run("cksum saved/*").out, before);
     EXPECT_EQ(
-        run("cp $DATA/proteins.fa.gz moved; swsearch -q $DATA/queries.fa -d moved -k 2 --checkpoint saved").status, 0);
+        run("cp $DATA/proteins.fa.gz moved; swsearch -q $DATA/queries.fa -d moved -k 2 --plain --checkpoint saved").status, 0);
 }
 
 TEST_F(Batch, RefusesADamagedOrNewerCheckpoint) {
@@ -110,8 +110,8 @@ TEST_F(Batch, RefusesADamagedOrNewerCheckpoint) {
         EXPECT_EQ(result.status, 1);
         EXPECT_THAT(result.err, HasSubstr(name + ": the checkpoint is damaged"));
     }
-    directory.write(name, std::string(good).replace(8, 1, "\3"));
-    EXPECT_THAT(run(example + "--checkpoint saved").err, HasSubstr("format version 3"));
+    directory.write(name, std::string(good).replace(8, 1, "\4"));
+    EXPECT_THAT(run(example + "--checkpoint saved").err, HasSubstr("format version 4"));
 
     // A kill while saving leaves a part of the next one.
     directory.write(name, good);

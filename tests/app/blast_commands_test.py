@@ -1,47 +1,14 @@
 """The commands with BLAST+'s names, beside BLAST+ and in a pipeline. The argument is the swsearch binary."""
 
 import gzip
-import os
-import random
-import subprocess
-import sys
-import tempfile
 import unittest
-from pathlib import Path
 
 from Bio import SeqIO
 from Bio.Seq import reverse_complement
-
-SWSEARCH = Path(sys.argv.pop()).absolute()
-LINKS = SWSEARCH.with_name("blast")
-DATA = Path(__file__).resolve().parents[2] / "data"
+from command_case import DATA, CommandCase
 
 
-class Commands(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.random = random.Random(15)
-
-    def shell(self, command, ours=True):
-        path = os.pathsep.join([str(LINKS)] * ours + [os.environ["PATH"]])
-        environment = os.environ | {"PATH": path, "SWSEARCH": str(SWSEARCH), "DATA": str(DATA)}
-        return subprocess.run(command, shell=True, cwd=self.folder, env=environment, capture_output=True, text=True)
-
-    def rows(self, command, ours=True):
-        done = self.shell(command, ours)
-        self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertEqual(done.stderr if ours else "", "")
-        return [line.split("\t") for line in done.stdout.splitlines()]
-
-    def write(self, name, **records):
-        (self.folder / name).write_text("".join(f">{key}\n{letters}\n" for key, letters in records.items()))
-
-    def dna(self, length):
-        return "".join(self.random.choices("ACGT", k=length))
-
-    def with_changes(self, letters, step):
-        return "".join(reverse_complement(x) if i % step == step // 2 else x for i, x in enumerate(letters))
-
+class Commands(CommandCase):
     def test_pipelines_can_parse_the_version_and_it_names_swsearch(self):
         for command in ("blastx -version", "$SWSEARCH blastx -version"):
             self.assertRegex(self.shell(command).stdout, r"^blastx: 2\.12\.0\+\n Package: blast 2\.12\.0, .*swsearch")
@@ -56,11 +23,12 @@ class Commands(unittest.TestCase):
             command = f"blastn -subject d {columns} {options} < q"
             self.assertEqual(self.rows(command + " -dust no"), self.rows(command + " -dust no", ours=False), options)
 
-    def test_megablast_wants_a_word_and_other_tasks_do_not(self):
+    def test_megablast_and_a_long_word_size_want_a_word(self):
         gene = self.dna(400)
         self.write("q", q=gene)
         self.write("d", d=self.with_changes(gene, 20))
-        for options, hits in (("", 0), ("-word_size 20", 0), ("-word_size 19", 1), ("-task blastn -word_size 40", 1)):
+        cases = {"": 0, "-word_size 20": 0, "-word_size 19": 1, "-task blastn": 1, "-task blastn -word_size 20": 0}
+        for options, hits in cases.items():
             self.assertEqual(len(self.rows(f"blastn -query q -subject d -outfmt 6 -evalue 1e-9 {options}")), hits)
 
     def test_culling_comes_before_the_limit_on_hits(self):

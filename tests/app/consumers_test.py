@@ -114,7 +114,7 @@ class Consumers(unittest.TestCase):
             text = io.StringIO(self.search(*inputs, "--outfmt", kind).decode())
             results = list(SearchIO.parse(text, "blast-tab", comments=kind == "7"))
             self.assertEqual(len(results), queries)
-            self.assertEqual([(r.id, hit.id, hit[0].evalue) for r in results for hit in r], expected)
+            self.assertEqual([(r.id, hit.id, hsp.evalue) for r in results for hit in r for hsp in hit], expected)
 
     def biopython(self, kind):
         with warnings.catch_warnings(action="ignore"):
@@ -250,7 +250,7 @@ class Consumers(unittest.TestCase):
     def test_every_genetic_code_translates_as_biopythons(self):
         for number, table in CodonTable.unambiguous_dna_by_id.items():
             gene, protein = ("".join(part) for part in zip(*table.forward_table.items(), strict=True))
-            options = ("--mode", "blastx", "--query-gencode", number, "--outfmt", "6 qseq")
+            options = ("--mode", "blastx", "--query-gencode", number, "--max-hsps", 1, "--outfmt", "6 qseq")
             self.assertEqual(self.rows(self.fasta("q", [gene]), self.fasta("d", [protein]), *options), [[protein]])
 
     def test_evalues_are_near_blasts_in_every_nucleotide_mode(self):
@@ -276,7 +276,7 @@ class Consumers(unittest.TestCase):
             columns = ("-evalue", "1e-6", "-outfmt", "6 qseqid sseqid score qframe sframe evalue")
             plain += ("-sum_stats", "false")
             theirs = self.output(mode, "-query", inputs[query], "-db", database, *plain, *columns).decode().splitlines()
-            ours = {tuple(row[:5]): float(row[5]) for row in self.rows(query, database, *columns)}
+            ours = {tuple(row[:5]): float(row[5]) for row in self.rows(query, database, "--no-composition", *columns)}
             ratios = [ours[tuple(r[:5])] / float(r[5]) for r in map(str.split, theirs) if tuple(r[:5]) in ours]
             self.assertGreater(len(ratios), 25, mode)
             self.assertTrue(1 / factor < min(ratios) and max(ratios) < factor, (mode, min(ratios), max(ratios)))
@@ -292,13 +292,13 @@ class Consumers(unittest.TestCase):
         )
         searches = [(query, database) for query in queries for database in targets]
         for search in [*searches, ("qp", "dp", "--gapopen", 14), ("qn", "dn", "--penalty", -1000)]:
-            hits = self.rows(*search, "-e", 1, "--outfmt", "6 score")
+            hits = self.rows(*search, "-e", 1, "--no-composition", "--outfmt", "6 score")
             self.assertTrue(50 <= len(hits) <= 200, (search, len(hits)))
 
     def test_a_long_query_against_a_megabase_takes_little_memory(self):
         genome = self.dna(1_000_000)
         inputs = self.fasta("q", [genome[5000:35_000] + genome[35_010:65_010]]), self.fasta("d", [genome])
-        ((cigar, start),) = self.rows(*inputs, "--strand", "plus", "--outfmt", "6 cigar sstart")
+        ((cigar, start),) = self.rows(*inputs, "--strand", "plus", "-e", 1e-9, "--outfmt", "6 cigar sstart")
         self.assertRegex(cigar + start, r"^\d+M10D\d+M5001$")
         self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, 1_000_000)
 

@@ -56,7 +56,7 @@ class Case(unittest.TestCase):
 
 class Ranks(Case):
     def test_any_number_gives_the_same_bytes(self):
-        every = ("--max-hsps", "all", "--composition")
+        every = ("--plain",)
         rounds = ("--iterations", "3", "--outfmt", "a3m")
         for ranks, options in ((1, ()), (2, every), (4, rounds), (3, ("--outfmt", "scores")), (2, ("--shard", "2/2"))):
             with self.subTest(ranks=ranks, options=options):

@@ -88,7 +88,7 @@ class Profiles(unittest.TestCase):
         records = [("kin", one) for one in kin] + [("stranger", one) for one in strangers]
         (self.folder / "q.fa").write_text(f">q\n{tailed(core)}\n")
         (self.folder / "d.fa").write_text("".join(f">{name}\n{tailed(letters)}\n" for name, letters in records))
-        self.assertIn("stranger", self.output(EXAMPLE))
+        self.assertIn("stranger", self.output(f"{EXAMPLE} --no-composition"))
         self.assertEqual(self.output(f"{EXAMPLE} --iterations 5 --outfmt '6 sseqid'"), "kin\n" * 12)
 
     def test_psiblast_takes_the_spellings_of_blast(self):

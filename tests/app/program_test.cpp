@@ -24,7 +24,7 @@ protected:
 };
 
 TEST_F(Program, SearchesTheExampleAsBlastpDoes) {
-    const outcome result = search("");
+    const outcome result = search("--no-composition");
     EXPECT_EQ(result.status, 0);
     EXPECT_THAT(result.out, HasSubstr("sp|B3QW61|EFP_CHLT3\t47.283\t184\t96\t1\t5\t188\t3\t185\t4.46e-63\t"));
     EXPECT_THAT(split(result.err, '\n').back(),
@@ -104,7 +104,7 @@ TEST_F(Program, TakesBlastsSpellingsAndRefusesItsOtherOptionsByName) {
                   "-evalue 1e-40 "
                   "-seg no -comp_based_stats 0 -outfmt '6 qaccver evalue' -out hits && cat hits")
                   .out,
-              search("-k2 -e 1e-40 --outfmt '6 qseqid evalue'").out);
+              search("-k2 -e 1e-40 --no-composition --outfmt '6 qseqid evalue'").out);
     for (const std::string option : {"-word_size 3", "-seg yes", "-comp_based_stats 2", "-task blastn --mode blastp",
                                      "--reward 1", "--strand plus"}) {
         const outcome result = search(option);
@@ -150,7 +150,7 @@ TEST_F(Program, LaysOutAlignmentsAsBlastDoes) {
 TEST_F(Program, ShowsTheInputsLettersAndCountsUAsT) {
     directory.write("q.fa", ">q|1\naacgguuucag\n");
     directory.write("d.fa", ">gi|2|\nCCTGAAACCGTTC\n");
-    EXPECT_EQ(run("swsearch -q q.fa -d d.fa --outfmt '6 qseqid sseqid qseq sseq pident sstart send sstrand'").out,
+    EXPECT_EQ(run("swsearch -q q.fa -d d.fa -e 0.1 --outfmt '6 qseqid sseqid qseq sseq pident sstart send sstrand'").out,
               "q|1\tgi|2|\tAACGGUUUCAG\tAACGGTTTCAG\t100.000\t12\t2\tminus\n");
     EXPECT_EQ(run("swsearch -q q.fa -d d.fa --strand plus --min-score 20").out, "");
 }

@@ -1,4 +1,4 @@
-// What the first release wrote, in tests/stored, against what this build does.
+// What earlier releases wrote, in tests/stored, against what this build does.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -18,12 +18,18 @@ protected:
 
     outcome run(const std::string& command) { return shell(directory, "cd $DATA/../stored/0.1.0 && " + command); }
 
+    /// From a copy of the checkpoint.
+    outcome resume(const std::string& stored, const std::string& command) {
+        return run(fmt::format("rm -rf {1} && cp -r {0} {1} && {2} --checkpoint {1}", stored, directory.path("saved"),
+                               command));
+    }
+
     /// Names, and the commands that go with them.
     std::vector<std::pair<std::string, std::string>> searches_in(const std::string& list) {
         std::vector<std::pair<std::string, std::string>> searches;
         for (const std::string& line : split(run("cat " + list).out, '\n')) {
             const std::size_t space = line.find(' ');
-            searches.emplace_back(line.substr(0, space), "swsearch --devices " + GetParam() + line.substr(space));
+            searches.emplace_back(line.substr(0, space), "swsearch" + line.substr(space) + " --devices " + GetParam());
         }
         EXPECT_GT(searches.size(), 5);
         return searches;
@@ -54,18 +60,33 @@ protected:
 TEST_P(Release, OutputsOfEveryModeAndFormatStayTheSame) {
     for (const auto& [name, command] : searches_in("outputs.txt")) {
         SCOPED_TRACE(name);
-        expect_same(run(command), run(fmt::format("cat corrected/{0} || cat outputs/{0}", name)).out);
+        expect_same(run(command + " --plain"), run(fmt::format("cat corrected/{0} || cat outputs/{0}", name)).out);
     }
 }
 
 TEST_P(Release, CheckpointsWithSeveralBatchesResume) {
     for (const auto& [name, command] : searches_in("checkpoints.txt")) {
         SCOPED_TRACE(name);
-        const outcome result =
-            run(fmt::format("cp -r checkpoints/{0} {1} && {2} --checkpoint {1}", name, directory.path(name), command));
+        const outcome result = resume("checkpoints/" + name, command + " --plain");
         EXPECT_THAT(result.err, testing::HasSubstr("resuming from"));
         expect_same(result, run(fmt::format("zcat corrected/{0}.gz || zcat checkpoints/{0}.gz", name)).out);
     }
+}
+
+TEST_P(Release, CheckpointsSavedUnderOtherRulesGiveTodaysResult) {
+    for (const auto& [name, command] : searches_in("../0.2.0/checkpoints.txt")) {
+        SCOPED_TRACE(name);
+        const outcome result = resume("../0.2.0/" + name, command);
+        EXPECT_THAT(result.err, testing::HasSubstr(name == "scores" ? "resuming from" : "starts again"));
+        expect_same(result, run(command).out);
+    }
+}
+
+TEST_P(Release, CheckpointsOfTheTextbookSearchResumeUnderPlain) {
+    const std::string command = searches_in("../0.2.0/checkpoints.txt").front().second + " --plain";
+    const outcome result = resume("../0.2.0/default", command);
+    EXPECT_THAT(result.err, testing::HasSubstr("resuming from"));
+    expect_same(result, run("zcat ../0.2.0/default.gz").out);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Release, testing::Values("cpu", "0"),

@@ -44,7 +44,7 @@ TEST_F(Silence, RefusesFilesOfBothKindsByName) {
 
 TEST_F(Silence, ReadsInosineAsN) {
     directory.write("primer.fa", ">primer\nATGCGTACIATTCGGACiTAGCAGG\n");
-    const outcome result = run("-q primer.fa -d dna.fa -k 1 --outfmt 6 sstart send score");
+    const outcome result = run("-q primer.fa -d dna.fa --plain --outfmt 6 sstart send score");
     EXPECT_EQ(result.out + result.err, "7\t31\t42\n");
     EXPECT_THAT(run("-q primer.fa -d dna.fa --outfmt sam").out,
                 testing::HasSubstr("ATGCGTACNATTCGGACNTAGCAGG\t*\tAS:i:42\tNM:i:2"));

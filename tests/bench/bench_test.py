@@ -32,7 +32,7 @@ SWSEARCH = Path(sys.argv.pop()).absolute()
 ALIGN = rf"""
 case "$*" in *--dpx*) kept=1000 ;; *"--scanType Gapless"*) kept=0 ;; *) exit 1 ;; esac
 printf 'Query header\tReference header\tResult score\n' >"$6"
-"{SWSEARCH}" -q "$2" -d "$4" --devices cpu --gapopen 10 -k 10 --outfmt '6 qseqid sseqid score' | head -n $kept >>"$6"
+"{SWSEARCH}" -q "$2" -d "$4" --devices cpu --plain --gapopen 10 -k 10 --outfmt '6 qseqid sseqid score' | head -n $kept >>"$6"
 echo 'Total time: 2 s, 1 GCUPS'
 """
 DIAMOND = f"""
@@ -280,7 +280,7 @@ class Bench(unittest.TestCase):
         for half, true, decoys in (("odd", "9", "1"), ("even", "3", "0")):
             rows = self.judge(*options, f"--half={half}")["One round"]
             found = {program: (cells[0].rstrip("+"), *cells[-2:]) for program, cells in rows.items()}
-            searchers = dict.fromkeys(("swsearch", "swsearch --composition", "blastp"), (true, decoys, "100.00%"))
+            searchers = dict.fromkeys(("swsearch --plain", "swsearch", "blastp"), (true, decoys, "100.00%"))
             self.assertEqual(found, searchers | {"SSEARCH": ("0", "0", "0.00%")})
         self.assertEqual((self.folder / "calls").read_text(), "\n" * 3)
         self.assertTrue((self.folder / "quality.png").read_bytes().startswith(b"\x89PNG"))
@@ -295,15 +295,15 @@ class Bench(unittest.TestCase):
         options = [f"--{name}={write_fasta(self.folder / name, records)}" for name, records in files.items()]
         options += [f"--psiblast={shutil.which('psiblast')}", f"--jackhmmer={self.script('jackhmmer', JACKHMMER)}"]
 
-        tables = self.judge(*options, "--offsets=5", "--decoys-for", "iterated", "composition")
-        self.assertEqual(tables["One round"]["swsearch --composition"][-1], "2")
+        tables = self.judge(*options, "--offsets=5", "--decoys-for", "iterated", "default")
+        self.assertEqual(tables["One round"]["swsearch"][-1], "2")
         self.assertEqual(
             {program: (cells[0].rstrip("+"), cells[-1]) for program, cells in tables["Three rounds"].items()},
             {
                 "swsearch --iterations 3": ("1", "50.0%"),
                 "psiblast": ("1", ""),
                 "jackhmmer": ("0", ""),
-                "swsearch --composition": ("1", "50.0%"),
+                "swsearch": ("1", "50.0%"),
             },
         )
         with self.assertRaises(SystemExit):

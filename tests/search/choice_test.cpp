@@ -249,7 +249,7 @@ TEST_P(Choice, FollowsTheRulesInEveryModeWhateverTheOptionsAndChunks) {
 /// The scanner cuts such a query, not the targets.
 TEST_P(Choice, FindsEveryCopyInALongQuery) {
     settings.scoring.mode = io::search_mode::blastn;
-    settings.limits = {.max_evalue = 10, .min_score = 60};
+    settings.limits = {.max_evalue = 10, .min_score = 60, .composition = false};
     std::string query;
     for (int part = 0; part < 5; ++part) {
         query += random.dna(11'000) + with_copies(true, 2, 100);
@@ -291,7 +291,7 @@ TEST_P(Choice, LimitsIdentityAndCoverageOfEachAlignmentBeforeTheLimitOnHits) {
         return run();
     };
     EXPECT_EQ(with(&hit_limits::min_identity, 98.4, 2), "t0\t63\nt0\t40\nt1\t50\n");
-    EXPECT_EQ(with(&hit_limits::min_identity, 100, 2), "t0\t40\nt1\t50\n");
+    EXPECT_EQ(with(&hit_limits::min_identity, 100, 2), "t1\t50\nt0\t40\n");
     EXPECT_EQ(with(&hit_limits::min_query_cover, 79, 2), "t0\t63\nt1\t50\n");
     EXPECT_EQ(with(&hit_limits::min_target_cover, 100, 2), "t1\t50\n");
     EXPECT_EQ(with(&hit_limits::min_target_cover, 100, 1), "t1\t50\n");

@@ -1,4 +1,4 @@
-// The pipeline against a search by brute force.
+// The textbook search against one by brute force.
 #include "search/search.hpp"
 
 #include <fmt/format.h>
@@ -25,6 +25,7 @@ protected:
             GTEST_SKIP() << reason;
         }
         settings.scoring.mode = io::search_mode::blastp;
+        settings.limits.plain = true;
         devices.list = GetParam();
     }
 
@@ -82,7 +83,7 @@ TEST_P(Search, ReportsTheBestHitsThatPassTheEvalueWhateverTheSchedule) {
         for (const double max_evalue : {1e-40, 0.1, 10.0, std::numeric_limits<double>::infinity()}) {
             make_inputs(8, 150);
             shuffle_schedule();
-            settings.limits = {.max_hits = max_hits, .max_evalue = max_evalue};
+            settings.limits = {.max_hits = max_hits, .max_evalue = max_evalue, .plain = true};
             ASSERT_EQ(run(), best_hits()) << max_hits << " hits, E " << max_evalue;
         }
     }
