@@ -17,6 +17,7 @@ dependencies:
   - xxhash
 
   - bzip2
+  - isa-l
   - libarchive
   - libdeflate
   - liblzma-devel

@@ -1,9 +1,10 @@
 # The GPU's plans are host code, and are built everywhere so that they are tested everywhere.
 add_library(swsearch_align_kernels STATIC
-    alignment_rules.cpp arrangement.cpp bound_forecast.cpp ladder.cpp nucleotide_matrix.cpp pass.cpp pieces.cpp
-    profile.cpp protein_matrices.cpp reference.cpp rising_floors.cpp scoring.cpp tracks.cpp words.cpp
-    cpu/cpu_scanner.cpp cpu/earliest_end.cpp cpu/job_plan.cpp cpu/pair_aligner.cpp cpu/simd.cpp
-    cpu/thread_pool.cpp
+    cpu/cpu_scanner.cpp cpu/earliest_end.cpp cpu/job_plan.cpp cpu/pair_aligner.cpp cpu/simd.cpp cpu/thread_pool.cpp
+    ladder/arrangement.cpp ladder/bound_forecast.cpp ladder/ladder.cpp ladder/pass.cpp ladder/pieces.cpp
+    ladder/rising_floors.cpp ladder/tracks.cpp
+    scoring/matrices.cpp scoring/profile.cpp scoring/scoring.cpp
+    traceback/alignment_rules.cpp traceback/reference.cpp traceback/words.cpp
     cuda/pair_plan.cpp cuda/pass_plan.cpp cuda/row_table.cpp cuda/track_layout.cpp)
 # It includes itself, once for each instruction set.
 set_source_files_properties(cpu/simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -12,10 +13,10 @@ set_source_files_properties(cpu/simd.cpp PROPERTIES COMPILE_OPTIONS
     $<IF:$<CXX_COMPILER_ID:Clang>,-fno-sanitize=all,-fno-sanitize=undefined>)
 # Only tests run the reference, and under a sanitizer they would do little else. The fuzzers still check it.
 if(NOT SWSEARCH_FUZZ)
-    set_source_files_properties(reference.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=all;-U_GLIBCXX_ASSERTIONS")
+    set_source_files_properties(traceback/reference.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=all;-U_GLIBCXX_ASSERTIONS")
 endif()
 target_include_directories(swsearch_align_kernels SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
-target_link_libraries(swsearch_align_kernels PUBLIC Threads::Threads PRIVATE swsearch_fmt)
+target_link_libraries(swsearch_align_kernels PUBLIC Threads::Threads PRIVATE swsearch_fmt swsearch_openmp)
 
 if(SWSEARCH_HAS_CUDA)
     target_sources(swsearch_align_kernels PRIVATE

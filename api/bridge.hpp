@@ -3,16 +3,30 @@
 
 #include <utility>
 
+#include "align_kernels/cpu/thread_pool.hpp"
 #include "api/swsearch.hpp"
-#include "search/observer.hpp"
-#include "search/options/search_words.hpp"
+#include "search/options/request.hpp"
+#include "search/request/observer.hpp"
 
 namespace swsearch::api {
 
-/// Throws std::invalid_argument for an option of another scope.
-[[nodiscard]] search_words words_of(const named_options& named, scope where);
-[[nodiscard]] search_settings settings_of(const options& chosen);
-[[nodiscard]] device_choice devices_of(hardware devices, std::optional<int> threads);
+/// Sets those options too, and settles the request. Throws std::invalid_argument for an option of another scope.
+[[nodiscard]] request settled(request chosen, const named_options& named, scope where);
+[[nodiscard]] request request_of(const options& chosen);
+[[nodiscard]] device_choice devices_of(hardware devices, std::optional<int> threads, const named_options& named);
+
+/// While it lives, the threads that the calling thread starts are not held to the one core that OpenMP may have given
+/// it.
+class unbound_thread {
+public:
+    unbound_thread() = default;
+    unbound_thread(const unbound_thread&) = delete;
+    unbound_thread& operator=(const unbound_thread&) = delete;
+    ~unbound_thread() { ::sched_setaffinity(0, sizeof before_, before_.data()); }
+
+private:
+    cpu::core_mask before_ = cpu::unbind_thread();
+};
 
 /// Gives the exception that is being handled the type that the public header promises.
 [[noreturn]] void rethrow_as_promised(const std::stop_token& stop = {});

@@ -43,20 +43,33 @@ std::shared_ptr<contents> holding(numbered_records given) {
 }
 
 template <class contents>
-std::shared_ptr<const contents> from_files(swsearch::query_set&& queries, const std::vector<std::string>& paths) {
-    const auto made = std::make_shared<contents>(contents{.queries = std::move(queries), .files = paths});
+std::shared_ptr<const contents> as_read(swsearch::query_set&& queries, const input& source) {
+    const auto made = std::make_shared<contents>(
+        contents{.queries = std::move(queries), .files = source.contents ? std::vector<std::string>() : source.names});
     const io::sequence_chunk& records = made->queries.records;
     for (std::size_t query = 0; query < records.size(); ++query) {
-        made->labels.push_back(label_of(records.headers[query], records.residues[query].size()));
+        const io::defline first = io::deflines_of(records.headers[query]).front();
+        made->labels.push_back({std::string(first.id), std::string(first.title), records.residues[query].size()});
     }
     return made;
 }
 
 }  // namespace
 
-label label_of(std::string_view header, std::size_t length) {
-    const io::defline first = io::deflines_of(header).front();
-    return {.id = std::string(first.id), .title = std::string(first.title), .length = length};
+input input::text(std::string name, std::string contents) {
+    input made{std::move(name)};
+    made.contents = std::make_shared<const std::string>(std::move(contents));
+    return made;
+}
+
+query_set query_set::view(std::span<const std::string_view> sequences) try {
+    auto [records, numbers] = view_records(sequences, "query", longest_query);
+    std::vector<label> labels(sequences.size());
+    std::ranges::transform(sequences, labels.begin(), [](std::string_view one) { return label{"", "", one.size()}; });
+    return query_set(std::make_shared<const contents>(
+        contents{{"the queries", std::move(records)}, std::move(numbers), std::move(labels)}));
+} catch (...) {
+    rethrow_as_promised();
 }
 
 query_set query_set::own(std::vector<record> records) try {
@@ -71,16 +84,20 @@ query_set query_set::own(std::vector<record> records) try {
     rethrow_as_promised();
 }
 
-query_set query_set::load(const std::vector<std::string>& paths, const warning_handler& warn) try {
+query_set query_set::load(const input& source, const warning_handler& warn) try {
+    const unbound_thread readers;
     handler_observer listener(warn);
-    return query_set(from_files<contents>(read_queries(paths, listener), paths));
+    return query_set(as_read<contents>(
+        source.contents ? read_queries_of(text_database(source.names.at(0), source.contents), listener)
+                        : read_queries(source.names, listener),
+        source));
 } catch (...) {
     rethrow_as_promised();
 }
 
-query_set query_set::load_profiles(const std::vector<std::string>& paths, const warning_handler& warn) try {
+query_set query_set::load_profiles(const input& source, const warning_handler& warn) try {
     handler_observer listener(warn);
-    return query_set(from_files<contents>(read_aligned_queries(paths, listener), paths));
+    return query_set(as_read<contents>(read_aligned_queries(source.names, listener, source.contents.get()), source));
 } catch (...) {
     rethrow_as_promised();
 }
@@ -114,26 +131,31 @@ database database::own_records(std::vector<record> records) try {
     rethrow_as_promised();
 }
 
-database database::stream(const std::vector<std::string>& paths, const named_options& named) try {
-    if (paths.empty()) {
-        throw std::invalid_argument("a database needs a file");
+database database::stream(const input& source, const named_options& named) try {
+    database_choice choice = settled({}, named, scope::database).database;
+    if (source.names.empty() || (source.contents && !choice.filter.keeps_all())) {
+        throw std::invalid_argument(source.contents ? "taxa and lists of IDs need a file" : "a database needs a file");
     }
-    database_choice choice = read_database(words_of(named, scope::database));
-    choice.names = paths;
+    choice.names = source.names;
     // A library must not bring a signal upon its caller.
     choice.maps = false;
     const auto made = std::make_shared<contents>();
-    made->targets = std::make_unique<const file_database>(choice);
-    made->name = fmt::format("{}", fmt::join(paths, " "));
+    if (source.contents) {
+        made->targets = std::make_unique<const text_database>(source.names.front(), source.contents);
+    } else {
+        made->targets = std::make_unique<const file_database>(choice);
+        made->name = fmt::format("{}", fmt::join(source.names, " "));
+    }
     made->files = made->targets->files();
     return database(made);
 } catch (...) {
     rethrow_as_promised();
 }
 
-database database::load(const std::vector<std::string>& paths, const warning_handler& warn, const named_options& named,
+database database::load(const input& source, const warning_handler& warn, const named_options& named,
                         const std::stop_token& stop) try {
-    const std::shared_ptr<const contents> files = stream(paths, named).contents_;
+    const unbound_thread readers;
+    const std::shared_ptr<const contents> files = stream(source, named).contents_;
     handler_observer listener(warn);
     const auto made = holding<contents>({read_all(*files->targets, listener, stop), {}});
     made->name = files->name;
@@ -142,6 +164,10 @@ database database::load(const std::vector<std::string>& paths, const warning_han
     return database(made);
 } catch (...) {
     rethrow_as_promised(stop);
+}
+
+bool database::exists(const std::string& name) {
+    return names_database(name);
 }
 
 std::size_t database::size() const {
@@ -156,6 +182,12 @@ std::string_view database::header(std::size_t index) const {
         throw std::invalid_argument(fmt::format("there is no target {} among {}", index, size()));
     }
     return contents_->headers.empty() ? "" : io::header_line(contents_->headers[index]);
+}
+
+std::string_view database::letters(std::size_t index) const {
+    (void)header(index);
+    const std::optional<std::size_t> record = contents_->numbers.record_of(index);
+    return record ? contents_->records->residues[*record] : "";
 }
 
 }  // namespace swsearch::api

@@ -7,7 +7,7 @@
 #include "api/records.hpp"
 #include "api/swsearch.hpp"
 #include "search/database/loaded_database.hpp"
-#include "search/query/queries.hpp"
+#include "search/plan/queries.hpp"
 
 namespace swsearch::api {
 
@@ -28,7 +28,5 @@ struct database::contents {
 
     [[nodiscard]] bool is_empty() const { return records != nullptr && records->size() == 0; }
 };
-
-[[nodiscard]] label label_of(std::string_view header, std::size_t length);
 
 }  // namespace swsearch::api

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <ranges>
 #include <stdexcept>
 
 #include "io/residues.hpp"
@@ -12,6 +13,13 @@ namespace swsearch::api {
 
 std::size_t record_numbers::index_of(std::size_t record) const {
     return record + (std::ranges::upper_bound(records_before_, record) - records_before_.begin());
+}
+
+std::optional<std::size_t> record_numbers::record_of(std::size_t index) const {
+    const auto records = std::views::iota(std::size_t{0}, index);
+    const std::size_t record =
+        *std::ranges::partition_point(records, [&](std::size_t one) { return index_of(one) < index; });
+    return index_of(record) == index ? std::optional(record) : std::nullopt;
 }
 
 numbered_records view_records(std::span<const std::string_view> sequences, std::string_view kind, std::size_t longest,

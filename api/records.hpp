@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,8 @@ public:
     [[nodiscard]] std::size_t skipped() const { return records_before_.size(); }
     /// The caller's number for a record.
     [[nodiscard]] std::size_t index_of(std::size_t record) const;
+    /// The reverse. None for an empty sequence.
+    [[nodiscard]] std::optional<std::size_t> record_of(std::size_t index) const;
 
 private:
     std::vector<std::size_t> records_before_;

@@ -3,9 +3,11 @@
 // failure.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <initializer_list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -15,6 +17,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 namespace swsearch::api {
@@ -51,9 +54,11 @@ struct stopped : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// The program's options, by their long names without the two dashes, with values as typed. A flag is "true" or
-/// "false".
-using named_options = std::map<std::string, std::string>;
+/// An option's value: as it would be typed, or as a number or a flag.
+using option_value = std::variant<bool, std::int64_t, double, std::string>;
+
+/// The program's options, by their long names without the two dashes, such as {{"iterations", 3}, {"strand", "plus"}}.
+using named_options = std::map<std::string, option_value>;
 
 enum class scope : std::uint8_t { engine, database, search };
 
@@ -88,16 +93,27 @@ struct options {
     double min_identity = 0;
     double min_query_cover = 0;
     double min_target_cover = 0;
-    named_options named{};  ///< any of a search's, such as {"iterations", "3"}; they go before the members above
+    named_options named{};  ///< any of a search's, such as {"max-drop", 50}; they go before the members above
     std::stop_token stop{};
     std::function<void(const progress&)> on_progress{};  ///< may be called on any thread
-    std::optional<double> max_drop{};                    ///< in bits; infinity for no limit
     bool plain = false;  ///< the textbook's defaults: one alignment, no composition, rank by score, any drop
 };
 
 struct record {
     std::string header;  ///< its first word is the ID
     std::string letters;
+};
+
+/// What to read: files, or text.
+struct input {
+    input(std::vector<std::string> paths) : names(std::move(paths)) {}  // NOLINT(*-explicit-*)
+    input(std::initializer_list<std::string> paths) : names(paths) {}
+
+    /// All that a file could hold, in any of the program's formats. Messages call it `name`.
+    [[nodiscard]] static input text(std::string name, std::string contents);
+
+    std::vector<std::string> names;
+    std::shared_ptr<const std::string> contents{};  ///< null for files
 };
 
 /// What is known of a sequence apart from its letters.
@@ -116,22 +132,21 @@ struct segment {
     std::string aligned;  ///< upper-case letters and '-'
 };
 
+using column_value = std::variant<std::int64_t, double, std::string>;
+
+/// One alignment.
 struct hit {
+    struct details;
+
+    /// Any column of the program's table, such as "sseqid", "pident" or "cigar".
+    [[nodiscard]] column_value operator[](std::string_view column) const;
+
     segment query;
     segment target;
     int score;
     double bits;
     double evalue;
-};
-
-/// A hit with all that the program's table has.
-struct full_hit : hit {
-    label target_label;
-    std::size_t identities;
-    std::size_t positives;
-    std::size_t mismatches;
-    std::size_t gap_opens;
-    std::size_t gaps;
+    std::shared_ptr<const details> row{};  ///< what the columns are made from
 };
 
 struct score_matrix {
@@ -140,14 +155,17 @@ struct score_matrix {
     std::vector<int> scores;  ///< [target][query]
 };
 
-/// Queries with names, or profiles. It never changes, and copies share it.
+/// Sequences or profiles to search for. It never changes, and copies share it.
 class query_set {
 public:
+    /// Views sequences, whose letters must outlive it.
+    template <std::convertible_to<std::span<const std::string_view>> sequences>
+    query_set(const sequences& viewed) : query_set(view(viewed)) {}  // NOLINT(*-explicit-*)
+
     [[nodiscard]] static query_set own(std::vector<record> records);
     /// As the program's --query and --profile read them.
-    [[nodiscard]] static query_set load(const std::vector<std::string>& paths, const warning_handler& warn = {});
-    [[nodiscard]] static query_set load_profiles(const std::vector<std::string>& paths,
-                                                 const warning_handler& warn = {});
+    [[nodiscard]] static query_set load(const input& source, const warning_handler& warn = {});
+    [[nodiscard]] static query_set load_profiles(const input& source, const warning_handler& warn = {});
 
     [[nodiscard]] std::vector<label> labels() const;
 
@@ -156,6 +174,7 @@ private:
     struct contents;
 
     explicit query_set(std::shared_ptr<const contents> shared) : contents_(std::move(shared)) {}
+    [[nodiscard]] static query_set view(std::span<const std::string_view> sequences);
 
     std::shared_ptr<const contents> contents_;
 };
@@ -170,14 +189,17 @@ public:
     [[nodiscard]] static database own_records(std::vector<record> records);
     /// Reads any files that the program takes, as one. Records without residues are left out, with a warning.
     /// A file that cannot be read or parsed is a std::runtime_error.
-    [[nodiscard]] static database load(const std::vector<std::string>& paths, const warning_handler& warn = {},
+    [[nodiscard]] static database load(const input& source, const warning_handler& warn = {},
                                        const named_options& named = {}, const std::stop_token& stop = {});
-    /// The same, but each search reads the files anew, so they may be of any size. It has no size() or header().
-    [[nodiscard]] static database stream(const std::vector<std::string>& paths, const named_options& named = {});
+    /// The same, but each search reads the files anew, so they may be of any size. It has no size or records.
+    [[nodiscard]] static database stream(const input& source, const named_options& named = {});
+    /// Whether there is a file or a BLAST database of that name.
+    [[nodiscard]] static bool exists(const std::string& name);
 
     [[nodiscard]] std::size_t size() const;
     /// Empty if the target came without one.
     [[nodiscard]] std::string_view header(std::size_t index) const;
+    [[nodiscard]] std::string_view letters(std::size_t index) const;
 
 private:
     friend class engine;
@@ -193,17 +215,14 @@ private:
 class engine {
 public:
     /// The devices open in the background, so a GPU that is not usable fails the searches. `threads` defaults to the
-    /// cores that the process may use.
-    explicit engine(hardware devices = hardware::automatic, std::optional<int> threads = {});
-    /// With the program's options for hardware, such as {"devices", "0,1"}.
-    [[nodiscard]] static engine open(const named_options& named);
+    /// cores that the process may use. `named` has any of the program's options for hardware, such as {"devices",
+    /// "0,1"}.
+    explicit engine(hardware devices = hardware::automatic, std::optional<int> threads = {},
+                    const named_options& named = {});
 
     /// Hits come query by query, the best first.
-    [[nodiscard]] std::vector<hit> search(std::span<const std::string_view> queries, const database& targets,
+    [[nodiscard]] std::vector<hit> search(const query_set& queries, const database& targets,
                                           const options& chosen = {}) const;
-    /// The same for queries with names, or profiles.
-    [[nodiscard]] std::vector<full_hit> find(const query_set& queries, const database& targets,
-                                             const options& chosen = {}) const;
     /// Every pair's raw score. No limit on hits applies.
     [[nodiscard]] score_matrix score(const query_set& queries, const database& targets,
                                      const options& chosen = {}) const;
@@ -213,8 +232,6 @@ public:
 
 private:
     struct hardware_state;
-
-    explicit engine(std::shared_ptr<hardware_state> state) : state_(std::move(state)) {}
 
     std::shared_ptr<hardware_state> state_;
 };

@@ -8,6 +8,8 @@ target_link_libraries(swsearch_app
 target_compile_options(swsearch_app PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_link_options("$<$<CONFIG:Release>:-static-libstdc++;-static-libgcc>")
+# Otherwise CMake pads the path with empty entries, which stand for the current folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 add_executable(swsearch main.cpp)
 target_link_libraries(swsearch PRIVATE swsearch_app)
 install(TARGETS swsearch COMPONENT program)

@@ -4,9 +4,7 @@
 
 #include <algorithm>
 
-#include "search/options/option_values.hpp"
-#include "search/options/tasks.hpp"
-#include "search/usage_error.hpp"
+#include "search/options/option_table.hpp"
 
 namespace swsearch::app {
 namespace {
@@ -19,7 +17,7 @@ bool is_filter_on(std::string_view option, const std::string& value, bool usual)
     return value.empty() ? usual : value != "no";
 }
 
-bool wants_composition(const search_words& words) {
+bool wants_composition(const blast_choice& words) {
     const std::string method = words.composition_method.empty() ? "D" : words.composition_method;
     if (std::string_view("0Ff123TtDd").find(method.front()) == std::string_view::npos) {
         throw usage_error(fmt::format("-comp_based_stats: '{}' is not 0, 1, 2, 3, F, T or D", method));
@@ -29,20 +27,21 @@ bool wants_composition(const search_words& words) {
 }
 
 /// Format 0 lists more targets than it aligns. In other formats the number of alignments is the limit on hits.
-io::report_style settle_counts(search_words& words) {
+io::report_style settle_counts(request& chosen) {
     io::report_style style{.as_blast = true};
-    const bool is_pairwise = words.format == "0";
-    if (words.descriptions.empty() && words.alignments.empty() && !(is_pairwise && words.max_hits.empty())) {
+    const blast_choice& counts = chosen.blast;
+    const bool is_pairwise = chosen.command.format == "0";
+    const bool limits_hits = chosen.given.contains("max-target-seqs");
+    if (!counts.descriptions && !counts.alignments && (!is_pairwise || limits_hits)) {
         return style;
     }
-    if (!words.max_hits.empty()) {
+    if (limits_hits) {
         throw usage_error("-max_target_seqs does not go with -num_descriptions or -num_alignments");
     }
-    fill_in(words.descriptions, "500");
-    fill_in(words.alignments, is_pairwise ? "250" : "500");
-    style.alignments = parse_integer("-num_alignments", words.alignments, {is_pairwise ? 0 : 1});
-    style.descriptions = is_pairwise ? parse_integer("-num_descriptions", words.descriptions, {0}) : style.alignments;
-    words.max_hits = std::to_string(std::max({std::size_t{1}, style.descriptions, style.alignments}));
+    style.alignments = counts.alignments.value_or(is_pairwise ? 250 : 500);
+    whole_value("-num_alignments", static_cast<std::int64_t>(style.alignments), {is_pairwise ? 0 : 1});
+    style.descriptions = is_pairwise ? counts.descriptions.value_or(500) : style.alignments;
+    chosen.search.limits.max_hits = std::max({std::size_t{1}, style.descriptions, style.alignments});
     return style;
 }
 
@@ -52,13 +51,15 @@ bool is_blast_program(std::string_view name) {
     return name == "blastp" || name == "blastn" || name == "blastx" || name == "tblastn" || name == "psiblast";
 }
 
-search_words blast_defaults(std::string_view program) {
-    search_words words;
-    words.blast_program = program;
-    words.mode = program == "psiblast" ? "blastp" : program;
-    words.task = program == "blastn" ? "megablast" : words.mode;
-    words.format = "0";
-    return words;
+request blast_defaults(std::string_view program) {
+    request chosen;
+    const std::string mode(program == "psiblast" ? "blastp" : program);
+    chosen.blast.program = program;
+    option_named("mode")->set(chosen, mode);
+    chosen.search.scoring.task = program == "blastn" ? "megablast" : mode;
+    chosen.search.limits.drops_as_blast = true;
+    chosen.command.format = "0";
+    return chosen;
 }
 
 std::string blast_version(std::string_view program) {
@@ -72,23 +73,28 @@ std::string blast_description(std::string_view program) {
                        program, io::blast_interface_version);
 }
 
-io::report_style apply_blast_habits(search_words& words) {
-    apply_task(words);
-    if (!words.is_blast()) {
+io::report_style apply_blast_habits(request& chosen) {
+    if (!chosen.is_blast()) {
         return {};
     }
-    if (words.queries.empty() && words.profiles.empty()) {
-        words.queries = {"-"};
+    if (chosen.command.queries.empty() && chosen.command.profiles.empty()) {
+        chosen.command.queries = {"-"};
     }
+    chosen.command.quiet = true;
+    chosen.database.prefers_blast = chosen.blast.subjects.empty();
     // BLAST+ takes 0 for as many rounds as convergence needs.
-    if (words.iterations == "0") {
-        words.iterations = std::to_string(allowed::rounds.most);
+    if (chosen.search.iteration.rounds == 0) {
+        chosen.search.iteration.rounds = iteration_choice::most_rounds;
     }
-    words.quiet = true;
-    if (!wants_composition(words)) {
-        words.composition = words.composition.value_or(false);
+    hit_limits& limits = chosen.search.limits;
+    // BLAST+ adds a half to a coverage below 99 before it compares.
+    if (limits.min_query_cover < 99.5) {
+        limits.min_query_cover = std::max(0.0, limits.min_query_cover - 0.5);
     }
-    return settle_counts(words);
+    if (!wants_composition(chosen.blast)) {
+        limits.composition = limits.composition.value_or(false);
+    }
+    return settle_counts(chosen);
 }
 
 }  // namespace swsearch::app

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "io/text.hpp"
-#include "search/usage_error.hpp"
+#include "search/options/option_table.hpp"
 
 namespace swsearch::app {
 namespace {
@@ -22,12 +22,15 @@ bool is_among(std::string_view name, std::string_view names) {
     return std::ranges::count(io::split_words(names), name) > 0;
 }
 
-constexpr std::string_view same_in_ours =
-    "query db in out outfmt task matrix gapopen gapextend ungapped reward penalty strand query_gencode db_gencode "
-    "lcase_masking max_target_seqs max_hsps evalue culling_limit dbsize taxids taxidlist negative_taxids "
-    "negative_taxidlist seqidlist negative_seqidlist help version";
-constexpr std::string_view same_in_blast_commands =
-    "subject comp_based_stats dust seg word_size num_descriptions num_alignments";
+/// Ours for one of BLAST+'s names, without its dashes; empty if there is none.
+std::string_view our_name(std::string_view name, bool as_blast) {
+    for (const option& row : all_options()) {
+        if (row.blast == name && (as_blast || row.scope != option_scope::blast_commands)) {
+            return row.name();
+        }
+    }
+    return name == "subject" ? "db" : is_among(name, "in help version") ? name : "";
+}
 
 /// They only tune how BLAST+ looks for alignments.
 constexpr std::string_view heuristic_flags = "no_greedy use_sw_tback";
@@ -38,15 +41,6 @@ constexpr std::string_view heuristic_options =
 }  // namespace
 
 std::vector<std::string> respell_blast_options(const std::vector<std::string>& words, bool as_blast) {
-    const std::map<std::string, std::string> renamed{{"subject", "--db"},
-                                                     {"num_threads", "--threads"},
-                                                     {"perc_identity", "--min-identity"},
-                                                     {"qcov_hsp_perc", "--min-query-cover"},
-                                                     {"min_raw_gapped_score", "--min-score"},
-                                                     {"xdrop_gap_final", "--max-drop"},
-                                                     {"num_iterations", "--iterations"},
-                                                     {"inclusion_ethresh", "--inclusion-evalue"},
-                                                     {"in_msa", "--profile"}};
     // What swsearch does not do, with the values that turn it off.
     const std::map<std::string, std::string> only_off{{"seg", "no"},
                                                       {"dust", "no"},
@@ -63,16 +57,13 @@ std::vector<std::string> respell_blast_options(const std::vector<std::string>& w
             continue;
         }
         const std::size_t equals = std::min(word->find('='), word->size());
-        std::string name = word->substr(1, equals - 1);
+        const std::string name = word->substr(1, equals - 1);
         const std::string attached = word->substr(equals);
         const auto take_value = [&] {
             return !attached.empty() ? attached.substr(1) : word + 1 != words.end() ? *++word : "";
         };
-        if (is_among(name, same_in_ours) || (as_blast && is_among(name, same_in_blast_commands))) {
-            std::ranges::replace(name, '_', '-');
-            ours.push_back(fmt::format("--{}{}", name, attached));
-        } else if (renamed.contains(name)) {
-            ours.push_back(renamed.at(name) + attached);
+        if (const std::string_view own = our_name(name, as_blast); !own.empty()) {
+            ours.push_back(fmt::format("--{}{}", own, attached));
         } else if (only_off.contains(name)) {
             if (!is_among(take_value(), only_off.at(name))) {
                 throw usage_error(fmt::format("swsearch takes -{0} only as -{0} {1}", name,

@@ -10,84 +10,64 @@
 #include "app/blast_commands.hpp"
 #include "app/blast_spellings.hpp"
 #include "search/options/option_table.hpp"
-#include "search/options/option_values.hpp"
-#include "search/options/path_checks.hpp"
+#include "search/request/path_checks.hpp"
 
 namespace swsearch::app {
 namespace {
 
-CLI::Option* declare_word(CLI::App& app, const option_entry& entry, std::string& text) {
-    return app.add_option(entry.names, text, entry.help)
-        ->option_text(text.empty() || text == "-" ? entry.value : fmt::format("{} [{}]", entry.value, text));
-}
-
-CLI::Option* declare_word(CLI::App& app, const option_entry& entry, bool& flag) {
-    return app.add_flag(entry.names, flag, entry.help);
-}
-
-CLI::Option* declare_word(CLI::App& app, const option_entry& entry, std::optional<bool>& flag) {
-    return app.add_flag_function(
-                  entry.names, [&flag](std::int64_t count) { flag = count > 0; }, entry.help)
-        ->take_last();
-}
-
-CLI::Option* declare_word(CLI::App& app, const option_entry& entry, std::vector<std::string>& paths) {
-    return app.add_option(entry.names, paths, entry.help)->option_text(entry.value)->take_all();
-}
-
-void declare(CLI::App& app, search_words& words) {
-    for (const option_group& group : option_groups()) {
-        if (group.scope == option_scope::blast_commands && !words.is_blast()) {
+void declare(CLI::App& app, request& chosen) {
+    for (const option& row : all_options()) {
+        if (row.scope == option_scope::blast_commands && !chosen.is_blast()) {
             continue;
         }
-        for (const option_entry& entry : group.entries) {
-            std::visit([&](auto word) { declare_word(app, entry, words.*word)->group(group.title); }, entry.word);
+        const auto set = [&](const option_value& value) { row.set(chosen, value); };
+        const std::string names(row.names);
+        const std::string help(row.help);
+        const std::string usual = row.shown_default();
+        CLI::Option* added = nullptr;
+        if (row.type.value.empty()) {
+            added = app.add_flag_function(names, [=](std::int64_t count) { set(count > 0); }, help)->take_last();
+        } else if (row.type.value.ends_with("...")) {
+            const auto set_each = [=](const std::vector<std::string>& all) { std::ranges::for_each(all, set); };
+            added = app.add_option_function<std::vector<std::string>>(names, set_each, help)->take_all();
+        } else {
+            added = app.add_option_function<std::string>(names, set, help);
+        }
+        added->group(std::string(row.section));
+        if (!row.type.value.empty()) {
+            added->option_text(usual.empty() ? row.type.value : fmt::format("{} [{}]", row.type.value, usual));
         }
     }
 }
 
-search_command read_search(search_words words) {
-    const io::report_style style = apply_blast_habits(words);
-    if (!words.subjects.empty() && !std::exchange(words.databases, words.subjects).empty()) {
+search_command read_search(request chosen) {
+    const io::report_style style = apply_blast_habits(chosen);
+    chosen.settle();
+    command_choice& files = chosen.command;
+    std::vector<std::string>& databases = chosen.database.names;
+    if (!chosen.blast.subjects.empty() && !std::exchange(databases, chosen.blast.subjects).empty()) {
         throw usage_error("-subject does not go with -db");
     }
-    if (!words.profiles.empty() && !std::exchange(words.queries, words.profiles).empty()) {
+    if (!files.profiles.empty() && !std::exchange(files.queries, files.profiles).empty()) {
         throw usage_error("--profile takes the place of --query; give one or the other");
     }
-    if (words.queries.empty() || words.databases.empty()) {
+    if (files.queries.empty() || databases.empty()) {
         throw usage_error("a search needs --query and --db");
     }
-    const search_settings settings = read_settings(words);
-    if (settings.iteration.rounds > 1) {
-        require_files(words.databases, "--iterations: a database from a pipe cannot be searched again");
+    if (chosen.search.iteration.rounds > 1) {
+        require_files(databases, "--iterations: a database from a pipe cannot be searched again");
     }
-    std::vector<std::string> inputs = words.databases;
-    inputs.insert(inputs.end(), words.queries.begin(), words.queries.end());
-    if (!words.checkpoint.empty()) {
+    std::vector<std::string> inputs = databases;
+    inputs.insert(inputs.end(), files.queries.begin(), files.queries.end());
+    if (!files.checkpoint.empty()) {
         require_files(inputs, "--checkpoint: input from a pipe cannot be resumed");
     }
-    inputs.insert(inputs.end(),
-                  {words.matrix, words.taxon_list, words.unwanted_taxon_list, words.id_list, words.unwanted_id_list});
+    inputs.insert(inputs.end(), chosen.side_inputs.begin(), chosen.side_inputs.end());
     if (std::ranges::count(inputs, "-") > 1) {
         throw usage_error("only one input can be standard input");
     }
-    require_distinct(inputs, {words.output, words.stats, words.trace});
-
-    return {.query_paths = words.queries,
-            .queries_are_alignments = !words.profiles.empty(),
-            .database = read_database(words),
-            .settings = settings,
-            .format_name = words.format +
-                           (style.as_blast ? fmt::format(" (BLAST+ {} {})", style.descriptions, style.alignments) : ""),
-            .report = parse_format(words.format, style),
-            .devices = read_devices(words),
-            .output_path = words.output,
-            .stats_path = words.stats,
-            .trace_path = words.trace,
-            .checkpoint_folder = words.checkpoint,
-            .checkpoint_interval = parse_number("--checkpoint-interval", words.checkpoint_interval),
-            .threads_given = !words.threads.empty(),
-            .quiet = words.quiet};
+    require_distinct(inputs, {files.output, files.stats, files.trace});
+    return {chosen, output_format(files.format, style)};
 }
 
 /// Takes the program's name out of the words, and a command with one of BLAST+'s names too.
@@ -124,7 +104,7 @@ command parse_command_line(std::vector<std::string> words) {
     app.set_version_flag("--version", as_blast ? blast_version(program) : "swsearch " SWSEARCH_VERSION);
     app.get_formatter()->column_width(40);
     app.option_defaults()->take_last();
-    search_words search = as_blast ? blast_defaults(program) : search_words();
+    request search = as_blast ? blast_defaults(program) : request();
     declare(app, search);
     if (as_blast) {
         app.footer(
@@ -161,7 +141,8 @@ command parse_command_line(std::vector<std::string> words) {
         return makedb;
     }
     if (listing->parsed()) {
-        return devices_command{.choice = read_devices(search)};
+        search.settle();
+        return devices_command{.choice = search.devices};
     }
     return read_search(std::move(search));
 }

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/output_file.hpp"
+#include "io/bytes/output_file.hpp"
 
 namespace swsearch::app {
 namespace {

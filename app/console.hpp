@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "search/observer.hpp"
+#include "search/request/observer.hpp"
 
 namespace swsearch::app {
 

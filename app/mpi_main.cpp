@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "align_kernels/cpu/thread_pool.hpp"
 #include "app/console.hpp"
 #include "app/program.hpp"
 #include "scheduler/mpi_network.hpp"
@@ -46,6 +47,7 @@ bool has_wrong_launcher() {
 
 int main(int count, char** words) try {
     swsearch::app::reserve_standard_streams();
+    swsearch::cpu::unbind_thread();
     swsearch::scheduling::mpi_network network;
     const std::vector<swsearch::scheduling::channel*> links = network.channels();
     if (network.rank() == 0) {

@@ -10,13 +10,12 @@
 
 #include "app/command_line.hpp"
 #include "app/console.hpp"
-#include "app/guarded_output.hpp"
 #include "app/run_search.hpp"
 #include "app/signals.hpp"
-#include "search/aids.hpp"
 #include "search/database/file_database.hpp"
 #include "search/engine/workers.hpp"
-#include "search/options/path_checks.hpp"
+#include "search/request/observer.hpp"
+#include "search/request/path_checks.hpp"
 
 namespace swsearch::app {
 namespace {
@@ -33,7 +32,7 @@ void run(const devices_command& command, const links& helpers) {
 
 void run(const makedb_command& command, const links& /*helpers*/) {
     console messages(command.quiet, false);
-    guarded_output out(command.output_path);
+    late_output out(command.output_path, guard_temporary_file);
     const file_database source(database_choice{.names = command.input_paths});
     require_distinct(source.files(), {command.output_path});
     const database_size size = pack_database(source, out.file(), messages);

@@ -9,25 +9,24 @@
 #include <optional>
 
 #include "app/console.hpp"
-#include "app/guarded_output.hpp"
+#include "app/signals.hpp"
 #include "app/summary.hpp"
 #include "io/error.hpp"
 #include "search/database/file_database.hpp"
 #include "search/hosts/cluster.hpp"
-#include "search/options/path_checks.hpp"
+#include "search/request/path_checks.hpp"
 #include "search/resume/checkpoint.hpp"
-#include "search/sinks/a3m_folder.hpp"
-#include "search/sinks/file_output.hpp"
 
 namespace swsearch::app {
 namespace {
 
-std::optional<guarded_output> output_if_named(const std::string& path) {
-    return path.empty() ? std::optional<guarded_output>() : std::optional<guarded_output>(std::in_place, path);
+std::optional<late_output> output_if_named(const std::string& path) {
+    return path.empty() ? std::optional<late_output>()
+                        : std::optional<late_output>(std::in_place, path, guard_temporary_file);
 }
 
 /// Returns the cause if it fails.
-std::string write_side_file(guarded_output& out, std::string_view text) try {
+std::string write_side_file(late_output& out, std::string_view text) try {
     out.file().write_and_commit(text);
     return "";
 } catch (const io::error& failure) {
@@ -40,10 +39,10 @@ void check_before_pipes(const search_command& asked, const database& targets, en
         std::error_code unknown;
         return std::filesystem::is_other(path == "-" ? "/dev/stdin" : path, unknown);
     };
-    if (std::ranges::none_of(asked.query_paths, is_pipe) && std::ranges::none_of(asked.database.names, is_pipe)) {
+    if (std::ranges::none_of(asked.command.queries, is_pipe) && std::ranges::none_of(asked.database.names, is_pipe)) {
         return;
     }
-    for (const std::string& path : asked.query_paths) {
+    for (const std::string& path : asked.command.queries) {
         if (path != "-" && ::access(path.c_str(), R_OK) != 0) {
             io::throw_errno(path, "cannot open");
         }
@@ -59,29 +58,29 @@ void check_before_pipes(const search_command& asked, const database& targets, en
 
 void run_search(const search_command& asked, const std::vector<scheduling::channel*>& helpers) {
     const auto begin = scheduling::clock::now();
-    console messages(asked.quiet, asked.output_path == "-" && ::isatty(STDOUT_FILENO) != 0);
+    const command_choice& named = asked.command;
+    console messages(named.quiet, named.output == "-" && ::isatty(STDOUT_FILENO) != 0);
     // All files are tried first, so that a bad path does not cost a search.
-    const std::optional<a3m_folder> folder = a3m_folder::of(asked.output_path, asked.format_name);
-    guarded_output out(folder ? folder->whole() : asked.output_path);
-    std::optional<guarded_output> stats = output_if_named(asked.stats_path);
-    std::optional<guarded_output> trace = output_if_named(asked.trace_path);
+    destination out(named.output, asked.format, guard_temporary_file);
+    std::optional<late_output> stats = output_if_named(named.stats);
+    std::optional<late_output> trace = output_if_named(named.trace);
 
     const file_database files(asked.database);
-    require_distinct(files.files(), {asked.output_path, asked.stats_path, asked.trace_path});
+    require_distinct(files.files(), {named.output, named.stats, named.trace});
     std::optional<cluster> hosts;
     std::optional<checkpoint> saved;
     std::optional<stop_signals> signals;
     scheduling::timeline events;
-    search_aids aids{.listener = messages, .trace = trace ? &events : nullptr};
-    if (!asked.checkpoint_folder.empty()) {
-        aids.interrupt = signals.emplace().token();
-        aids.saved =
-            &saved.emplace(asked.checkpoint_folder, asked.settings.shard, asked.checkpoint_interval, asked.format_name);
+    search_hooks hooks{.listener = messages, .trace = trace ? &events : nullptr};
+    if (!named.checkpoint.empty()) {
+        hooks.interrupt = signals.emplace().token();
+        hooks.saved =
+            &saved.emplace(named.checkpoint, asked.search.shard, named.checkpoint_interval, asked.format.name);
         signals->end_process_when([&saved] { return saved->has_nothing_to_save(); });
     }
     const database* targets = &files;
     if (!helpers.empty()) {
-        const cluster_request request{asked.devices, !asked.threads_given, files.whole_files()};
+        const cluster_request request{asked.devices, files.whole_files()};
         if (const database* shared = hosts.emplace(helpers, view_of_host(), request, messages).shared()) {
             messages.note("every rank has the packed database, and reads its own chunks");
             targets = shared;
@@ -91,25 +90,11 @@ void run_search(const search_command& asked, const std::vector<scheduling::chann
     check_before_pipes(asked, *targets, machine, messages);
 
     const query_set queries =
-        (asked.queries_are_alignments ? read_aligned_queries : read_queries)(asked.query_paths, messages);
-    if (folder) {
-        folder->require_names(queries, asked.query_paths);
-        folder->require_names(queries, files.files());
-    }
-    io::output_file& written = saved ? saved->output() : out.file();
-    const search_summary summary =
-        search_into({written, asked.format_name, asked.report, fmt::format("{}", fmt::join(asked.database.names, " "))},
-                    machine, *targets, queries, asked.settings, aids);
-    if (folder) {
-        folder->divide(
-            saved ? written.name() : written.temporary_path(),
-            [](const std::string& path, std::string_view text) { guarded_output(path).file().write_and_commit(text); });
-    } else {
-        saved ? out.file().commit_from(written) : written.commit();
-    }
-    if (saved) {
-        saved->remove();
-    }
+        named.profiles.empty() ? read_queries(named.queries, messages) : read_aligned_queries(named.queries, messages);
+    std::vector<std::string> inputs = files.files();
+    inputs.insert(inputs.end(), named.queries.begin(), named.queries.end());
+    const search_summary summary = out.search(fmt::format("{}", fmt::join(asked.database.names, " ")), inputs, machine,
+                                              *targets, queries, asked.search, hooks);
 
     std::string failures = trace ? write_side_file(*trace, events.json()) : "";
     if (stats) {
@@ -118,7 +103,7 @@ void run_search(const search_command& asked, const std::vector<scheduling::chann
     }
     if (!failures.empty()) {
         throw std::runtime_error(failures + "the result itself is complete, in " +
-                                 (folder ? asked.output_path : out.file().name()));
+                                 (named.output == "-" ? "standard output" : named.output));
     }
     messages.note(summary_line(summary));
 }

@@ -15,7 +15,7 @@
 #include <utility>
 #include <vector>
 
-#include "io/output_file.hpp"
+#include "io/bytes/output_file.hpp"
 
 namespace swsearch::app {
 namespace {
@@ -113,13 +113,14 @@ void handle_signals() {
     }
 }
 
-temporary_file_guard::temporary_file_guard(std::string path)
-    : path_(std::move(path)),
-      entry_(std::ranges::find_if(temporary_files, [](const auto& entry) { return entry == nullptr; })) {
-    if (entry_ == temporary_files.end()) {
+std::shared_ptr<void> guard_temporary_file(const std::string& path) {
+    auto* const entry = std::ranges::find_if(temporary_files, [](const auto& taken) { return taken == nullptr; });
+    if (entry == temporary_files.end()) {
         throw std::logic_error("too many output files");
     }
-    *entry_ = path_.c_str();
+    const auto kept = std::make_shared<const std::string>(path);
+    *entry = kept->c_str();
+    return {entry, [entry, kept](void* /*entry*/) { *entry = nullptr; }};
 }
 
 stop_signals::stop_signals() {

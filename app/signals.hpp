@@ -1,8 +1,8 @@
 // What signals do to the program.
 #pragma once
 
-#include <atomic>
 #include <functional>
+#include <memory>
 #include <stop_token>
 #include <string>
 #include <thread>
@@ -16,18 +16,8 @@ inline constexpr int resumable_status = 75;
 /// removes the temporary files. exit() and quick_exit() remove them too.
 void handle_signals();
 
-/// Names a file to remove in that case. Four may exist at a time.
-class temporary_file_guard {
-public:
-    explicit temporary_file_guard(std::string path);
-    temporary_file_guard(const temporary_file_guard&) = delete;
-    temporary_file_guard& operator=(const temporary_file_guard&) = delete;
-    ~temporary_file_guard() { *entry_ = nullptr; }
-
-private:
-    std::string path_;
-    std::atomic<const char*>* entry_;
-};
+/// Names a file to remove in that case, for as long as the result lives. There may be four at a time.
+[[nodiscard]] std::shared_ptr<void> guard_temporary_file(const std::string& path);
 
 /// From its construction on, SIGTERM and SIGUSR1 only request a stop. There may be one in a process.
 class stop_signals {

@@ -13,11 +13,12 @@ install(FILES docs/swsearch.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT
 install(FILES packaging/completion.bash RENAME swsearch
     DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT program)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC COMPONENT program)
-install(DIRECTORY docs examples data TYPE DOC COMPONENT program PATTERN *.1 EXCLUDE)
+install(DIRECTORY docs examples data TYPE DOC COMPONENT program PATTERN *.1 EXCLUDE
+    PATTERN write_lists.cpp EXCLUDE)
 # The program holds these libraries' code, so their notices go with it. Debian has them under these names.
 # scripts/release.sh adds those of its own libraries.
-foreach(name libarchive-dev libbz2-dev libcli11-dev libdeflate-dev libfmt-dev libhwy-dev liblzma-dev libseqan3-dev
-        libxxhash-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
+foreach(name libarchive-dev libbz2-dev libcli11-dev libdeflate-dev libfmt-dev libhwy-dev libisal-dev liblzma-dev
+        libseqan3-dev libxxhash-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
     if(NOT SWSEARCH_PORTABLE AND EXISTS /usr/share/doc/${name}/copyright)
         file(REAL_PATH /usr/share/doc/${name}/copyright notice)
         install(FILES ${notice} RENAME ${name} DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices COMPONENT program)

@@ -1,14 +1,15 @@
 add_library(swsearch_io STATIC
-    bit_reader.cpp deflate_codes.cpp inflater.cpp
-    decompressor.cpp gzip_decoder.cpp input_file.cpp line_reader.cpp sequences.cpp text_reader.cpp
-    characters.cpp content_lines.cpp flat_file_header.cpp foreign_formats.cpp lookalikes.cpp record_builder.cpp
-    alignment_reader.cpp zstd_decoder.cpp
-    bam_blocks.cpp bam_reader.cpp
-    deflines.cpp blast/stored_file.cpp blast/taxon_names.cpp
-    blast/database_reader.cpp blast/entry_lists.cpp blast/header_decoder.cpp blast/volume.cpp blast/volume_set.cpp
-    file_watch.cpp hash.cpp packed_reader.cpp packed_writer.cpp
-    output_file.cpp score_writer.cpp hit_row.cpp jsonl.cpp mapping.cpp pairwise.cpp tabular.cpp
-    a3m.cpp blast_json.cpp blast_xml.cpp report_text.cpp)
+    characters.cpp deflines.cpp hash.cpp sequences.cpp
+    bam/bam_blocks.cpp bam/bam_reader.cpp
+    blast/database_reader.cpp blast/entry_lists.cpp blast/header_decoder.cpp blast/stored_file.cpp blast/taxon_names.cpp
+    blast/volume.cpp blast/volume_set.cpp
+    bytes/decompressor.cpp bytes/gzip_decoder.cpp bytes/input_file.cpp bytes/line_reader.cpp bytes/output_file.cpp
+    bytes/zstd_decoder.cpp
+    packed/file_watch.cpp packed/packed_reader.cpp packed/packed_writer.cpp
+    report/a3m.cpp report/blast_json.cpp report/blast_xml.cpp report/columns.cpp report/hit_row.cpp report/mapping.cpp
+    report/pairwise.cpp report/report_text.cpp report/score_writer.cpp report/tabular.cpp
+    text/alignment_reader.cpp text/content_lines.cpp text/flat_file_header.cpp text/foreign_formats.cpp
+    text/lookalikes.cpp text/record_builder.cpp text/text_reader.cpp)
 target_include_directories(swsearch_io SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(swsearch_io PRIVATE swsearch_codecs swsearch_fmt nlohmann_json::nlohmann_json Threads::Threads)
 
@@ -18,12 +19,12 @@ cmake_dependent_option(SWSEARCH_BAM "Read and write BAM, through SeqAn3" ON "CMA
 if(SWSEARCH_BAM)
     find_path(SEQAN3_INCLUDE_DIR seqan3/version.hpp REQUIRED)
     # A target of its own keeps other sources from being joined to it.
-    add_library(swsearch_bam_codec STATIC bam_codec.cpp)
+    add_library(swsearch_bam_codec STATIC bam/bam_codec.cpp)
     target_include_directories(swsearch_bam_codec SYSTEM PRIVATE
         ${SEQAN3_INCLUDE_DIR} ${SEQAN3_INCLUDE_DIR}/seqan3/submodules/sdsl-lite/include)
     target_compile_definitions(swsearch_bam_codec PRIVATE SEQAN3_WITH_CEREAL=0)
     target_compile_options(swsearch_bam_codec PRIVATE $<$<CONFIG:Release>:-O1>)
     target_link_libraries(swsearch_io PRIVATE swsearch_bam_codec)
 else()
-    target_sources(swsearch_io PRIVATE bam_no_codec.cpp)
+    target_sources(swsearch_io PRIVATE bam/bam_no_codec.cpp)
 endif()

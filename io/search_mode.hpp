@@ -13,4 +13,12 @@ enum class search_mode : std::uint8_t { blastp, blastn, blastx, tblastn };
     return std::array{"blastp", "blastn", "blastx", "tblastn"}[static_cast<std::size_t>(mode)];
 }
 
+[[nodiscard]] inline bool has_nucleotide_queries(search_mode mode) {
+    return mode == search_mode::blastn || mode == search_mode::blastx;
+}
+
+[[nodiscard]] inline bool has_nucleotide_targets(search_mode mode) {
+    return mode == search_mode::blastn || mode == search_mode::tblastn;
+}
+
 }  // namespace swsearch::io

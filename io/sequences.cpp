@@ -1,12 +1,6 @@
 #include "io/sequences.hpp"
 
-#include <utility>
-
-#include "io/bam_reader.hpp"
 #include "io/hash.hpp"
-#include "io/input_file.hpp"
-#include "io/packed_reader.hpp"
-#include "io/text_reader.hpp"
 
 namespace swsearch::io {
 
@@ -46,17 +40,6 @@ std::uint64_t sequence_chunk::hash() const {
         so_far = io::hash(residues[record], io::hash(headers[record], so_far));
     }
     return so_far;
-}
-
-std::unique_ptr<sequence_reader> open_sequences(const std::string& path, reader_options options) {
-    auto file = std::make_unique<input_file>(path, options.stop);
-    if (is_packed_database(*file)) {
-        return open_packed_database(std::move(file), std::move(options));
-    }
-    if (is_bam(*file)) {
-        return open_bam(std::move(file), std::move(options));
-    }
-    return open_text(std::move(file), std::move(options));
 }
 
 }  // namespace swsearch::io

@@ -90,6 +90,8 @@ struct reader_options {
     std::stop_token stop{};
     /// Whether a packed file is mapped, or copied. If a mapped one is cut short, the process gets SIGBUS.
     bool maps = true;
+    /// If set, it is read in place of the file.
+    const std::string* contents = nullptr;
 };
 
 class sequence_reader {
@@ -105,8 +107,5 @@ public:
     [[nodiscard]] virtual std::optional<double> progress() const = 0;
     [[nodiscard]] virtual const std::string& name() const = 0;
 };
-
-/// Opens FASTA, FASTQ, GenBank, EMBL or a packed database, told by content. "-" is standard input.
-[[nodiscard]] std::unique_ptr<sequence_reader> open_sequences(const std::string& path, reader_options options);
 
 }  // namespace swsearch::io

@@ -2,16 +2,18 @@
 _swsearch() {
     local word=${COMP_WORDS[COMP_CWORD]} choices subcommand=()
     case ${COMP_WORDS[COMP_CWORD - 1]} in
+        # BEGIN choices
+        --outfmt) choices="0 5 6 7 10 15 sam bam paf a3m jsonl scores npy" ;;
         --mode) choices="blastp blastn blastx tblastn" ;;
+        --task) choices="blastp blastp-fast blastp-short blastx blastx-fast tblastn tblastn-fast blastn dc-megablast blastn-short megablast" ;;
         --matrix) choices="BLOSUM45 BLOSUM50 BLOSUM62 BLOSUM80 BLOSUM90 PAM30 PAM70 PAM250" ;;
         --strand) choices="both plus minus" ;;
-        --task) choices="blastp blastp-short blastn blastn-short megablast dc-megablast blastx tblastn" ;;
         --rank) choices="score evalue" ;;
-        --outfmt) choices="0 5 6 7 10 15 sam bam paf a3m jsonl scores npy" ;;
         --devices) choices="auto gpu cpu" ;;
         --simd) choices="avx512 avx2 sse4 neon" ;;
         --gpu-arithmetic) choices="auto int16 half int32" ;;
         --order) choices="fifo ascending descending mountain" ;;
+        # END choices
         *)
             if [[ $word == -* ]]; then
                 [[ ${COMP_WORDS[1]} == makedb ]] && subcommand=(makedb)

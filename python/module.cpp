@@ -2,7 +2,10 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
 #include <unistd.h>
 
 #include <exception>
@@ -10,6 +13,7 @@
 #include <tuple>
 #include <utility>
 
+#include "align_kernels/cpu/thread_pool.hpp"
 #include "api/swsearch.hpp"
 
 namespace nb = nanobind;
@@ -28,12 +32,16 @@ std::string string_of(nb::handle bytes) {
     return {given.c_str(), given.size()};
 }
 
-std::vector<std::string> strings_of(const nb::list& all) {
-    std::vector<std::string> strings;
-    for (const nb::handle one : all) {
-        strings.push_back(string_of(one));
+/// A list of paths, or a pair of a name and what a file would hold.
+input input_of(nb::handle given) {
+    if (nb::isinstance<nb::tuple>(given)) {
+        return input::text(string_of(given[0]), string_of(given[1]));
     }
-    return strings;
+    std::vector<std::string> paths;
+    for (const nb::handle one : given) {
+        paths.push_back(string_of(one));
+    }
+    return paths;
 }
 
 std::vector<record> records_of(const nb::list& pairs) {
@@ -47,7 +55,10 @@ std::vector<record> records_of(const nb::list& pairs) {
 named_options named_by(const nb::dict& given) {
     named_options named;
     for (const auto [name, value] : given) {
-        named[string_of(name)] = string_of(value);
+        named[string_of(name)] = nb::isinstance<nb::bytes>(value)   ? option_value(string_of(value))
+                                 : nb::isinstance<nb::bool_>(value) ? option_value(nb::cast<bool>(value))
+                                 : nb::isinstance<nb::int_>(value)  ? option_value(nb::cast<std::int64_t>(value))
+                                                                    : option_value(nb::cast<double>(value));
     }
     return named;
 }
@@ -105,7 +116,8 @@ private:
 /// A forked process has none of an engine's threads, so it can neither use one of its parent's nor destroy it.
 class process_engine {
 public:
-    explicit process_engine(const nb::dict& named) : engine_(std::make_unique<engine>(engine::open(named_by(named)))) {}
+    explicit process_engine(const nb::dict& named)
+        : engine_(std::make_unique<engine>(hardware::automatic, std::nullopt, named_by(named))) {}
     process_engine(const process_engine&) = delete;
     process_engine& operator=(const process_engine&) = delete;
     ~process_engine() {
@@ -116,19 +128,21 @@ public:
 
     [[nodiscard]] bool is_inherited() const { return ::getpid() != process_; }
 
-    [[nodiscard]] nb::list find(const query_set& queries, const database& targets, const nb::dict& named,
-                                watch& watcher) const {
+    /// Each row has those columns, and then the places of the target and the query.
+    [[nodiscard]] nb::list search(const std::vector<std::string>& columns, const query_set& queries,
+                                  const database& targets, const nb::dict& named, watch& watcher) const {
         const options chosen = watcher.options_for(named);
         nb::list rows;
-        for (const full_hit& hit : without_gil([&] { return engine_->find(queries, targets, chosen); })) {
-            const std::size_t length = hit.query.aligned.size();
-            const double identity = 100.0 * static_cast<double>(hit.identities) / static_cast<double>(length);
-            rows.append(nb::make_tuple(hit.query.index, decoded(hit.target_label.id), identity, length, hit.mismatches,
-                                       hit.gap_opens, hit.query.start, hit.query.end, hit.target.start, hit.target.end,
-                                       hit.evalue, hit.bits, hit.score, decoded(hit.query.aligned),
-                                       decoded(hit.target.aligned), hit.identities, hit.positives, hit.gaps,
-                                       hit.query.frame, hit.target.frame, decoded(hit.target_label.title),
-                                       hit.target_label.length, hit.target.index));
+        for (const hit& found : without_gil([&] { return engine_->search(queries, targets, chosen); })) {
+            nb::list row;
+            for (const std::string& name : columns) {
+                const column_value value = found[name];
+                const auto* text = std::get_if<std::string>(&value);
+                row.append(text != nullptr ? decoded(*text) : nb::cast(value));
+            }
+            row.append(found.target.index);
+            row.append(found.query.index);
+            rows.append(row);
         }
         return rows;
     }
@@ -155,8 +169,8 @@ private:
     pid_t process_ = ::getpid();
 };
 
-query_set load_queries(const nb::list& paths, bool are_profiles, watch& watcher) {
-    return without_gil([&, names = strings_of(paths), chosen = watcher.options_for({})] {
+query_set load_queries(nb::handle source, bool are_profiles, watch& watcher) {
+    return without_gil([&, names = input_of(source), chosen = watcher.options_for({})] {
         return are_profiles ? query_set::load_profiles(names, chosen.warn) : query_set::load(names, chosen.warn);
     });
 }
@@ -169,15 +183,24 @@ nb::list labels_of(const query_set& queries) {
     return all;
 }
 
-database load_database(const nb::list& paths, const nb::dict& named, watch& watcher) {
-    return without_gil([names = strings_of(paths), chosen = watcher.options_for(named)] {
+database load_database(nb::handle source, const nb::dict& named, watch& watcher) {
+    return without_gil([names = input_of(source), chosen = watcher.options_for(named)] {
         return database::load(names, chosen.warn, chosen.named, chosen.stop);
     });
 }
 
-database stream_database(const nb::list& paths, const nb::dict& named) {
+database stream_database(nb::handle source, const nb::dict& named) {
     return without_gil(
-        [names = strings_of(paths), chosen = named_by(named)] { return database::stream(names, chosen); });
+        [names = input_of(source), chosen = named_by(named)] { return database::stream(names, chosen); });
+}
+
+nb::list all_records(const database& targets) {
+    const auto bytes = [](std::string_view text) { return nb::bytes(text.data(), text.size()); };
+    nb::list all;
+    for (std::size_t index = 0; index < targets.size(); ++index) {
+        all.append(nb::make_tuple(bytes(targets.header(index)), bytes(targets.letters(index))));
+    }
+    return all;
 }
 
 void raise_as(PyObject* type, const std::exception& failure, int code = 0) {
@@ -198,6 +221,8 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) try {
 }  // namespace
 
 NB_MODULE(_core, core) {  // NOLINT(*): the macro's own code
+    // Loading this module must not leave Python, and the processes that it starts, on one core.
+    swsearch::cpu::unbind_thread();
     nb::set_leak_warnings(false);
     nb::register_exception_translator(translate);
     core.attr("version") = std::string(version()).c_str();
@@ -218,12 +243,14 @@ NB_MODULE(_core, core) {  // NOLINT(*): the macro's own code
         .def_static("own", [](const nb::list& records) { return database::own_records(records_of(records)); })
         .def_static("load", load_database)
         .def_static("stream", stream_database)
+        .def_static("exists", [](const nb::bytes& name) { return database::exists(string_of(name)); })
         .def("size", &database::size)
+        .def("records", all_records)
         .def("header", [](const database& targets, std::size_t index) { return decoded(targets.header(index)); });
     nb::class_<process_engine>(core, "Engine")
         .def(nb::init<const nb::dict&>())
         .def("is_inherited", &process_engine::is_inherited)
-        .def("find", &process_engine::find)
+        .def("search", &process_engine::search)
         .def("score", &process_engine::score)
         .def("write", &process_engine::write);
 }

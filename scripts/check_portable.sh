@@ -8,16 +8,16 @@ readelf=${READELF:-readelf}
 objections() {
     "$readelf" --wide --dynamic --version-info --dyn-syms "$1" | awk '
         function bracketed() { return substr($NF, 2, length($NF) - 2) }
-        /\(NEEDED\)/ && bracketed() !~ /^(ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s|deflate-swsearch))\.so/ {
+        /\(NEEDED\)/ && bracketed() !~ /^(ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s|[a-z]+-swsearch))\.so/ {
             print "the library " bracketed()
         }
         /\((RPATH|RUNPATH)\)/ && bracketed() ~ /(^|:)[^$]/ { print "the folders " bracketed() }
         /^Version / { needs = $2 == "needs" }
-        needs && $2 == "Name:" && $3 !~ /^(GLIBC_2\.(1?[0-9]|2[0-8])|GCC_[3-7])(\.[0-9]+)*$/ {
+        needs && $2 == "Name:" && $3 !~ /^(GLIBC_2\.(1?[0-9]|2[0-8])|GCC_[3-7]|G?OMP_[1-5])(\.[0-9]+)*$/ {
             print "the symbol version " $3
         }
         # What the linker did not find in the old glibc has no version.
-        $5 == "GLOBAL" && $7 == "UND" && $8 !~ /@|^(_?Py|libdeflate_)/ { print "the symbol " $8 }'
+        $5 == "GLOBAL" && $7 == "UND" && $8 !~ /@|^(_?Py|libdeflate_|isal_)/ { print "the symbol " $8 }'
 }
 
 ls "${@:?name files or folders}" >/dev/null

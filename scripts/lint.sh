@@ -7,6 +7,9 @@ files() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
 files '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs clang-format-22 --dry-run --Werror
 files '*.sh' '*.sbatch' '*.bash' .ci/run | xargs shellcheck --external-sources --shell=bash --source-path=SCRIPTDIR
+# tsort fails if folders include each other, however far round.
+files '*.cpp' '*.hpp' '*.cu' '*.cuh' ':!tests' | xargs grep -oP '^#include "\K[^"]+(?=/)' | sed -E 's|/[^/]*:| |' |
+    tsort >/dev/null
 
 make_venv ruff==0.14.0 mypy==1.18.2 matplotlib==3.10.7 pillow==11.3.0 pandas-stubs==2.2.3.250527 \
     types-tqdm==4.67.0.20250809
@@ -22,7 +25,7 @@ cmake --preset release --log-level=WARNING -B $folder -DSWSEARCH_TESTS=ON -DCMAK
     -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 "${python_options[@]}"
 tidy=(clang-tidy-22 --quiet)
 # clang cannot parse SeqAn3, which two small files include.
-sources=$(files '*.cpp' ':!io/bam_codec.cpp' ':!tests/support/seqan3_oracle.cpp' ':!examples')
+sources=$(files '*.cpp' ':!io/bam/bam_codec.cpp' ':!tests/support/seqan3_oracle.cpp' ':!examples')
 if nvcc=$(grep -oP '^CMAKE_CUDA_COMPILER:\w+=\K/.*' $folder/CMakeCache.txt); then
     cuda=$(dirname "$(dirname "$(realpath "$nvcc")")")
     files '*.cu' | xargs -P "$(nproc)" -I{} "${tidy[@]}" {} -- -x cuda --cuda-host-only --cuda-path="$cuda" \

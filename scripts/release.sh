@@ -63,8 +63,8 @@ find_seqan3() {
 gather_notices() {
     local record name
     mkdir "$stage/notices"
-    for name in bzip2 cli11 cuda-cudart-static_linux-64 fmt libarchive libdeflate libhwy liblzma-static nlohmann_json \
-        xxhash zlib zstd-static nanobind; do
+    for name in bzip2 cli11 cuda-cudart-static_linux-64 fmt isa-l libarchive libdeflate libhwy liblzma-static \
+        nlohmann_json xxhash zlib zstd-static nanobind; do
         record=$(find "$toolchain/conda-meta" "$work/python-${pythons[0]}/conda-meta" -name "$name-[0-9]*" -print -quit)
         cp -r "$(grep -oP '"extracted_package_dir": "\K[^"]+' "$record")/info/licenses" "$stage/notices/$name"
     done
@@ -73,14 +73,18 @@ gather_notices() {
     done
 }
 
-# conda-forge has no static libdeflate. Puts a copy, under a name that no other has, in a folder, and has the binary look
-# for it on the given path.
-bundle_libdeflate() {
-    local binary=$1 folder=$2 path=$3 name=libdeflate-swsearch.so.0
-    install -D "$toolchain/lib/libdeflate.so.0" "$folder/$name"
-    "$tools/bin/patchelf" --remove-rpath "$folder/$name"
-    "$tools/bin/patchelf" --set-soname $name "$folder/$name"
-    "$tools/bin/patchelf" --replace-needed libdeflate.so.0 $name "$binary"
+# conda-forge has no static libdeflate or ISA-L, and a module cannot hold OpenMP's runtime. Puts a copy of each that the
+# binary needs, under a name that no other has, in a folder, and has the binary look for them on the given path.
+bundle_libraries() {
+    local binary=$1 folder=$2 path=$3 library name
+    for library in $("$tools/bin/patchelf" --print-needed "$binary" | grep -E '^lib(deflate|isal|gomp)\.'); do
+        name=${library/.so/-swsearch.so}
+        rm -f "$folder/$library"
+        install -D "$toolchain/lib/$library" "$folder/$name"
+        "$tools/bin/patchelf" --remove-rpath "$folder/$name"
+        "$tools/bin/patchelf" --set-soname "$name" "$folder/$name"
+        "$tools/bin/patchelf" --replace-needed "$library" "$name" "$binary"
+    done
     "$tools/bin/patchelf" --set-rpath "$path" "$binary"
 }
 
@@ -93,10 +97,10 @@ make_wheel() {
 
     local root=$folder/swsearch-$version
     local data=$root/swsearch-$version.data
-    bundle_libdeflate "$root"/swsearch/_core.*.so "$root/swsearch" "\$ORIGIN"
+    bundle_libraries "$root"/swsearch/_core.*.so "$root/swsearch" "\$ORIGIN"
     # The first folder is right once the wheel is installed, and the second within it. auditwheel's own way would put a
     # Python script in the program's place, which fails after pip install --user.
-    bundle_libdeflate "$data/scripts/swsearch" "$data/data/lib/swsearch" \
+    bundle_libraries "$data/scripts/swsearch" "$data/data/lib/swsearch" \
         "\$ORIGIN/../lib/swsearch:\$ORIGIN/../data/lib/swsearch"
     cp -r "$stage/notices" "$root/swsearch-$version.dist-info/licenses"
     in_toolchain scripts/check_portable.sh "$root"
@@ -109,7 +113,7 @@ make_tarball() {
     local name=swsearch-$version-linux-x86_64
     local root=$stage/$name
     in_toolchain cmake --install "$work/cmake" --prefix "$root" --component program --strip >/dev/null
-    bundle_libdeflate "$root/bin/swsearch" "$root/lib/swsearch" "\$ORIGIN/../lib/swsearch"
+    bundle_libraries "$root/bin/swsearch" "$root/lib/swsearch" "\$ORIGIN/../lib/swsearch"
     cp -r "$stage/notices" "$root/share/doc/swsearch"
     in_toolchain scripts/check_portable.sh "$root"
     tar --create --gzip --owner=0 --group=0 --file "$stage/dist/$name.tar.gz" --directory "$stage" "$name"

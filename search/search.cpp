@@ -11,8 +11,8 @@
 #include <optional>
 
 #include "search/align/cpu_aligner.hpp"
-#include "search/profiles/rounds.hpp"
 #include "search/resume/progress_keeper.hpp"
+#include "search/rounds.hpp"
 #include "search/scan/candidate_table.hpp"
 #include "search/scan/scan.hpp"
 #include "search/scan/score_table.hpp"
@@ -27,27 +27,27 @@ using namespace std::chrono_literals;
 class search_run {
 public:
     search_run(engine& machine, const database& targets, const query_set& queries, const search_settings& settings,
-               std::optional<io::report_needs> needs, const search_aids& aids)
+               std::optional<io::report_needs> needs, const search_hooks& hooks)
         : machine_(machine),
           targets_(targets),
-          aids_(aids),
+          hooks_(hooks),
           files_(targets.files()),
-          chunks_(std::in_place, targets, aids.listener),
-          plan_(
-              std::make_shared<const search_plan>(queries, chunks_->sample(), settings, needs, machine, aids.listener)),
+          chunks_(std::in_place, targets, hooks.listener),
+          plan_(std::make_shared<const search_plan>(queries, chunks_->sample(), settings, needs, machine,
+                                                    hooks.listener)),
           rounds_(settings.iteration.rounds > 1 ? std::make_unique<rounds>(plan_, machine) : nullptr),
-          keeper_(*plan_, targets, files_, rounds_.get(), aids) {}
+          keeper_(*plan_, targets, files_, rounds_.get(), hooks) {}
 
     /// Runs all rounds but the last.
     void make_profiles() {
         while (rounds_) {
             plan_ = rounds_->plan();
-            aids_.listener.begin_round(rounds_->number(), plan_->settings.iteration.rounds, plan_->queries.size());
+            hooks_.listener.begin_round(rounds_->number(), plan_->settings.iteration.rounds, plan_->queries.size());
             if (rounds_->is_last()) {
                 return;
             }
             find_hits(*rounds_, false);
-            chunks_.emplace(targets_, deaf_);
+            chunks_.emplace(targets_, muted_);
         }
     }
 
@@ -58,8 +58,8 @@ public:
 
         // A batch's hits are selected as soon as it has met the whole database, while the devices go on with the next.
         cpu_aligner alignments(*plan_, machine_);
-        selector select(*plan_, *chunks_, candidates, keeper_, alignments, machine_.threads(), out, aids_.interrupt);
-        scanned_ += scan(machine_, *chunks_, *plan_, candidates, keeper_, aids_, [&] { select.advance(0s); });
+        selector select(*plan_, *chunks_, candidates, keeper_, alignments, machine_.threads(), out, hooks_.interrupt);
+        scanned_ += scan(machine_, *chunks_, *plan_, candidates, keeper_, hooks_, [&] { select.advance(0s); });
         while (select.advance(50ms)) {
             keeper_.attend();
         }
@@ -67,14 +67,14 @@ public:
             keeper_.finish();
         }
         out.finish();
-        select.note_omissions(is_last ? aids_.listener : deaf_);
+        select.note_omissions(is_last ? hooks_.listener : muted_);
     }
 
-    void find_scores(score_sink& out) {
+    void find_scores(io::score_writer& out) {
         score_table scores(plan_->queries.size(), plan_->method.shown.score_unit, out);
         keeper_.begin_round(*plan_, scores, [] {});
         out.begin(plan_->queries.headers, keeper_.resumes());
-        scanned_ += scan(machine_, *chunks_, *plan_, scores, keeper_, aids_, [] {});
+        scanned_ += scan(machine_, *chunks_, *plan_, scores, keeper_, hooks_, [] {});
         keeper_.finish();
         out.finish(chunks_->size().sequences);
     }
@@ -84,8 +84,8 @@ public:
 private:
     engine& machine_;
     const database& targets_;
-    const search_aids& aids_;
-    warning_observer deaf_{[](const std::string&) {}};  ///< for what one round has said, or the last will
+    const search_hooks& hooks_;
+    warning_observer muted_{[](const std::string&) {}};  ///< hears what another round tells the user
     io::file_watch files_;
     std::optional<chunk_stream> chunks_;
     std::shared_ptr<const search_plan> plan_;  ///< of this round
@@ -97,16 +97,16 @@ private:
 }  // namespace
 
 search_summary search(engine& machine, const database& targets, const query_set& queries,
-                      const search_settings& settings, sink& out, const search_aids& aids) {
-    search_run run(machine, targets, queries, settings, out.needs(), aids);
+                      const search_settings& settings, sink& out, const search_hooks& hooks) {
+    search_run run(machine, targets, queries, settings, out.needs(), hooks);
     run.make_profiles();
     run.find_hits(out, true);
     return run.summary();
 }
 
 search_summary score_all(engine& machine, const database& targets, const query_set& queries,
-                         const search_settings& settings, score_sink& out, const search_aids& aids) {
-    search_run run(machine, targets, queries, settings, std::nullopt, aids);
+                         const search_settings& settings, io::score_writer& out, const search_hooks& hooks) {
+    search_run run(machine, targets, queries, settings, std::nullopt, hooks);
     run.make_profiles();
     run.find_scores(out);
     return run.summary();

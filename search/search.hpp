@@ -2,22 +2,23 @@
 // input, and others for a failed device. The engine and the database remain usable. Each round reads the database anew.
 #pragma once
 
-#include "search/aids.hpp"
+#include "io/report/score_writer.hpp"
 #include "search/database/database.hpp"
 #include "search/engine/engine.hpp"
-#include "search/query/queries.hpp"
+#include "search/plan/queries.hpp"
+#include "search/request/observer.hpp"
+#include "search/request/settings.hpp"
 #include "search/scan/summary.hpp"
-#include "search/settings.hpp"
-#include "search/sinks/sink.hpp"
+#include "search/select/sink.hpp"
 
 namespace swsearch {
 
 /// Gives each query's best hits to `out`.
 search_summary search(engine& machine, const database& targets, const query_set& queries,
-                      const search_settings& settings, sink& out, const search_aids& aids);
+                      const search_settings& settings, sink& out, const search_hooks& hooks);
 
 /// Gives every pair's score to `out`. No limit on hits applies.
 search_summary score_all(engine& machine, const database& targets, const query_set& queries,
-                         const search_settings& settings, score_sink& out, const search_aids& aids);
+                         const search_settings& settings, io::score_writer& out, const search_hooks& hooks);
 
 }  // namespace swsearch

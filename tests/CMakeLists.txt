@@ -48,6 +48,13 @@ gtest_discover_tests(swsearch_tests TEST_FILTER -Fault_on_gpu.* DISCOVERY_MODE P
     PROPERTIES TIMEOUT 600)
 gtest_discover_tests(swsearch_tests TEST_FILTER Fault_on_gpu.* DISCOVERY_MODE PRE_TEST PROPERTIES RUN_SERIAL ON)
 
+add_executable(write_lists ${PROJECT_SOURCE_DIR}/docs/write_lists.cpp)
+target_link_libraries(write_lists PRIVATE swsearch_search swsearch_fmt)
+target_compile_options(write_lists PRIVATE -O0)
+add_custom_target(lists write_lists ${PROJECT_SOURCE_DIR})
+add_test(NAME docs/lists COMMAND write_lists ${PROJECT_SOURCE_DIR} --check)
+set_tests_properties(docs/lists PROPERTIES LABELS script)
+
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
 set(python_tests bench/bench app/blastdb app/bam app/blast_commands app/consumers app/cookbook app/defaults
     app/profiles install)

@@ -32,9 +32,10 @@ class Installation(unittest.TestCase):
         output("cmake", "-S", source, "-B", source, "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={self.prefix}", *options)
         return output("cmake", "--build", source, "--verbose")
 
-    def test_the_program_needs_only_libc_and_searches(self):
+    def test_the_program_needs_only_libc_and_what_it_brings_and_searches(self):
+        self.assertIn(str(self.prefix), re.search(r"libisal.*", output("ldd", self.program))[0])
         needed = re.findall(r"NEEDED\s+(\S+?)[.-]", output("objdump", "-p", self.program))
-        self.assertLessEqual(set(needed), {"libc", "libm", "ld"})
+        self.assertLessEqual(set(needed), {"libc", "libm", "ld", "libisal"})
         table = output(self.program, "-q", self.docs / "data/queries.fa", "-d", self.docs / "data/proteins.fa.gz")
         self.assertIn("sp|B3QW61|EFP_CHLT3\t47.283", table)
 

@@ -1,13 +1,15 @@
 #include "align_kernels/cpu/cpu_scanner.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <iterator>
 #include <mutex>
 #include <utility>
 
-#include "align_kernels/bound.hpp"
 #include "align_kernels/cpu/job_plan.hpp"
 #include "align_kernels/cpu/pair_aligner.hpp"
+#include "align_kernels/cpu/tuning.hpp"
+#include "align_kernels/ladder/bound.hpp"
 
 namespace swsearch::cpu {
 namespace {
@@ -23,9 +25,9 @@ public:
     cpu_back_end(const simd_kernels& simd, thread_pool& threads) : simd_(simd), threads_(threads) {}
 
     [[nodiscard]] traits describe() const override {
-        return {.pieces = {.length = 4096, .group = simd_.vector_bytes},
-                .most_rescored = 0.1,
-                .speed = 30.0 * threads_.size()};
+        return {.pieces = {.length = tuning::piece_letters, .group = simd_.vector_bytes},
+                .most_rescored = tuning::most_rescored,
+                .speed = tuning::scan_speed * threads_.size()};
     }
 
     [[nodiscard]] std::vector<rung> rungs(const pass_input& input) const override {
@@ -45,6 +47,10 @@ public:
         }
         all.push_back({32, false, INT64_MAX});
         return all;
+    }
+
+    [[nodiscard]] int score_sample(const profile& query, std::string_view target) const override {
+        return pair_aligner(query, simd_).score(target);
     }
 
     pass_result run(const pass& work, const std::stop_token& stop) override {
@@ -68,7 +74,7 @@ public:
         const std::size_t lanes = work.step.bits == 32 ? 0 : simd_.vector_bytes * 8 / work.step.bits;
         const job_plan plan(grids, queries, work.input, {lanes, simd_.step_columns, threads_.size()});
         std::mutex results;
-        threads_.for_each<latest_aligner>(plan.jobs().size(), [&](latest_aligner& latest, std::size_t index) {
+        with_aligners(plan.jobs().size(), [&](latest_aligner& latest, std::size_t index) {
             if (!stop.stop_requested()) {
                 perform(work, plan.jobs()[index], latest, result, results, stop);
             }
@@ -77,6 +83,17 @@ public:
     }
 
 private:
+    /// Calls work(aligner, i) for every i below `count`, in order. Each thread keeps its aligner from call to call.
+    void with_aligners(std::size_t count, const auto& work) const {
+        std::atomic<std::size_t> next = 0;
+        threads_.for_each(std::min<std::size_t>(count, threads_.size()), [&](std::size_t /*thread*/) {
+            latest_aligner latest;
+            for (std::size_t index = next++; index < count; index = next++) {
+                work(latest, index);
+            }
+        });
+    }
+
     int score_pair(const pass_input& input, scored_pair pair, latest_aligner& latest,
                    const std::stop_token& stop) const {
         if (std::exchange(latest.query, pair.query) != pair.query || !latest.aligner) {
@@ -88,7 +105,6 @@ private:
     /// Among relatives, such as 16S genes, every pair overflows 8 bits. Queries that do so with each of three sample
     /// pieces leave `grid`.
     [[nodiscard]] pair_grid split_off_related(const pass& work, pair_grid& grid, const std::stop_token& stop) const {
-        constexpr std::size_t worth_sampling = 256;
         std::vector<char> overflows(work.input.queries.size());
         const auto sample = [&](latest_aligner& latest, std::size_t place) {
             const std::uint32_t query = grid.queries[place];
@@ -97,7 +113,7 @@ private:
                 return score_pair(work.input, {query, piece, 0}, latest, stop) >= work.step.exact_below;
             }));
         };
-        threads_.for_each<latest_aligner>(grid.pieces.size() < worth_sampling ? 0 : grid.queries.size(), sample);
+        with_aligners(grid.pieces.size() < tuning::pieces_worth_sampling ? 0 : grid.queries.size(), sample);
         const auto is_related = [&](std::uint32_t query) { return overflows[query] != 0; };
         pair_grid related{.queries = {}, .pieces = grid.pieces};
         std::ranges::copy_if(grid.queries, std::back_inserter(related.queries), is_related);

@@ -4,7 +4,7 @@
 
 #include "align_kernels/cpu/simd.hpp"
 #include "align_kernels/cpu/thread_pool.hpp"
-#include "align_kernels/ladder.hpp"
+#include "align_kernels/ladder/ladder.hpp"
 
 namespace swsearch::cpu {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include "align_kernels/profile.hpp"
+#include "align_kernels/scoring/profile.hpp"
 
 namespace swsearch::cpu {
 

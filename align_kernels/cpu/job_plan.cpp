@@ -3,16 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "align_kernels/cpu/tuning.hpp"
+
 namespace swsearch::cpu {
 namespace {
-
-/// Queries share a step's profile in groups whose state, 128 bytes a row, stays in the L2 cache.
-constexpr std::size_t group_rows = 2048;
-/// A job is kept to a fraction of a second, so that a search stops promptly.
-constexpr double longest_job_cells = 4e9;
-constexpr double jobs_per_thread = 12;
-/// What a cell costs in the striped kernel, in 16 bits and with its longer loop, against the 8-bit interleaved one.
-constexpr double striped_slowdown = 3;
 
 struct query_group {
     std::span<const encoded_query> queries;
@@ -24,7 +18,7 @@ std::vector<query_group> group(std::span<const encoded_query> queries) {
     while (!queries.empty()) {
         std::size_t count = 1;
         std::size_t rows = queries.front().codes.size();
-        while (count < queries.size() && rows + queries[count].codes.size() <= group_rows) {
+        while (count < queries.size() && rows + queries[count].codes.size() <= tuning::group_rows) {
             rows += queries[count++].codes.size();
         }
         groups.push_back({.queries = queries.first(count), .rows = rows});
@@ -73,7 +67,7 @@ void job_plan::add(const pair_grid& grid, std::span<const encoded_query> queries
     std::ranges::make_heap(items, {}, &track_item::length);
     while (!items.empty()) {
         const double longest = items.front().length;
-        if (shape_.lanes != 0 && longest * lanes <= striped_slowdown * steps &&
+        if (shape_.lanes != 0 && longest * lanes <= tuning::striped_slowdown * steps &&
             (shape_.threads == 1 || longest * step_cells <= thread_share_)) {
             break;
         }
@@ -86,15 +80,16 @@ void job_plan::add(const pair_grid& grid, std::span<const encoded_query> queries
         for (const std::uint32_t piece : alone) {
             const auto cells = static_cast<double>(query.codes.size() * pieces[piece].size());
             jobs_.push_back(
-                {.cost = striped_slowdown * cells, .queries = {&query, 1}, .targets = nullptr, .piece = piece});
+                {.cost = tuning::striped_slowdown * cells, .queries = {&query, 1}, .targets = nullptr, .piece = piece});
         }
     }
     if (items.empty()) {
         return;
     }
 
-    const double job_cells =
-        shape_.threads == 1 ? longest_job_cells : std::min(longest_job_cells, thread_share_ / jobs_per_thread);
+    const double job_cells = shape_.threads == 1
+                                 ? tuning::longest_job_cells
+                                 : std::min(tuning::longest_job_cells, thread_share_ / tuning::jobs_per_thread);
     const auto count = static_cast<std::size_t>(std::ceil(steps / lanes * step_cells / job_cells));
     for (bundle& packed : lay_in_tracks(std::move(items), {.tracks = shape_.lanes, .bundles = count})) {
         const bundle& targets = bundles_.emplace_back(std::move(packed));

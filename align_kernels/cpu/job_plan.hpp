@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "align_kernels/cpu/simd.hpp"
-#include "align_kernels/pass.hpp"
+#include "align_kernels/ladder/pass.hpp"
 
 namespace swsearch::cpu {
 

@@ -9,8 +9,8 @@
 #include <tuple>
 #include <vector>
 
-#include "align_kernels/alignment_rules.hpp"
 #include "align_kernels/cpu/striped_query.hpp"
+#include "align_kernels/traceback/alignment_rules.hpp"
 
 namespace swsearch::cpu {
 

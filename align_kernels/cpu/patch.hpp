@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "align_kernels/alignment.hpp"
 #include "align_kernels/cpu/striped_query.hpp"
+#include "align_kernels/traceback/alignment.hpp"
 
 namespace swsearch::cpu {
 

@@ -33,10 +33,10 @@
 #include <tuple>
 #include <vector>
 
-#include "align_kernels/alignment_rules.hpp"
 #include "align_kernels/cpu/pair_aligner.hpp"
 #include "align_kernels/cpu/patch.hpp"
-#include "align_kernels/words.hpp"
+#include "align_kernels/traceback/alignment_rules.hpp"
+#include "align_kernels/traceback/words.hpp"
 
 namespace swsearch::cpu {
 

@@ -12,9 +12,9 @@
 #include <tuple>
 #include <vector>
 
-#include "align_kernels/scanner.hpp"
-#include "align_kernels/scoring.hpp"
-#include "align_kernels/tracks.hpp"
+#include "align_kernels/ladder/scanner.hpp"
+#include "align_kernels/ladder/tracks.hpp"
+#include "align_kernels/scoring/scoring.hpp"
 
 namespace swsearch::cpu {
 

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "align_kernels/cpu/simd.hpp"
+#include "align_kernels/cpu/tuning.hpp"
 
 namespace swsearch::cpu {
 
@@ -70,8 +71,7 @@ public:
 
     /// A run that keeps only its latest column, H and then E in `state`, and that a stop ends early.
     striped_result run_in_place(std::string_view target, cell* state, int stop_at, const std::stop_token& stop) const {
-        constexpr std::size_t cells_between_looks = std::size_t{1} << 27U;
-        const std::size_t columns = divide_up(cells_between_looks, column_cells());
+        const std::size_t columns = divide_up(tuning::cells_between_looks, column_cells());
         striped_result all{.columns = 0, .best = 0};
         while (all.columns < target.size() && all.best < stop_at && !stop.stop_requested()) {
             const striped_result some =

@@ -1,27 +1,62 @@
 #include "align_kernels/cpu/thread_pool.hpp"
 
+#include <omp.h>
+
 #include <algorithm>
+#include <atomic>
 #include <exception>
 #include <tuple>
+#include <vector>
 
 namespace swsearch::cpu {
+namespace {
+
+core_mask affinity() {
+    core_mask mask{};
+    ::sched_getaffinity(0, sizeof mask, mask.data());
+    return mask;
+}
+
+}  // namespace
+
+core_mask usable_cores() {
+    core_mask mask{};
+    for (int place = 0; place < omp_get_num_places(); ++place) {
+        std::vector<int> cores(omp_get_place_num_procs(place));
+        omp_get_place_proc_ids(place, cores.data());
+        for (const int core : cores) {
+            CPU_SET_S(core, sizeof mask, mask.data());
+        }
+    }
+    return omp_get_num_places() > 0 ? mask : affinity();
+}
+
+core_mask unbind_thread() {
+    const core_mask before = affinity();
+    const core_mask all = usable_cores();
+    ::sched_setaffinity(0, sizeof all, all.data());
+    return before;
+}
 
 void thread_pool::post(std::function<void()> job, bool urgent) {
     const std::scoped_lock lock(mutex_);
-    if (std::ssize(threads_) < most_threads_) {
-        threads_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
+    if (!leader_.joinable()) {
+        leader_ = std::jthread([this](const std::stop_token& stop) {
+#pragma omp parallel num_threads(size_)  // NOLINT(openmp-use-default-none): GCC 12 cannot name `this` there
+            serve(stop);
+        });
     }
     jobs_.insert(urgent ? jobs_.begin() : jobs_.end(), std::move(job));
     has_job_.notify_one();
 }
 
-void thread_pool::run_jobs(std::size_t count, const std::function<void(std::size_t)>& job, bool urgent) {
+void thread_pool::for_each(std::size_t count, const std::function<void(std::size_t)>& work, bool urgent) {
     // Urgent jobs start in the opposite order to that of their posting, so each takes its number as it starts.
     std::atomic<std::size_t> next = 0;
     const auto run_next = [&] {
         try {
             if (const std::size_t own = next++; own < count) {
-                job(own);
+                work(own);
             }
         } catch (...) {
             next = count;

@@ -1,7 +1,9 @@
+// The threads that scan, align and format. They are one OpenMP team, so OMP_PLACES and OMP_PROC_BIND place them.
 #pragma once
 
-#include <algorithm>
-#include <atomic>
+#include <sched.h>
+
+#include <array>
 #include <condition_variable>
 #include <cstddef>
 #include <deque>
@@ -12,21 +14,29 @@
 #include <thread>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace swsearch::cpu {
 
-/// The threads that scan, align and format. They start as jobs come. Any thread may give it jobs, but a job must not
-/// wait for another. Destroying it drops the jobs that have not started.
+/// Linux has at most 8192 cores.
+using core_mask = std::array<cpu_set_t, 8>;
+
+/// The cores of OpenMP's places if it has any, and otherwise those of the calling thread.
+[[nodiscard]] core_mask usable_cores();
+
+/// Under OMP_PROC_BIND, OpenMP binds a process's first thread to one place as it loads. Threads that read, or that
+/// serve a GPU, would inherit that one core. So this gives the calling thread all usable cores, and returns those that
+/// it had.
+core_mask unbind_thread();
+
+/// Any thread may give it jobs, but a job must not wait for another. Destroying it drops the jobs that have not
+/// started.
 class thread_pool {
 public:
-    explicit thread_pool(int threads) : most_threads_(threads) {}
+    explicit thread_pool(int threads) : size_(threads) {}
 
-    [[nodiscard]] int size() const { return most_threads_; }
+    [[nodiscard]] int size() const { return size_; }
 
-    /// The job must not throw. An urgent one goes ahead of all that wait.
-    void post(std::function<void()> job, bool urgent = false);
-
+    /// An urgent job goes ahead of all that wait.
     template <class function>
     [[nodiscard]] std::future<std::invoke_result_t<function>> submit(function work, bool urgent = false) {
         auto task = std::make_shared<std::packaged_task<std::invoke_result_t<function>()>>(std::move(work));
@@ -35,36 +45,20 @@ public:
         return outcome;
     }
 
-    /// Calls work(own, i) for every i below `count`, in order, on whichever thread is free; `own` is that thread's
-    /// `state`. Returns when all calls have. The first exception ends the loop and is rethrown.
-    template <class state, class function>
-    void for_each(std::size_t count, function work) {
-        std::atomic<std::size_t> next = 0;
-        run_jobs(std::min<std::size_t>(count, most_threads_), [&](std::size_t /*copy*/) {
-            try {
-                state own{};
-                for (std::size_t i = next++; i < count; i = next++) {
-                    work(own, i);
-                }
-            } catch (...) {
-                next = count;
-                throw;
-            }
-        });
-    }
-
-    /// Posts job(i) for every i below `count`, and waits for them all, so other jobs can come between them. After an
-    /// exception the rest are skipped, and it is rethrown.
-    void run_jobs(std::size_t count, const std::function<void(std::size_t)>& job, bool urgent = false);
+    /// Calls work(i) for every i below `count`, in order, each as a job, and waits for them all. After an exception the
+    /// rest are skipped, and it is rethrown.
+    void for_each(std::size_t count, const std::function<void(std::size_t)>& work, bool urgent = false);
 
 private:
+    void post(std::function<void()> job, bool urgent);
     void serve(const std::stop_token& stop);
 
-    int most_threads_;
+    int size_;
     std::mutex mutex_;
     std::condition_variable_any has_job_;
     std::deque<std::function<void()>> jobs_;
-    std::vector<std::jthread> threads_;
+    /// Starts the team, at the first job. A team that the caller's own thread started would hang a forked process.
+    std::jthread leader_;
 };
 
 }  // namespace swsearch::cpu

@@ -9,9 +9,10 @@
 #include <string_view>
 #include <vector>
 
-#include "align_kernels/alignment.hpp"
 #include "align_kernels/cpu/pair_aligner.hpp"
 #include "align_kernels/cpu/striped_query.hpp"
+#include "align_kernels/cpu/tuning.hpp"
+#include "align_kernels/traceback/alignment.hpp"
 
 namespace swsearch::cpu {
 
@@ -115,8 +116,7 @@ private:
                                    static_cast<std::int64_t>(columns) * source.range().highest - value_;
         const std::size_t rise = columns + std::max<std::int64_t>(0, spare) / source.scheme().gaps.extend + 2;
         const std::size_t top = std::max(rows.top, row_ - std::min(row_, rise));
-        // Laying rows out costs about as much as a few hundred columns.
-        if ((row_ - top) * (columns + 512) >= rows.query.source().size() * columns) {
+        if ((row_ - top) * (columns + tuning::columns_for_a_layout) >= rows.query.source().size() * columns) {
             trace(rows, first, column_, state.data());
             return;
         }

@@ -8,19 +8,13 @@
 #include "align_kernels/cuda/grid_sweeper.hpp"
 #include "align_kernels/cuda/pair_plan.hpp"
 #include "align_kernels/cuda/piece_store.hpp"
+#include "align_kernels/cuda/tuning.hpp"
 
 namespace swsearch::cuda {
 namespace {
 
-/// What a cell costs in the kernel for pairs and in a sweep of 32 bits, against one in an exact sweep of 16.
-constexpr double pair_cell_cost = 3;
-constexpr double wide_cell_cost = 2;
 /// The kernel for pairs indexes its arrays with 32 bits.
 constexpr std::size_t most_pair_bytes = std::size_t{1} << 30U;
-/// What a core scores while the kernel for pairs starts and answers, and while it takes one letter of a target.
-constexpr std::size_t host_cells_in_a_turn = 2'000'000;
-constexpr std::size_t host_cells_in_a_step = 1000;
-constexpr std::size_t host_cells_for_a_pair = 20'000;
 
 card_traits inspect_card(const gpu_options& options) {
     int card = 0;
@@ -79,10 +73,10 @@ bool is_quicker_on_host(const pass& work) {
     std::size_t longest = 0;
     for_each_pair(work, [&](scored_pair pair) {
         const std::size_t columns = work.input.pieces[pair.target].size();
-        cells += host_cells_for_a_pair + work.input.queries[pair.query].size() * columns;
+        cells += tuning::host_cells_for_a_pair + work.input.queries[pair.query].size() * columns;
         longest = std::max(longest, columns);
     });
-    return cells <= host_cells_in_a_turn + host_cells_in_a_step * longest;
+    return cells <= tuning::host_cells_in_a_turn + tuning::host_cells_in_a_step * longest;
 }
 
 class gpu_back_end final : public back_end {
@@ -94,13 +88,17 @@ public:
           uses_host_(options.uses_host) {}
 
     [[nodiscard]] traits describe() const override {
-        return {.pieces = {.length = 8192, .group = block_warps(0)},
-                .most_rescored = 0.07,
-                .speed = 2000,
+        return {.pieces = {.length = tuning::piece_letters, .group = block_warps(0)},
+                .most_rescored = tuning::most_rescored,
+                .speed = tuning::scan_speed,
                 .keeps_pieces = store_ != nullptr};
     }
 
     [[nodiscard]] std::vector<rung> rungs(const pass_input& input) const override { return precision_.rungs(input); }
+
+    [[nodiscard]] int score_sample(const profile& query, std::string_view target) const override {
+        return cpu::pair_aligner(query, simd_).score(target);
+    }
 
     void load(const pass& work) override {
         sweeper_.reset();
@@ -130,9 +128,7 @@ public:
     }
 
 private:
-    /// A sweep gives each piece one warp, so for a few long pairs it also leaves the card idle.
     [[nodiscard]] bool is_cheaper_by_pairs(const pass& work, const pair_grid& hull) const {
-        constexpr std::size_t busy_pieces = 256;
         if (work.is_first) {
             return false;
         }
@@ -142,10 +138,14 @@ private:
             const std::size_t rows = work.input.queries[pair.query].size();
             const std::size_t columns = work.input.pieces[pair.target].size();
             cells += pair_plan::padded_cells(rows, columns);
-            largest = std::max(largest, (work.input.queries[pair.query].has_own_rows() ? 140 : 5) * rows + 9 * columns);
+            const std::size_t row_bytes =
+                work.input.queries[pair.query].has_own_rows() ? tuning::bytes_per_own_row : tuning::bytes_per_row;
+            largest = std::max(largest, row_bytes * rows + tuning::bytes_per_column * columns);
         });
-        const double sweep = static_cast<double>(hull.cells(work.input)) * (work.step.bits == 32 ? wide_cell_cost : 1);
-        return 2 * largest < pair_memory() && (hull.pieces.size() < busy_pieces || cells * pair_cell_cost < sweep);
+        const double sweep =
+            static_cast<double>(hull.cells(work.input)) * (work.step.bits == 32 ? tuning::wide_cell_cost : 1);
+        return 2 * largest < pair_memory() &&
+               (hull.pieces.size() < tuning::busy_pieces || cells * tuning::pair_cell_cost < sweep);
     }
 
     [[nodiscard]] std::size_t pair_memory() const { return std::min(space_.memory_limit(), most_pair_bytes); }

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "align_kernels/cuda/gpu_options.hpp"
-#include "align_kernels/ladder.hpp"
+#include "align_kernels/ladder/ladder.hpp"
 
 struct CUstream_st;
 

@@ -9,8 +9,8 @@
 
 #include "align_kernels/cuda/pair_arguments.hpp"
 #include "align_kernels/cuda/sweep_variant.hpp"
-#include "align_kernels/scanner.hpp"
-#include "align_kernels/scoring.hpp"
+#include "align_kernels/ladder/scanner.hpp"
+#include "align_kernels/scoring/scoring.hpp"
 
 namespace swsearch::cuda {
 

@@ -7,7 +7,7 @@
 #include <memory>
 #include <string>
 
-#include "align_kernels/scanner.hpp"
+#include "align_kernels/ladder/scanner.hpp"
 
 namespace swsearch::cuda {
 

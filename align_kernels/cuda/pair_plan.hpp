@@ -8,7 +8,7 @@
 
 #include "align_kernels/cuda/pair_arguments.hpp"
 #include "align_kernels/cuda/row_table.hpp"
-#include "align_kernels/pass.hpp"
+#include "align_kernels/ladder/pass.hpp"
 
 namespace swsearch::cuda {
 

@@ -7,12 +7,10 @@
 #include <utility>
 
 #include "align_kernels/cuda/staging.hpp"
+#include "align_kernels/cuda/tuning.hpp"
 
 namespace swsearch::cuda {
 namespace {
-
-/// More bands give a launch more blocks, and each costs eight bytes for every target letter.
-constexpr std::size_t usual_bands = 4;
 
 /// The time of a tile against a target letter, fitted to rates measured on Hopper.
 double tile_cost(const sweep_variant& variant) {
@@ -33,7 +31,7 @@ pass_plan::pass_plan(const pass& work, pair_grid grid, std::span<const sweep_var
     : work_(work), grid_(std::move(grid)), table_(work.input.queries, grid_.queries), kept_(kept) {
     // Few targets make few blocks, and more bands make up for that.
     const std::size_t most_groups = divide_up(grid_.pieces.size(), variants.front().warps());
-    const std::size_t most_bands = std::max(usual_bands, limits.multiprocessors / 2 / most_groups);
+    const std::size_t most_bands = std::max(tuning::usual_bands, limits.multiprocessors / 2 / most_groups);
     for (std::size_t bands = most_bands; bands > 0; bands = std::min(bands, bands_.size()) / 2) {
         plan_bands(variants, bands);
         plan_tracks(limits.multiprocessors);

@@ -14,7 +14,7 @@
 #include "align_kernels/cuda/row_table.hpp"
 #include "align_kernels/cuda/sweep_variant.hpp"
 #include "align_kernels/cuda/track_layout.hpp"
-#include "align_kernels/pass.hpp"
+#include "align_kernels/ladder/pass.hpp"
 
 namespace swsearch::cuda {
 

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "align_kernels/cuda/tuning.hpp"
+
 namespace swsearch::cuda {
 namespace {
 
@@ -11,8 +13,6 @@ namespace {
 constexpr std::size_t page_bytes = std::size_t{2} << 20U;
 /// Other engines and programs may have taken memory since the limit was set, and scanners need some too.
 constexpr std::size_t spare_bytes = std::size_t{1} << 30U;
-/// A search of one query waits for the last block, which is quick if its tracks are short.
-constexpr std::size_t shortest_track = 640;
 
 bool has_free_memory(std::size_t bytes) {
     std::size_t free = 0;
@@ -73,7 +73,7 @@ kept_tracks piece_store::fetch(const pass_input& input, workspace& space) {
                             .warps = block_warps(0),
                             .bands = 1,
                             .multiprocessors = space.card().multiprocessors,
-                            .shortest = shortest_track};
+                            .shortest = tuning::shortest_track};
     auto made = std::make_unique<entry>(std::vector(input.pieces.begin(), input.pieces.end()), codes,
                                         track_layout(input.pieces, pair_grid::whole(input).pieces, shape));
     entry& fresh = *made;

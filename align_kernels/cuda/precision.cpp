@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "align_kernels/bound.hpp"
+#include "align_kernels/ladder/bound.hpp"
 
 namespace swsearch::cuda {
 

@@ -5,7 +5,7 @@
 
 #include "align_kernels/cuda/gpu_options.hpp"
 #include "align_kernels/cuda/kernels.hpp"
-#include "align_kernels/pass.hpp"
+#include "align_kernels/ladder/pass.hpp"
 
 namespace swsearch::cuda {
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "align_kernels/profile.hpp"
+#include "align_kernels/scoring/profile.hpp"
 
 namespace swsearch::cuda {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <utility>
 
-#include "align_kernels/tracks.hpp"
+#include "align_kernels/ladder/tracks.hpp"
 
 namespace swsearch::cuda {
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "align_kernels/cuda/sweep_arguments.hpp"
-#include "align_kernels/scoring.hpp"
-#include "align_kernels/tracks.hpp"
+#include "align_kernels/ladder/tracks.hpp"
+#include "align_kernels/scoring/scoring.hpp"
 
 namespace swsearch::cuda {
 

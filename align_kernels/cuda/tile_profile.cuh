@@ -2,7 +2,7 @@
 
 #include "align_kernels/cuda/cells.cuh"
 #include "align_kernels/cuda/sweep_arguments.hpp"
-#include "align_kernels/scoring.hpp"
+#include "align_kernels/scoring/scoring.hpp"
 
 namespace swsearch::cuda {
 

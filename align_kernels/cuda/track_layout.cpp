@@ -4,13 +4,11 @@
 #include <cstring>
 #include <utility>
 
-#include "align_kernels/tracks.hpp"
+#include "align_kernels/cuda/tuning.hpp"
+#include "align_kernels/ladder/tracks.hpp"
 
 namespace swsearch::cuda {
 namespace {
-
-/// A warp idles for up to 31 steps on every track, so tracks should be long, but a launch should also span the card.
-constexpr std::size_t longest_track = 4096;
 
 /// Bytes that are no letters, which become the two codes after the letters'.
 constexpr char padding_byte = 0;
@@ -50,7 +48,7 @@ track_layout::track_layout(std::span<const std::string_view> letters, std::span<
     }
     const std::size_t group_steps = divide_up(total, strings_ * copies_ * shape.warps);
     const std::size_t length =
-        std::clamp(group_steps * shape.bands / shape.multiprocessors, shape.shortest, longest_track);
+        std::clamp(group_steps * shape.bands / shape.multiprocessors, shape.shortest, tuning::longest_track);
 
     pieces_.reserve(pieces.size());
     for (const bundle& warp :

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "align_kernels/cuda/sweep_arguments.hpp"
-#include "align_kernels/scoring.hpp"
+#include "align_kernels/scoring/scoring.hpp"
 
 namespace swsearch::cuda {
 

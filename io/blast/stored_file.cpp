@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "io/bytes/input_file.hpp"
 #include "io/error.hpp"
-#include "io/input_file.hpp"
 
 namespace swsearch::io::blast {
 

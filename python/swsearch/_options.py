@@ -1,80 +1,50 @@
 """Keyword arguments as the program's options."""
 
+import numbers
 import os
 import re
+import tempfile
 from collections.abc import Iterable, Mapping
-from typing import Literal, NamedTuple, TypedDict
+from functools import cache
+from typing import IO, Any, NamedTuple
 
 from . import _core
-from ._inputs import Path
+from ._lists import Options
 
-
-class Options(TypedDict, total=False):
-    """The program's options. None, at run time, leaves one at its default."""
-
-    # Of a search
-    mode: Literal["blastp", "blastn", "blastx", "tblastn"]
-    task: str
-    matrix: Path
-    gapopen: int
-    gapextend: int
-    ungapped: bool
-    reward: int
-    penalty: int
-    strand: Literal["both", "plus", "minus"]
-    query_gencode: int
-    db_gencode: int
-    lcase_masking: bool
-    max_target_seqs: int | Literal["all"]
-    keep_ties: bool
-    max_hsps: int | Literal["all"]
-    composition: bool
-    rank: Literal["score", "evalue"]
-    max_drop: float
-    plain: bool
-    evalue: float
-    min_score: int
-    min_identity: float
-    min_query_cover: float
-    min_target_cover: float
-    culling_limit: int
-    dbsize: int
-    iterations: int
-    inclusion_evalue: float
-    chunk_size: int
-    order: Literal["fifo", "ascending", "descending", "mountain"]
-    wait_tasks: int
-    # Of a database
-    taxids: int | Iterable[int]
-    taxidlist: Path
-    negative_taxids: int | Iterable[int]
-    negative_taxidlist: Path
-    seqidlist: Path
-    negative_seqidlist: Path
-    # Of the devices
-    devices: str | int | Iterable[str | int]
-    threads: int
-    simd: Literal["avx512", "avx2", "sse4", "neon"]
-    gpu_memory: str | int
-    gpu_arithmetic: Literal["auto", "int16", "half", "int32"]
+Named = dict[bytes, bytes | float]
 
 
 class Scopes(NamedTuple):
     """In the order of _core.scope_of."""
 
-    engine: dict[bytes, bytes]
-    database: dict[bytes, bytes]
-    search: dict[bytes, bytes]
+    engine: Named
+    database: Named
+    search: Named
 
 
-def as_typed(value: object) -> str:
+@cache
+def matrix_file(text: str) -> IO[str]:
+    file = tempfile.NamedTemporaryFile("w", prefix="matrix-")  # noqa: SIM115 (later searches may read it)
+    print(text, file=file, flush=True)
+    return file
+
+
+def native_value(value: Any) -> bytes | float:
     if isinstance(value, (str, os.PathLike)):
-        return os.fsdecode(value)
+        return os.fsencode(value)
+    # Biopython's substitution matrices.
+    if hasattr(value, "alphabet"):
+        rows = (f"{a} " + " ".join(f"{value[a][b]:g}" for b in value.alphabet) for a in value.alphabet)
+        return os.fsencode(matrix_file("\n".join((" ".join(value.alphabet), *rows))).name)
     if isinstance(value, Iterable):
-        return ",".join(map(as_typed, value))
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return str(value).lower()
+        return os.fsencode(",".join(map(str, value)))
+    if isinstance(value, bool):
+        return value
+    # Such as NumPy's booleans.
+    if not isinstance(value, numbers.Real):
+        return os.fsencode(str(value).lower())
+    number = float(value)
+    return int(number) if number.is_integer() and abs(number) < 2**63 else number
 
 
 def sort_options(options: Mapping[str, object]) -> Scopes:
@@ -86,10 +56,9 @@ def sort_options(options: Mapping[str, object]) -> Scopes:
             raise TypeError(f"there is no option {keyword!r}; the options are {', '.join(Options.__annotations__)}")
         if value is None:
             continue
-        text = as_typed(value)
-        if not text or "\0" in text:
+        scopes[scope][name] = native = native_value(value)
+        if isinstance(native, bytes) and (not native or b"\0" in native):
             raise ValueError(f"{keyword}: {value!r} is no value")
-        scopes[scope][name] = os.fsencode(text)
     return scopes
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
+from ._lists import Columns
+
 if TYPE_CHECKING:
     import pandas
 
@@ -18,38 +20,13 @@ class Query(NamedTuple):
     length: int
 
 
-class Hit(NamedTuple):
+class Hit(Columns):
     """One alignment. The fields are the columns of BLAST's table, and then each sequence's place in its input.
 
     Positions count from 1 and include the end. On a minus strand the start is the larger.
     """
 
-    qseqid: str
-    sseqid: str
-    pident: float
-    length: int
-    mismatch: int
-    gapopen: int
-    qstart: int
-    qend: int
-    sstart: int
-    send: int
-    evalue: float
-    bitscore: float
-    score: int
-    qseq: str
-    sseq: str
-    nident: int
-    positive: int
-    gaps: int
-    qframe: int
-    sframe: int
-    stitle: str
-    slen: int
-    target_index: int
-    qtitle: str
-    qlen: int
-    query_index: int
+    __slots__ = ()
 
     @property
     def alignment(self) -> str:
@@ -102,7 +79,7 @@ class Result(Sequence[Hit]):
             if name != "std" and name not in Hit._fields:
                 raise ValueError(f"there is no column {name!r}; the columns are std, {', '.join(Hit._fields)}")
             names += Hit._fields[:STANDARD_COLUMNS] if name == "std" else [name]
-        types: dict[str, Any] = Hit.__annotations__
+        types: dict[str, Any] = {name: x if isinstance(x, type) else object for name, x in Columns.__annotations__.items()}
         return pandas.DataFrame(
             {name: pandas.Series([getattr(hit, name) for hit in self._hits], dtype=types[name]) for name in names}
         )

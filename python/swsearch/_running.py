@@ -53,6 +53,16 @@ def workers(_process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(MOST_SEARCHES, "swsearch")
 
 
+def start(work: Callable[[_core.Watch], Value], watch: _core.Watch) -> Future[Value]:
+    try:
+        return workers(os.getpid()).submit(work, watch)
+    except RuntimeError:
+        # Once the main thread has returned, Python starts no more workers.
+        outcome: Future[Value] = Future()
+        outcome.set_result(work(watch))
+        return outcome
+
+
 def has_a_watcher() -> bool:
     return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
 
@@ -60,7 +70,7 @@ def has_a_watcher() -> bool:
 def run(work: Callable[[_core.Watch], Value], progress: bool | None) -> Value:
     watch = _core.Watch()
     try:
-        outcome = workers(os.getpid()).submit(work, watch)
+        outcome = start(work, watch)
         if not ends_within(outcome, SECONDS_BEFORE_BAR) and (has_a_watcher() if progress is None else progress):
             show_progress(outcome, watch)
         # A signal that another thread receives does not end a wait.

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 from . import _core
-from ._inputs import Inputs, Path, Sequences, encoded_path, read_inputs
-from ._options import Options, Scopes, in_python_spelling, sort_options
+from ._inputs import Input, Path, Sequences, encoded_path
+from ._lists import Options
+from ._options import Named, Scopes, in_python_spelling, sort_options
 from ._results import Hit, Query, Result
 from ._running import run
 
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 Value = TypeVar("Value")
-Named = dict[bytes, bytes]
 
 
 @contextmanager
@@ -33,26 +32,22 @@ def python_spelling() -> Iterator[None]:
 
 
 def open_targets(given: Sequences, scopes: Scopes, loads: bool, progress: bool | None) -> _core.Targets:
-    paths, records = read_inputs(given, "Subject")
-    if not paths:
-        if scopes.database:
-            raise ValueError("taxa and lists of IDs choose among the records of files, not among sequences in memory")
-        return _core.Targets.own(records)
+    targets = Input(given, "Subject")
+    source = targets.source
+    if scopes.database and not isinstance(source, list):
+        raise ValueError("taxa and lists of IDs choose among the records of files, not among sequences in memory")
+    if source is None:
+        return run(lambda watch: _core.Targets.own(targets.records(watch)), progress)
     named = scopes.database | {name: value for name, value in scopes.search.items() if name == b"mode"}
     if loads:
-        return run(lambda watch: _core.Targets.load(paths, named, watch), progress)
-    return _core.Targets.stream(paths, named)
+        return run(lambda watch: _core.Targets.load(source, named, watch), progress)
+    return _core.Targets.stream(source, named)
 
 
-def open_queries(given: Inputs, profile: bool, watch: _core.Watch) -> _core.Queries:
-    if given.paths:
-        return _core.Queries.load(given.paths, profile, watch)
-    if not profile:
-        return _core.Queries.own(given.records)
-    with tempfile.NamedTemporaryFile(prefix="alignment-") as file:
-        file.writelines(b">%s\n%s\n" % (b" ".join(header.splitlines()), row) for header, row in given.records)
-        file.flush()
-        return _core.Queries.load([os.fsencode(file.name)], True, watch)
+def open_queries(given: Input, profile: bool, watch: _core.Watch) -> _core.Queries:
+    if profile:
+        return _core.Queries.load(given.as_alignment(watch), True, watch)
+    return _core.Queries.load(given.source, False, watch) if given.source else _core.Queries.own(given.records(watch))
 
 
 class Database:
@@ -123,7 +118,7 @@ def perform(
     options: Mapping[str, object],
 ) -> Value:
     scopes = sort_options(options)
-    asked = read_inputs(queries, "Query", keeps_gaps=profile)
+    asked = Input(queries, "Query")
     with python_spelling():
         if isinstance(database, Database):
             for name in scopes.engine | scopes.database:
@@ -166,11 +161,8 @@ def search(
     def find(
         engine: _core.Engine, asked: _core.Queries, targets: _core.Targets, named: Named, watch: _core.Watch
     ) -> Result:
-        labels = [Query(*label) for label in asked.labels()]
-        rows = engine.find(asked, targets, named, watch)
-        return Result(
-            labels, (Hit._make((labels[i].id, *row, labels[i].title, labels[i].length, i)) for i, *row in rows)
-        )
+        rows = engine.search(list(Hit._fields[:-2]), asked, targets, named, watch)
+        return Result(map(Query._make, asked.labels()), map(Hit._make, rows))
 
     return perform(find, queries, database, profile, progress, options)
 

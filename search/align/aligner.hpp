@@ -7,8 +7,8 @@
 #include <stop_token>
 #include <vector>
 
-#include "align_kernels/alignment_rules.hpp"
-#include "search/query/batches.hpp"
+#include "align_kernels/traceback/alignment_rules.hpp"
+#include "search/plan/batches.hpp"
 #include "search/scan/candidate_list.hpp"
 
 namespace swsearch {
@@ -62,5 +62,8 @@ public:
     /// for a pair past the limit on memory.
     virtual void align(const alignment_request& request) = 0;
 };
+
+/// Appends the regions that may hold an alignment of the candidate which the rules ask for.
+void add_regions(std::uint32_t query, const candidate& found, alignment_rules rules, std::vector<region>& regions);
 
 }  // namespace swsearch

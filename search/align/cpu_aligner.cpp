@@ -79,7 +79,7 @@ hsp place_in_pair(const scored_alignment& found, const scored_window& extent) {
 
 void cpu_aligner::align(const alignment_request& request) {
     const std::vector<alignment_job> jobs = jobs_of(request);
-    machine_.threads().run_jobs(
+    machine_.threads().for_each(
         jobs.size(), [&](std::size_t job) { align_some(request, jobs[job].regions); }, request.is_urgent);
 }
 

@@ -2,7 +2,7 @@
 
 #include "search/align/aligner.hpp"
 #include "search/engine/engine.hpp"
-#include "search/search_plan.hpp"
+#include "search/plan/search_plan.hpp"
 
 namespace swsearch {
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "io/error.hpp"
-#include "search/query/letter_census.hpp"
+#include "search/letters/letter_census.hpp"
 
 namespace swsearch {
 

@@ -12,7 +12,7 @@
 #include "scheduler/clock.hpp"
 #include "scheduler/region.hpp"
 #include "search/database/database.hpp"
-#include "search/observer.hpp"
+#include "search/request/observer.hpp"
 #include "search/statistics/statistics.hpp"
 
 namespace swsearch {

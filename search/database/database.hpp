@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "io/sequences.hpp"
-#include "search/query/letter_census.hpp"
+#include "search/letters/letter_census.hpp"
 
 namespace swsearch {
 

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 
+#include "io/bam/bam_reader.hpp"
 #include "io/blast/volume_set.hpp"
 #include "io/error.hpp"
+#include "io/packed/packed_reader.hpp"
+#include "io/text/text_reader.hpp"
 
 namespace swsearch {
 namespace {
@@ -78,6 +81,18 @@ std::vector<database_source> find_sources(const database_choice& choice) {
         sources.insert(sources.begin() + static_cast<std::ptrdiff_t>(files_before), {set->name, set});
     }
     return sources;
+}
+
+bool names_database(const std::string& name) {
+    return is_file_or_pipe(name) || !blast_names_in(name, {}).empty();
+}
+
+std::unique_ptr<io::sequence_reader> open_sequences(const std::string& path, io::reader_options options) {
+    auto file = std::make_unique<io::input_file>(path, options.stop, options.contents);
+    const auto open = io::is_packed_database(*file) ? io::open_packed_database
+                      : io::is_bam(*file)           ? io::open_bam
+                                                    : io::open_text;
+    return open(std::move(file), std::move(options));
 }
 
 }  // namespace swsearch

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "search/database/database_choice.hpp"
+#include "io/sequences.hpp"
+#include "search/request/settings.hpp"
 
 namespace swsearch {
 
@@ -21,5 +22,11 @@ struct database_source {
 /// All BLAST databases become one source, in the place of the first, so that a volume is read once.
 /// Throws io::error. A missing file is left for its reader to report.
 [[nodiscard]] std::vector<database_source> find_sources(const database_choice& choice);
+
+/// Whether a search would find a file or a BLAST database under that name.
+[[nodiscard]] bool names_database(const std::string& name);
+
+/// Opens a file of text, BAM or a packed database, told by its contents. "-" is standard input.
+[[nodiscard]] std::unique_ptr<io::sequence_reader> open_sequences(const std::string& path, io::reader_options options);
 
 }  // namespace swsearch

@@ -5,9 +5,9 @@
 
 #include "io/blast/stored_file.hpp"
 #include "io/block_reader.hpp"
+#include "io/bytes/input_file.hpp"
 #include "io/error.hpp"
 #include "io/hash.hpp"
-#include "io/input_file.hpp"
 
 namespace swsearch {
 namespace {

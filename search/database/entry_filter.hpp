@@ -9,7 +9,7 @@
 
 #include "io/blast/entry_lists.hpp"
 #include "io/sequences.hpp"
-#include "search/database/database_choice.hpp"
+#include "search/request/settings.hpp"
 
 namespace swsearch {
 

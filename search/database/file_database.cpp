@@ -8,14 +8,14 @@
 #include <utility>
 
 #include "io/blast/database_reader.hpp"
+#include "io/bytes/input_file.hpp"
 #include "io/error.hpp"
-#include "io/file_watch.hpp"
 #include "io/hash.hpp"
-#include "io/input_file.hpp"
-#include "io/packed_writer.hpp"
+#include "io/packed/file_watch.hpp"
+#include "io/packed/packed_writer.hpp"
 #include "search/database/chunk_stream.hpp"
 #include "search/database/entry_filter.hpp"
-#include "search/query/letter_census.hpp"
+#include "search/letters/letter_census.hpp"
 
 namespace swsearch {
 namespace {
@@ -71,7 +71,7 @@ public:
             if (is_new) {
                 options_.file = current_;
                 const auto& [path, blast] = sources_[current_];
-                reader_ = blast ? io::blast::open_volumes(*blast, options_) : io::open_sequences(path, options_);
+                reader_ = blast ? io::blast::open_volumes(*blast, options_) : open_sequences(path, options_);
                 census_ = sources_.size() > 1 ? std::optional(letter_census()) : std::nullopt;
             }
             io::sequence_chunk chunk = reader_->next(limits);

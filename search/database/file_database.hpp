@@ -4,10 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "io/output_file.hpp"
+#include "io/bytes/output_file.hpp"
+#include "io/hash.hpp"
 #include "search/database/database.hpp"
 #include "search/database/database_sources.hpp"
-#include "search/observer.hpp"
+#include "search/request/observer.hpp"
 #include "search/statistics/statistics.hpp"
 
 namespace swsearch {
@@ -36,6 +37,25 @@ private:
     std::vector<database_source> sources_;
     std::shared_ptr<const entry_filter> filter_;  ///< null if all pass
     bool maps_;
+};
+
+/// What one file would hold, in memory.
+class text_database final : public database {
+public:
+    text_database(std::string name, std::shared_ptr<const std::string> contents)
+        : name_(std::move(name)), contents_(std::move(contents)) {}
+
+    [[nodiscard]] std::unique_ptr<io::sequence_reader> open(io::reader_options options) const override {
+        options.contents = contents_.get();
+        return open_sequences(name_, std::move(options));
+    }
+    [[nodiscard]] std::uint64_t fingerprint(const std::stop_token& /*stop*/) const override {
+        return io::hash(*contents_);
+    }
+
+private:
+    std::string name_;
+    std::shared_ptr<const std::string> contents_;
 };
 
 /// Writes the database to `out` as a .swdb file.

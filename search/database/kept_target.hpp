@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "search/query/frames.hpp"
+#include "search/letters/frames.hpp"
 
 namespace swsearch {
 

@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "search/database/database.hpp"
-#include "search/observer.hpp"
+#include "search/request/observer.hpp"
 
 namespace swsearch {
 

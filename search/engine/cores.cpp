@@ -1,13 +1,15 @@
 #include "search/engine/cores.hpp"
 
-#include <sched.h>
+#include <omp.h>
 #include <sys/utsname.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <cstdlib>
 #include <fstream>
 #include <string>
+
+#include "align_kernels/cpu/thread_pool.hpp"
 
 namespace swsearch {
 namespace {
@@ -21,15 +23,6 @@ std::optional<double> quota_in(const std::filesystem::path& group) {
         std::ifstream(group / "cpu.cfs_period_us") >> period;
     }
     return quota > 0 && period > 0 ? std::optional(quota / period) : std::nullopt;
-}
-
-/// Linux has at most 8192 cores.
-using core_mask = std::array<cpu_set_t, 8>;
-
-core_mask affinity() {
-    core_mask mask{};
-    ::sched_getaffinity(0, sizeof mask, mask.data());
-    return mask;
 }
 
 }  // namespace
@@ -53,15 +46,19 @@ std::optional<double> cpu_quota(const std::filesystem::path& root) {
 }
 
 int allowed_cores() {
-    const core_mask mask = affinity();
+    const cpu::core_mask mask = cpu::usable_cores();
     const auto cores = static_cast<double>(std::max(1, CPU_COUNT_S(sizeof mask, mask.data())));
     return static_cast<int>(std::ceil(std::min(cores, cpu_quota().value_or(cores))));
+}
+
+std::optional<int> threads_of_environment() {
+    return std::getenv("OMP_NUM_THREADS") != nullptr ? std::optional(omp_get_max_threads()) : std::nullopt;
 }
 
 host_view view_of_host() {
     utsname names{};
     ::uname(&names);
-    const core_mask cores = affinity();
+    const cpu::core_mask cores = cpu::usable_cores();
     return {.host = names.nodename,
             .core_set = {reinterpret_cast<const char*>(&cores), sizeof cores},
             .cores = allowed_cores()};

@@ -12,6 +12,9 @@ namespace swsearch {
 /// By the affinity mask and the quota.
 [[nodiscard]] int allowed_cores();
 
+/// What OMP_NUM_THREADS asks for, if it is set.
+[[nodiscard]] std::optional<int> threads_of_environment();
+
 /// What a process may use. Those on one host that may use the same cores divide them.
 struct host_view {
     std::string host;

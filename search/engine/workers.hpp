@@ -8,9 +8,9 @@
 
 #include "align_kernels/cpu/simd.hpp"
 #include "align_kernels/cpu/thread_pool.hpp"
-#include "align_kernels/scanner.hpp"
+#include "align_kernels/ladder/scanner.hpp"
 #include "scheduler/device.hpp"
-#include "search/engine/device_choice.hpp"
+#include "search/request/settings.hpp"
 
 namespace swsearch {
 

@@ -73,7 +73,7 @@ cluster::cluster(std::vector<channel*> helpers, const host_view& own, const clus
     const auto devices_of = [&](std::size_t process) {
         device_choice choice = request.devices;
         choice.process = portion_of(all, process, &greeting::gpus_key);
-        if (request.divides_threads) {
+        if (choice.divides_threads) {
             const auto [index, count] = portion_of(all, process, &greeting::cores_key);
             choice.threads = std::max(1, static_cast<int>((all[process].cores + count - 1 - index) / count));
         }
@@ -96,7 +96,7 @@ cluster::cluster(std::vector<channel*> helpers, const host_view& own, const clus
     }
 }
 
-remote_devices::outfitter cluster::outfitter_for(const search_plan& plan) const {
+remote_devices::task_describer cluster::describer_for(const search_plan& plan) const {
     return describe_scans(plan);
 }
 

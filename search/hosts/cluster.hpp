@@ -9,15 +9,14 @@
 
 #include "scheduler/channel.hpp"
 #include "search/engine/cores.hpp"
-#include "search/engine/device_choice.hpp"
-#include "search/engine/remote_devices.hpp"
+#include "search/engine/engine.hpp"
 #include "search/hosts/shared_database.hpp"
+#include "search/request/settings.hpp"
 
 namespace swsearch {
 
 struct cluster_request {
-    device_choice devices;  ///< on each host
-    bool divides_threads;   ///< whether processes that share cores divide them, in place of taking devices.threads each
+    device_choice devices;                    ///< on each host
     std::vector<std::string> database_paths;  ///< none unless the targets are all the records of some files
 };
 
@@ -34,7 +33,7 @@ public:
 
     /// A device for each helper.
     [[nodiscard]] std::vector<std::unique_ptr<scheduling::device>> connect() override;
-    [[nodiscard]] outfitter outfitter_for(const search_plan& plan) const override;
+    [[nodiscard]] task_describer describer_for(const search_plan& plan) const override;
 
 private:
     std::vector<scheduling::channel*> helpers_;

@@ -4,11 +4,11 @@
 #include <memory>
 #include <utility>
 
-#include "align_kernels/nucleotide_matrix.hpp"
+#include "align_kernels/scoring/matrices.hpp"
 #include "scheduler/message.hpp"
-#include "search/query/mode.hpp"
+#include "search/plan/mode.hpp"
+#include "search/plan/search_plan.hpp"
 #include "search/scan/scan_task.hpp"
-#include "search/search_plan.hpp"
 
 namespace swsearch {
 namespace {
@@ -72,7 +72,7 @@ io::sequence_chunk received_chunk(message_reader message) {
 
 }  // namespace
 
-remote_devices::outfitter describe_scans(const search_plan& plan) {
+remote_devices::task_describer describe_scans(const search_plan& plan) {
     return [&plan, batches = std::vector<scheduling::region>()](scheduling::task& task, const scan_job& job) mutable {
         while (batches.size() <= job.batch.number) {
             batches.push_back(batch_region(plan, plan.batches[batches.size()]));

@@ -6,14 +6,14 @@
 #include <vector>
 
 #include "scheduler/relay.hpp"
-#include "search/engine/remote_devices.hpp"
+#include "search/engine/engine.hpp"
 #include "search/engine/workers.hpp"
 #include "search/hosts/shared_database.hpp"
 
 namespace swsearch {
 
 /// The master's end.
-[[nodiscard]] remote_devices::outfitter describe_scans(const search_plan& plan);
+[[nodiscard]] remote_devices::task_describer describe_scans(const search_plan& plan);
 
 /// A helper's end. `shared` may be null if the master does not rely on it. It and the workers must outlive the task.
 [[nodiscard]] scheduling::relayed_task rebuild_scan(std::string_view description, const shared_database* shared,

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "io/error.hpp"
-#include "io/packed_reader.hpp"
+#include "io/packed/packed_reader.hpp"
 
 namespace swsearch {
 

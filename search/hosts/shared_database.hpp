@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "io/file_watch.hpp"
-#include "io/input_file.hpp"
+#include "io/bytes/input_file.hpp"
+#include "io/packed/file_watch.hpp"
 #include "search/database/file_database.hpp"
 
 namespace swsearch {

@@ -1,51 +1,108 @@
 #include "search/options/option_values.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
-#include <map>
 #include <sstream>
+#include <utility>
 
-#include "io/bam_codec.hpp"
-#include "search/usage_error.hpp"
+#include "io/bytes/line_reader.hpp"
+#include "io/text.hpp"
 
 namespace swsearch {
+namespace {
 
-std::int64_t parse_integer(std::string_view option, std::string_view text, integer_range range) {
-    std::int64_t value = 0;
-    const auto [end, status] = std::from_chars(text.begin(), text.end(), value);
-    if (status != std::errc{} || end != text.end() || value < range.least || value > range.most) {
-        throw usage_error(fmt::format("{}: '{}' is not a whole number {}", option, text,
-                                      range.most == INT64_MAX ? fmt::format("of {} or more", range.least)
-                                                              : fmt::format("from {} to {}", range.least, range.most)));
-    }
-    return value;
+[[noreturn]] void refuse_value(std::string_view option, const option_value& value, std::string_view wanted) {
+    throw usage_error(fmt::format("{}: '{}' is not {}", option, text_of(value), wanted));
 }
 
-double parse_number(std::string_view option, const std::string& text) {
-    char* end = nullptr;
-    const double value = std::strtod(text.c_str(), &end);
-    if (text.empty() || *end != '\0' || std::isnan(value) || value < 0) {
-        throw usage_error(fmt::format("{}: '{}' is not a number of 0 or more, or inf", option, text));
+/// NaN if it is none.
+double as_number(const option_value& value) {
+    if (const auto* text = std::get_if<std::string>(&value)) {
+        char* end = nullptr;
+        const double number = std::strtod(text->c_str(), &end);
+        return text->empty() || *end != '\0' ? NAN : number;
     }
-    return value;
+    const auto* whole = std::get_if<std::int64_t>(&value);
+    const auto* number = std::get_if<double>(&value);
+    return whole != nullptr ? static_cast<double>(*whole) : number != nullptr ? *number : NAN;
 }
 
-portion parse_shard(std::string_view text) {
+}  // namespace
+
+std::string text_of(const option_value& value) {
+    return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
+}
+
+std::int64_t whole_value(std::string_view option, const option_value& value, integer_range range) {
+    const auto* given = std::get_if<std::int64_t>(&value);
+    std::int64_t whole = given != nullptr ? *given : 0;
+    bool is_whole = given != nullptr;
+    if (const auto* text = std::get_if<std::string>(&value)) {
+        const auto [end, status] = std::from_chars(text->data(), text->data() + text->size(), whole);
+        is_whole = status == std::errc{} && *end == '\0';
+    }
+    if (!is_whole || whole < range.least || whole > range.most) {
+        refuse_value(option, value,
+                     range.most == INT64_MAX ? fmt::format("a whole number of {} or more", range.least)
+                                             : fmt::format("a whole number from {} to {}", range.least, range.most));
+    }
+    return whole;
+}
+
+double number_value(std::string_view option, const option_value& value, double most) {
+    const double number = as_number(value);
+    if (std::isnan(number) || number < 0 || number > most) {
+        refuse_value(option, value, std::isinf(most) ? "a number of 0 or more, or inf" : "a percentage from 0 to 100");
+    }
+    return number;
+}
+
+bool flag_value(std::string_view option, const option_value& value) {
+    const std::string text = text_of(value);
+    if (text != "true" && text != "1" && text != "false" && text != "0") {
+        refuse_value(option, value, "true or false");
+    }
+    return text == "true" || text == "1";
+}
+
+std::size_t choice_value(std::string_view option, const option_value& value, const std::vector<std::string>& choices) {
+    const auto found = std::ranges::find(choices, text_of(value));
+    if (found == choices.end()) {
+        refuse_value(option, value, fmt::format("one of {}", fmt::join(choices, ", ")));
+    }
+    return found - choices.begin();
+}
+
+int genetic_code_value(std::string_view option, const option_value& value) {
+    std::string known;
+    for (const int number : genetic_code::numbers()) {
+        if (as_number(value) == number) {
+            return number;
+        }
+        known += fmt::format(" {}", number);
+    }
+    refuse_value(option, value, "one of NCBI's genetic codes:" + known);
+}
+
+portion shard_value(std::string_view option, const option_value& value) {
+    const std::string text = text_of(value);
     const std::size_t slash = text.find('/');
     if (slash == std::string_view::npos) {
-        throw usage_error(fmt::format("--shard: '{}' is not of the form I/N, such as 3/10", text));
+        refuse_value(option, value, "of the form I/N, such as 3/10");
     }
-    const std::int64_t count = parse_integer("--shard", text.substr(slash + 1), {1, 1'000'000'000});
-    const std::int64_t number = parse_integer("--shard", text.substr(0, slash), {1, count});
+    const std::int64_t count = whole_value(option, text.substr(slash + 1), {1, 1'000'000'000});
+    const std::int64_t number = whole_value(option, text.substr(0, slash), {1, count});
     return {.index = static_cast<std::size_t>(number - 1), .count = static_cast<std::size_t>(count)};
 }
 
-std::size_t parse_memory(const std::string& text) {
+std::size_t memory_value(std::string_view option, const option_value& value) {
+    const std::string text = text_of(value);
     char* end = nullptr;
     double bytes = std::strtod(text.c_str(), &end);
     std::string_view unit = end;
@@ -56,12 +113,14 @@ std::size_t parse_memory(const std::string& text) {
     }
     const bool in_range = bytes >= 0x1p20 && bytes < 0x1p60;
     if (!in_range || (!unit.empty() && unit != "B" && unit != "b")) {
-        throw usage_error(fmt::format("--gpu-memory: '{}' is not a size of 1M or more, such as 512M or 4G", text));
+        refuse_value(option, value, "a size of 1M or more, such as 512M or 4G");
     }
     return static_cast<std::size_t>(bytes);
 }
 
-void parse_devices(const std::string& text, device_choice& choice) {
+void set_devices(device_choice& choice, const option_value& value) {
+    const std::string text = text_of(value);
+    choice.list.clear();
     using enum device_choice::rule;
     choice.choose = text == "auto" ? automatic : text == "gpu" ? all_gpus : listed;
     if (choice.choose != listed) {
@@ -72,7 +131,7 @@ void parse_devices(const std::string& text, device_choice& choice) {
         int number = device_choice::cpu;
         const auto [end, status] = std::from_chars(entry.data(), entry.data() + entry.size(), number);
         if (entry != "cpu" && (status != std::errc{} || *end != '\0' || number < 0)) {
-            throw usage_error(fmt::format("--devices: '{}' is not auto, gpu, or a list such as 0,1,cpu", text));
+            refuse_value("--devices", value, "auto, gpu, or a list such as 0,1,cpu");
         }
         choice.list.push_back(number);
     }
@@ -81,48 +140,19 @@ void parse_devices(const std::string& text, device_choice& choice) {
     }
 }
 
-std::shared_ptr<const io::report_format> parse_format(const std::string& text, const io::report_style& style) {
-    std::istringstream words(text);
-    std::string kind;
-    std::string columns;
-    std::getline(words >> kind >> std::ws, columns, '\0');
-    if (kind == "6" || kind == "7" || kind == "10") {
-        using enum io::table_kind;
-        try {
-            return io::tabular_format(columns, kind == "6" ? plain : kind == "7" ? commented : comma_separated, style);
-        } catch (const std::invalid_argument& unknown) {
-            throw usage_error(fmt::format("--outfmt: {}", unknown.what()));
+void add_taxa(std::vector<std::uint32_t>& taxa, std::string_view option, std::string text, bool is_path) {
+    const std::string source(is_path ? std::exchange(text, "") : option);
+    if (is_path) {
+        io::input_file file(source);
+        for (io::line_reader lines(file); lines.advance();) {
+            lines.skip(lines.text().starts_with(io::byte_order_mark) ? io::byte_order_mark.size() : 0);
+            text.append(" ").append(lines.text().substr(0, lines.text().find('#')));
         }
     }
-    if (kind == "0" && columns.empty()) {
-        return io::pairwise_format(style);
+    std::ranges::replace(text, ',', ' ');
+    for (const std::string& word : io::split_words(text)) {
+        taxa.push_back(whole_value(source, word, {0, INT32_MAX}));
     }
-    const std::map<std::string, std::unique_ptr<io::report_format> (*)()> others{
-        {"5", io::blast_xml_format}, {"15", io::blast_json_format}, {"sam", io::sam_format},
-        {"bam", io::bam_format},     {"paf", io::paf_format},       {"jsonl", io::jsonl_format},
-        {"a3m", io::a3m_format},     {"scores", nullptr},           {"npy", nullptr}};
-    const auto found = others.find(kind);
-    if (found == others.end() || !columns.empty()) {
-        throw usage_error(
-            fmt::format("--outfmt: '{}' is not 6, 7 or 10, with or without columns, or 0, 5, 15, sam, bam, paf, a3m, "
-                        "jsonl, scores or npy",
-                        text));
-    }
-    if (kind == "bam" && !io::objection_to_bam().empty()) {
-        throw usage_error(fmt::format("--outfmt: {}", io::objection_to_bam()));
-    }
-    return found->second != nullptr ? found->second() : nullptr;
-}
-
-int parse_genetic_code(std::string_view option, const std::string& text) {
-    std::string known;
-    for (const int number : genetic_code::numbers()) {
-        if (text == std::to_string(number)) {
-            return number;
-        }
-        known += fmt::format(" {}", number);
-    }
-    throw usage_error(fmt::format("{}: '{}' is not one of NCBI's genetic codes:{}", option, text, known));
 }
 
 }  // namespace swsearch

@@ -1,31 +1,38 @@
-// Reads the values of options. Each function throws usage_error for a bad one.
+// An option's value, checked and made into what the search takes. Each function throws usage_error, under `option`.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <string_view>
+#include <variant>
+#include <vector>
 
-#include "io/report_format.hpp"
-#include "search/engine/device_choice.hpp"
-#include "search/settings.hpp"
+#include "search/request/settings.hpp"
 
 namespace swsearch {
 
-/// In decimal, whatever zeros lead it.
-[[nodiscard]] std::int64_t parse_integer(std::string_view option, std::string_view text, integer_range range);
-/// Not negative, and possibly infinite.
-[[nodiscard]] double parse_number(std::string_view option, const std::string& text);
-/// I/N, with I from 1.
-[[nodiscard]] portion parse_shard(std::string_view text);
-/// Bytes, or with K, M, G or T for a power of 1024.
-[[nodiscard]] std::size_t parse_memory(const std::string& text);
-/// Sets the rule and the list.
-void parse_devices(const std::string& text, device_choice& choice);
-/// Null for the formats that hold every score.
-[[nodiscard]] std::shared_ptr<const io::report_format> parse_format(const std::string& text,
-                                                                    const io::report_style& style = {});
-[[nodiscard]] int parse_genetic_code(std::string_view option, const std::string& text);
+/// Text from a command line, or a value from a program.
+using option_value = std::variant<bool, std::int64_t, double, std::string>;
+
+/// Both ends are included.
+struct integer_range {
+    std::int64_t least;
+    std::int64_t most = INT64_MAX;
+};
+
+[[nodiscard]] std::string text_of(const option_value& value);
+
+std::int64_t whole_value(std::string_view option, const option_value& value, integer_range range);
+/// From 0 to `most`, which is 100 for a percentage, or infinity.
+[[nodiscard]] double number_value(std::string_view option, const option_value& value, double most);
+[[nodiscard]] bool flag_value(std::string_view option, const option_value& value);
+/// Returns its place among the choices.
+std::size_t choice_value(std::string_view option, const option_value& value, const std::vector<std::string>& choices);
+[[nodiscard]] int genetic_code_value(std::string_view option, const option_value& value);
+[[nodiscard]] portion shard_value(std::string_view option, const option_value& value);
+[[nodiscard]] std::size_t memory_value(std::string_view option, const option_value& value);
+void set_devices(device_choice& choice, const option_value& value);
+/// Numbers between commas or white space: the text itself, or those in the file that it names.
+void add_taxa(std::vector<std::uint32_t>& taxa, std::string_view option, std::string text, bool is_path);
 
 }  // namespace swsearch

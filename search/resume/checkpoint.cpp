@@ -5,9 +5,9 @@
 #include <chrono>
 #include <utility>
 
+#include "io/bytes/input_file.hpp"
 #include "io/error.hpp"
 #include "io/hash.hpp"
-#include "io/input_file.hpp"
 #include "scheduler/message.hpp"
 #include "search/resume/earlier_versions.hpp"
 
@@ -50,12 +50,12 @@ checkpoint::checkpoint(const std::filesystem::path& folder, portion shard, doubl
                        std::string format_name)
     : state_path_(path_in(folder, shard, "state")),
       output_path_(path_in(folder, shard, "output")),
-      output_(io::output_file::lasting{output_path_}),
+      output_(io::output_file::resumable{output_path_}),
       interval_(interval_seconds),
       format_name_(std::move(format_name)) {}
 
 std::optional<std::string> checkpoint::resume(const search_plan& plan, const database& targets,
-                                              const io::file_watch& files, const search_aids& aids) {
+                                              const io::file_watch& files, const search_hooks& hooks) {
     search_ = fingerprint_of(plan, format_name_);
     if (const std::optional<std::uint64_t> identity = files.identity()) {
         stand_in_ = stand_in_mark << 32U | (*identity ^ targets.selection()) >> 32U;
@@ -66,10 +66,10 @@ std::optional<std::string> checkpoint::resume(const search_plan& plan, const dat
     database_hash_ = hashing.get_future();
     hasher_ = std::jthread(std::move(hashing));
     has_nothing_to_save_ = false;
-    return restore(plan, aids);
+    return restore(plan, hooks);
 }
 
-std::optional<std::string> checkpoint::restore(const search_plan& plan, const search_aids& aids) {
+std::optional<std::string> checkpoint::restore(const search_plan& plan, const search_hooks& hooks) {
     if (!std::filesystem::exists(state_path_)) {
         output_.truncate(0);
         return std::nullopt;
@@ -93,22 +93,22 @@ std::optional<std::string> checkpoint::restore(const search_plan& plan, const se
     require(saved.search.scoring == expected.scoring, "another mode or scoring");
     require(saved.search.output == expected.output, "another --outfmt, other limits on hits or other rounds");
     if (saved.search.database != stand_in_) {
-        if (!await_hash(aids.interrupt)) {
+        if (!await_hash(hooks.interrupt)) {
             throw interrupted("progress is saved in " + state_path_ + " as before, and the same command resumes");
         }
         const bool is_same = saved.search.database == database_hash_.get();
         if (!is_same && saved.search.database >> 32U == stand_in_mark) {
             return start_again(state_path_ + " was saved before the database was hashed, and for other files",
-                               aids.listener);
+                               hooks.listener);
         }
         require(is_same, "another database");
     }
     if (valid == still_valid::nothing) {
         return start_again(state_path_ + " is from an earlier release, which chose these hits by other rules",
-                           aids.listener);
+                           hooks.listener);
     }
     if (std::filesystem::file_size(output_path_) < saved.output_bytes) {
-        return start_again(output_path_ + " has lost what was saved in it", aids.listener);
+        return start_again(output_path_ + " has lost what was saved in it", hooks.listener);
     }
     has_dropped_output_ = valid == still_valid::candidates;
     output_.truncate(has_dropped_output_ ? 0 : saved.output_bytes);
@@ -137,7 +137,7 @@ void checkpoint::save(std::string_view progress, bool is_last) {
     search_.database = is_hashed || !stand_in_ ? database_hash_.get() : *stand_in_;
     const std::string checked = scheduling::message_writer().put(search_, output_.sync()).take().append(progress);
     const std::string fresh_path = state_path_ + ".new";
-    io::output_file fresh(io::output_file::lasting{fresh_path});
+    io::output_file fresh(io::output_file::resumable{fresh_path});
     fresh.truncate(0);
     fresh.write(scheduling::message_writer().put(magic, latest_version, io::hash(checked)).take());
     fresh.write(checked);

@@ -12,11 +12,11 @@
 #include <string_view>
 #include <thread>
 
-#include "io/file_watch.hpp"
-#include "io/output_file.hpp"
+#include "io/bytes/output_file.hpp"
+#include "io/packed/file_watch.hpp"
 #include "scheduler/clock.hpp"
-#include "search/aids.hpp"
 #include "search/database/database.hpp"
+#include "search/request/observer.hpp"
 #include "search/resume/fingerprint.hpp"
 
 namespace swsearch {
@@ -47,7 +47,7 @@ public:
     /// is damaged or from another search, and `interrupted` if it is stopped before it can tell. The database must
     /// outlive this.
     [[nodiscard]] std::optional<std::string> resume(const search_plan& plan, const database& targets,
-                                                    const io::file_watch& files, const search_aids& aids);
+                                                    const io::file_watch& files, const search_hooks& hooks);
     /// Whether resume() has emptied the output, because an earlier release wrote it by other rules.
     [[nodiscard]] bool has_dropped_output() const { return has_dropped_output_; }
     /// Waits for the database's hash, though only briefly once a stop is requested. Returns whether it is known.
@@ -61,7 +61,7 @@ public:
     [[nodiscard]] bool has_nothing_to_save() const { return has_nothing_to_save_; }
 
 private:
-    [[nodiscard]] std::optional<std::string> restore(const search_plan& plan, const search_aids& aids);
+    [[nodiscard]] std::optional<std::string> restore(const search_plan& plan, const search_hooks& hooks);
     [[nodiscard]] std::nullopt_t start_again(const std::string& reason, observer& listener);
 
     std::string state_path_;

@@ -2,6 +2,7 @@
 
 #include "io/hash.hpp"
 #include "scheduler/message.hpp"
+#include "search/options/option_table.hpp"
 
 namespace swsearch {
 
@@ -20,17 +21,16 @@ std::uint64_t scoring_hash(const search_plan& plan, const substitution_matrix& m
 }
 
 fingerprint fingerprint_of(const search_plan& plan, std::string_view format_name) {
+    // With its defaults filled in, a search has one text however it was spelled.
+    search_settings settings = plan.settings;
+    settings.limits.plain = false;
+    settings.limits.max_evalue = settings.limits.evalue_limit();
+    settings.limits.max_alignments = plan.rules.max_alignments;
+    settings.limits.composition = plan.rules.composition;
+    settings.limits.rank = plan.rules.ranks_by_evalue ? rank_by::evalue : rank_by::score;
+    settings.limits.max_drop = plan.rules.alignments.max_drop;
     scheduling::message_writer output;
-    const hit_limits& limits = plan.settings.limits;
-    output.put_list(format_name);
-    output.put(std::uint64_t{limits.max_hits}, limits.evalue_limit(), limits.min_score,
-               limits.database_residues.value_or(0));
-    output.put(limits.keep_ties, limits.min_identity, limits.min_query_cover, limits.min_target_cover, limits.word_size,
-               std::uint64_t{limits.culling_limit}, plan.settings.scoring.linear_gaps);
-    const hit_rules& rules = plan.rules;
-    output.put(std::uint64_t{rules.max_alignments}, rules.composition, rules.ranks_by_evalue,
-               rules.alignments.max_drop);
-    output.put(std::uint64_t{plan.settings.iteration.rounds}, plan.settings.iteration.inclusion_evalue);
+    output.put_list(format_name).put_list(values_that_matter(settings)).put(plan.method.shown.score_unit);
     std::uint64_t queries = plan.queries.hash();
     for (const auto& alignment : plan.alignments) {
         queries = io::hash(std::to_string(alignment->rows.size()), queries);

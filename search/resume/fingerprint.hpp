@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "search/search_plan.hpp"
+#include "search/plan/search_plan.hpp"
 
 namespace swsearch {
 

@@ -4,7 +4,7 @@
 
 namespace swsearch {
 
-void progress::save(scheduling::message_writer& out, const query_batches& batches, collector& results) const {
+void progress::save(scheduling::message_writer& out, const query_batches& batches, saved_state& results) const {
     out.put(limits.sequences, limits.bytes, written);
     for (std::size_t batch = 0; batch < met.size(); ++batch) {
         met[batch].save(out.put(batches[batch].size));
@@ -12,7 +12,7 @@ void progress::save(scheduling::message_writer& out, const query_batches& batche
     results.save(out);
 }
 
-progress progress::restore(scheduling::message_reader& in, const query_batches& batches, collector& results) {
+progress progress::restore(scheduling::message_reader& in, const query_batches& batches, saved_state& results) {
     progress found{.limits = {}, .met = std::vector<tally>(batches.size())};
     in.get_into(found.limits.sequences, found.limits.bytes, found.written);
     bool fits = found.limits.sequences > 0 && found.limits.bytes > 0 && found.written <= found.met.size();

@@ -10,28 +10,28 @@
 namespace swsearch {
 
 progress_keeper::progress_keeper(const search_plan& whole, const database& targets, const io::file_watch& files,
-                                 lasting_state* carried, const search_aids& aids)
+                                 saved_state* carried, const search_hooks& hooks)
     : files_(files),
       carried_(carried),
-      aids_(aids),
-      saved_(aids.saved == nullptr ? std::nullopt : aids.saved->resume(whole, targets, files, aids)) {
+      hooks_(hooks),
+      saved_(hooks.saved == nullptr ? std::nullopt : hooks.saved->resume(whole, targets, files, hooks)) {
     if (!saved_) {
         return;
     }
-    aids.listener.note("resuming from " + aids.saved->name());
+    hooks.listener.note("resuming from " + hooks.saved->name());
     unread_ = scheduling::message_reader(*saved_);
     if (carried != nullptr) {
         restore([&] { carried->restore(unread_); });
     }
 }
 
-void progress_keeper::begin_round(const search_plan& plan, collector& results, std::function<void()> flush) {
+void progress_keeper::begin_round(const search_plan& plan, saved_state& results, std::function<void()> flush) {
     batches_ = &plan.batches;
     results_ = &results;
     flush_ = std::move(flush);
-    done_ = {.limits = {.sequences = std::min(plan.settings.chunk_size, results.needs().chunk_sequences)},
+    done_ = {.limits = {.sequences = std::min(plan.settings.chunk_size, results.most_chunk_sequences())},
              .met = std::vector<tally>(plan.batches.size())};
-    resumes_ = saved_ && !aids_.saved->has_dropped_output();
+    resumes_ = saved_ && !hooks_.saved->has_dropped_output();
     if (!saved_) {
         return;
     }
@@ -46,7 +46,7 @@ void progress_keeper::begin_round(const search_plan& plan, collector& results, s
 void progress_keeper::restore(const std::function<void()>& read) const try {
     read();
 } catch (const std::out_of_range& cause) {
-    throw io::error(aids_.saved->name(),
+    throw io::error(hooks_.saved->name(),
                     std::string("the checkpoint is damaged: ") + cause.what() + "; remove it to start again");
 }
 
@@ -58,18 +58,18 @@ void progress_keeper::save(bool is_last) {
     flush_();
     require_intact_inputs();
     files_.require_unchanged();
-    if (aids_.saved != nullptr) {
+    if (hooks_.saved != nullptr) {
         scheduling::message_writer out;
         if (carried_ != nullptr) {
             carried_->save(out);
         }
         done_.save(out, *batches_, *results_);
-        aids_.saved->save(out.take(), is_last);
+        hooks_.saved->save(out.take(), is_last);
     }
 }
 
 void progress_keeper::save_if_due() {
-    if (aids_.saved != nullptr && aids_.saved->is_due() && aids_.saved->await_hash(aids_.interrupt)) {
+    if (hooks_.saved != nullptr && hooks_.saved->is_due() && hooks_.saved->await_hash(hooks_.interrupt)) {
         save();
     }
 }
@@ -79,12 +79,12 @@ void progress_keeper::finish() {
 }
 
 void progress_keeper::stop() {
-    if (aids_.saved == nullptr) {
+    if (hooks_.saved == nullptr) {
         throw interrupted("the search was stopped");
     }
-    aids_.saved->await_hash(aids_.interrupt);
+    hooks_.saved->await_hash(hooks_.interrupt);
     save();
-    throw interrupted("progress is saved in " + aids_.saved->name() + ", and the same command resumes");
+    throw interrupted("progress is saved in " + hooks_.saved->name() + ", and the same command resumes");
 }
 
 }  // namespace swsearch

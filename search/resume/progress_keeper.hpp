@@ -4,38 +4,26 @@
 #include <optional>
 #include <string>
 
-#include "io/file_watch.hpp"
-#include "search/aids.hpp"
+#include "io/packed/file_watch.hpp"
+#include "search/plan/search_plan.hpp"
+#include "search/request/observer.hpp"
 #include "search/resume/progress.hpp"
-#include "search/search_plan.hpp"
 
 namespace swsearch {
 
-/// What a search carries from one round to the next.
-class lasting_state {
-public:
-    lasting_state() = default;
-    lasting_state(const lasting_state&) = delete;
-    lasting_state& operator=(const lasting_state&) = delete;
-    virtual ~lasting_state() = default;
-
-    /// restore() takes what save() wrote, and throws std::out_of_range for other bytes.
-    virtual void save(scheduling::message_writer& out) const = 0;
-    virtual void restore(scheduling::message_reader& in) = 0;
-};
-
-/// Holds a search's progress and, if the aids have a checkpoint, restores it from there and saves it there. It
+/// Holds a search's progress and, if the hooks have a checkpoint, restores it from there and saves it there. It
 /// saves nothing once an input has been written to.
 class progress_keeper {
 public:
-    /// All arguments must outlive this, and `carried` may be null. Throws io::error for a checkpoint that is damaged or
-    /// of another search. `files` watches the database from before its first record was read.
+    /// All arguments must outlive this, and `carried`, which goes from one round to the next, may be null. Throws
+    /// io::error for a checkpoint that is damaged or of another search. `files` watches the database from before its
+    /// first record was read.
     progress_keeper(const search_plan& whole, const database& targets, const io::file_watch& files,
-                    lasting_state* carried, const search_aids& aids);
+                    saved_state* carried, const search_hooks& hooks);
 
     /// The other calls are for the latest round, whose plan and collector must still exist. The first round goes on
     /// from the checkpoint. `flush` brings the output up to date.
-    void begin_round(const search_plan& plan, collector& results, std::function<void()> flush);
+    void begin_round(const search_plan& plan, saved_state& results, std::function<void()> flush);
 
     [[nodiscard]] bool resumes() const { return resumes_; }
     [[nodiscard]] progress& done() { return done_; }
@@ -44,8 +32,8 @@ public:
     void save_if_due();
     /// Saves, and throws `interrupted`.
     [[noreturn]] void stop();
-    /// Does whichever of the two the aids ask for.
-    void attend() { aids_.interrupt.stop_requested() ? stop() : save_if_due(); }
+    /// Does whichever of the two the hooks ask for.
+    void attend() { hooks_.interrupt.stop_requested() ? stop() : save_if_due(); }
     /// Comes before anything is written that was made from the inputs. Throws io::error if that may be wrong.
     void require_intact_inputs() const;
     /// Comes when all work is done but the sink's last. It saves, so that a result that cannot be delivered is not
@@ -58,13 +46,13 @@ private:
     void restore(const std::function<void()>& read) const;
 
     const io::file_watch& files_;
-    lasting_state* carried_;
-    const search_aids& aids_;
+    saved_state* carried_;
+    const search_hooks& hooks_;
     std::optional<std::string> saved_;  ///< until the first round has begun
     scheduling::message_reader unread_{""};
 
     const query_batches* batches_ = nullptr;
-    collector* results_ = nullptr;
+    saved_state* results_ = nullptr;
     std::function<void()> flush_;
     progress done_;
     bool resumes_ = false;

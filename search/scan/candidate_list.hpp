@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "align_kernels/scanner.hpp"
+#include "align_kernels/ladder/scanner.hpp"
 #include "search/database/kept_target.hpp"
-#include "search/ranking.hpp"
+#include "search/plan/hit_rules.hpp"
 
 namespace swsearch {
 

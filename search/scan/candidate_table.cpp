@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "search/resume/saved_candidates.hpp"
+#include "search/scan/saved_candidates.hpp"
 #include "search/scan/target_copies.hpp"
 
 namespace swsearch {
@@ -37,7 +37,6 @@ collector::demands candidate_table::needs() const {
     // One more than is reported tells whether the limit cut anything.
     const bool is_counted = plan_.order.follows_scores() && !plan_.rules.are_ranks_provisional && !limits.keep_ties;
     return {.in_order = false,
-            .chunk_sequences = SIZE_MAX,
             .best_targets = is_counted ? std::max(limits.chosen_targets(), limits.chosen_targets() + 1) : SIZE_MAX,
             .every_window = plan_.rules.need_every_window()};
 }
@@ -126,7 +125,7 @@ void candidate_table::thin(std::size_t query, std::span<const std::uint64_t> tar
     states_[query].thinned_to = states_[query].best.size();
 }
 
-void candidate_table::save(scheduling::message_writer& out) {
+void candidate_table::save(scheduling::message_writer& out) const {
     const std::scoped_lock lock(mutex_);
     out.put(cut_lists_);
     candidate_saver saver(out, plan_);

@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include "search/plan/search_plan.hpp"
 #include "search/scan/candidate_list.hpp"
 #include "search/scan/collector.hpp"
-#include "search/search_plan.hpp"
 
 namespace swsearch {
 
@@ -27,7 +27,7 @@ public:
     [[nodiscard]] demands needs() const override;
     [[nodiscard]] std::vector<int> floors(const query_batch& batch, database_size so_far) override;
     void take(database_chunk& chunk, const query_batch& batch, std::span<const framed_pair> pairs) override;
-    void save(scheduling::message_writer& out) override;
+    void save(scheduling::message_writer& out) const override;
     void restore(scheduling::message_reader& in) override;
     void forget_written() override { cut_lists_ = 0; }
 

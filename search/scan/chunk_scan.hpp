@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "io/sequences.hpp"
-#include "search/query/batches.hpp"
-#include "search/query/frames.hpp"
+#include "search/letters/frames.hpp"
+#include "search/plan/batches.hpp"
 
 namespace swsearch {
 

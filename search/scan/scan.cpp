@@ -10,7 +10,7 @@
 
 #include "io/background.hpp"
 #include "scheduler/scheduler.hpp"
-#include "search/query/mode.hpp"
+#include "search/plan/mode.hpp"
 #include "search/scan/scan_task.hpp"
 
 namespace swsearch {
@@ -39,24 +39,24 @@ std::size_t wanted_of_scanners(const collector::demands& needs, const frame_set&
 class pipeline {
 public:
     pipeline(engine& machine, chunk_stream& chunks, const search_plan& plan, collector& results,
-             progress_keeper& keeper, const search_aids& aids, const std::function<void()>& after_task)
+             progress_keeper& keeper, const search_hooks& hooks, const std::function<void()>& after_task)
         : machine_(machine),
           chunks_(chunks),
           plan_(plan),
           results_(results),
           keeper_(keeper),
-          aids_(aids),
+          hooks_(hooks),
           after_task_(after_task),
           in_order_(results.needs().in_order),
           wanted_(wanted_of_scanners(results.needs(), plan.method.targets)),
           lasting_(plan.method.targets.are_verbatim() ? chunks.source().lasting() : nullptr),
           before_(keeper.done()),
-          outfit_(machine.remote() == nullptr ? nullptr : machine.remote()->outfitter_for(plan)),
+          describe_(machine.remote() == nullptr ? nullptr : machine.remote()->describer_for(plan)),
           scheduler_({.order = plan.settings.order,
                       .wait_tasks = plan.settings.wait_tasks,
                       .callbacks_in_order = in_order_,
-                      .warn = [&aids](const std::string& message) { aids.listener.warn(message); },
-                      .trace = aids.trace}) {}
+                      .warn = [&hooks](const std::string& message) { hooks.listener.warn(message); },
+                      .trace = hooks.trace}) {}
 
     scan_summary run() {
         // The database is read while the devices open.
@@ -65,9 +65,9 @@ public:
             const std::stop_callback unblock(stop, [this] { chunks_.abandon(); });
             stop_on_error([this] { submit_all(); });
         });
-        const std::stop_callback on_interrupt(aids_.interrupt, [this] { scheduler_.cancel(); });
+        const std::stop_callback on_interrupt(hooks_.interrupt, [this] { scheduler_.cancel(); });
         stop_on_error([this] {
-            turn_.emplace(machine_.take_turn(aids_.listener, aids_.interrupt));
+            turn_.emplace(machine_.take_turn(hooks_.listener, hooks_.interrupt));
             summary_.started = clock::now();
             scheduler_.start(devices_of(turn_->workers));
         });
@@ -138,8 +138,8 @@ private:
         // Results pile up only while they wait for their turn.
         const std::size_t held_pairs =
             in_order_ ? batch.frames.size() * targets.size() * plan_.method.targets.frames().size() : 0;
-        if (aids_.trace != nullptr && batch.number == 0) {
-            aids_.trace->record({"read", {}, tasks_submitted_, whole->cells(0), chunk->read_begin, chunk->read_end});
+        if (hooks_.trace != nullptr && batch.number == 0) {
+            hooks_.trace->record({"read", {}, tasks_submitted_, whole->cells(0), chunk->read_begin, chunk->read_end});
         }
         for (std::size_t part = 0; part < whole->parts(); ++part, ++tasks_submitted_) {
             scheduling::task made = make_task({chunk, batch, whole, part});
@@ -188,8 +188,8 @@ private:
                               .callback = [this, place] { collect(place); },
                               // With more batches, sending a chunk costs less than an idle device would.
                               .device = plan_.batches.size() == 1 ? home : std::nullopt};
-        if (outfit_) {
-            outfit_(made, job);
+        if (describe_) {
+            describe_(made, job);
         }
         return made;
     }
@@ -223,8 +223,8 @@ private:
     void report_progress(const task_place& place) {
         summary_.cells += place.whole->cells(place.part);
         share_done_ += share_of(*place.chunk, place.batch) / static_cast<double>(place.whole->parts());
-        aids_.listener.progress(place.chunk->share ? std::optional(share_done_ / (1 - share_skipped_)) : std::nullopt,
-                                summary_.cells, scheduling::seconds(clock::now() - summary_.started));
+        hooks_.listener.progress(place.chunk->share ? std::optional(share_done_ / (1 - share_skipped_)) : std::nullopt,
+                                 summary_.cells, scheduling::seconds(clock::now() - summary_.started));
     }
 
     engine& machine_;
@@ -232,7 +232,7 @@ private:
     const search_plan& plan_;
     collector& results_;
     progress_keeper& keeper_;
-    const search_aids& aids_;
+    const search_hooks& hooks_;
     const std::function<void()>& after_task_;
     bool in_order_;
     std::size_t wanted_;
@@ -246,7 +246,7 @@ private:
 
     // Only the reader thread changes these.
     progress before_;
-    remote_devices::outfitter outfit_;
+    remote_devices::task_describer describe_;
     std::atomic<double> share_skipped_ = 0;
     std::uint64_t tasks_submitted_ = 0;
 
@@ -256,8 +256,8 @@ private:
 }  // namespace
 
 scan_summary scan(engine& machine, chunk_stream& chunks, const search_plan& plan, collector& results,
-                  progress_keeper& keeper, const search_aids& aids, const std::function<void()>& after_task) {
-    return pipeline(machine, chunks, plan, results, keeper, aids, after_task).run();
+                  progress_keeper& keeper, const search_hooks& hooks, const std::function<void()>& after_task) {
+    return pipeline(machine, chunks, plan, results, keeper, hooks, after_task).run();
 }
 
 }  // namespace swsearch

@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "search/aids.hpp"
 #include "search/engine/engine.hpp"
+#include "search/request/observer.hpp"
 #include "search/resume/progress_keeper.hpp"
 #include "search/scan/collector.hpp"
 #include "search/scan/summary.hpp"
@@ -15,7 +15,7 @@ namespace swsearch {
 /// `after_task` is called on the callbacks' thread, which has the collector and the keeper to itself until this
 /// returns.
 [[nodiscard]] scan_summary scan(engine& machine, chunk_stream& chunks, const search_plan& plan, collector& results,
-                                progress_keeper& keeper, const search_aids& aids,
+                                progress_keeper& keeper, const search_hooks& hooks,
                                 const std::function<void()>& after_task);
 
 }  // namespace swsearch

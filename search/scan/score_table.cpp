@@ -4,11 +4,9 @@
 
 namespace swsearch {
 
-collector::demands score_table::needs() const {
+std::size_t score_table::most_chunk_sequences() const {
     constexpr std::size_t most_scores = std::size_t{1} << 24U;
-    return {.in_order = true,
-            .chunk_sequences = std::max<std::size_t>(1, most_scores / (queries_ + 1)),
-            .best_targets = SIZE_MAX};
+    return std::max<std::size_t>(1, most_scores / (queries_ + 1));
 }
 
 std::vector<int> score_table::floors(const query_batch& batch, database_size /*so_far*/) {

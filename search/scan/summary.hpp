@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "scheduler/usage.hpp"
-#include "search/search_plan.hpp"
+#include "search/plan/search_plan.hpp"
 
 namespace swsearch {
 

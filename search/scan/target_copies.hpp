@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "search/database/chunk_stream.hpp"
+#include "search/plan/search_plan.hpp"
 #include "search/scan/candidate_list.hpp"
-#include "search/search_plan.hpp"
 
 namespace swsearch {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "search/align/aligner.hpp"
-#include "search/query/method.hpp"
+#include "search/plan/method.hpp"
 
 namespace swsearch {
 

@@ -11,7 +11,7 @@
 #include <tuple>
 #include <utility>
 
-#include "search/align/regions.hpp"
+#include "search/align/aligner.hpp"
 #include "search/select/measures.hpp"
 
 namespace swsearch {
@@ -272,7 +272,7 @@ std::vector<query_result> select_hits(const selection_context& context, const qu
                 work(index);
             }
         };
-        context.threads.run_jobs(jobs, job, true);
+        context.threads.for_each(jobs, job, true);
     };
 
     std::vector<contest> contests;

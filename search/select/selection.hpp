@@ -8,7 +8,7 @@
 #include "align_kernels/cpu/thread_pool.hpp"
 #include "search/align/aligner.hpp"
 #include "search/scan/candidate_table.hpp"
-#include "search/select/query_result.hpp"
+#include "search/select/sink.hpp"
 
 namespace swsearch {
 

@@ -10,7 +10,7 @@
 
 #include "search/resume/progress_keeper.hpp"
 #include "search/select/selection.hpp"
-#include "search/sinks/sink.hpp"
+#include "search/select/sink.hpp"
 
 namespace swsearch {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <numeric>
 
-#include "align_kernels/nucleotide_matrix.hpp"
+#include "align_kernels/scoring/matrices.hpp"
 #include "search/statistics/background.hpp"
 #include "search/statistics/dust.hpp"
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "align_kernels/alignment.hpp"
-#include "align_kernels/profile.hpp"
+#include "align_kernels/scoring/profile.hpp"
+#include "align_kernels/traceback/alignment.hpp"
 #include "search/statistics/gumbel_parameters.hpp"
 
 namespace swsearch {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 
-#include "align_kernels/nucleotide_matrix.hpp"
+#include "align_kernels/scoring/matrices.hpp"
 
 namespace swsearch {
 namespace {

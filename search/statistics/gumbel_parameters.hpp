@@ -4,8 +4,8 @@
 #include <optional>
 #include <string_view>
 
-#include "align_kernels/nucleotide_matrix.hpp"
-#include "align_kernels/scoring.hpp"
+#include "align_kernels/scoring/matrices.hpp"
+#include "align_kernels/scoring/scoring.hpp"
 
 namespace swsearch {
 

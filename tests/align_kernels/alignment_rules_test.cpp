@@ -5,9 +5,9 @@
 #include <stdexcept>
 
 #include "align_kernels/cpu/pair_aligner.hpp"
-#include "align_kernels/nucleotide_matrix.hpp"
-#include "align_kernels/reference.hpp"
-#include "align_kernels/words.hpp"
+#include "align_kernels/scoring/matrices.hpp"
+#include "align_kernels/traceback/reference.hpp"
+#include "align_kernels/traceback/words.hpp"
 #include "tests/support/generator.hpp"
 
 namespace swsearch::test {

@@ -1,9 +1,9 @@
 // Shapes of requests whose cost would otherwise grow faster than their cells.
-#include "align_kernels/arrangement.hpp"
+#include "align_kernels/ladder/arrangement.hpp"
 
 #include <gmock/gmock.h>
 
-#include "align_kernels/nucleotide_matrix.hpp"
+#include "align_kernels/scoring/matrices.hpp"
 #include "tests/support/generator.hpp"
 
 namespace swsearch::test {

@@ -1,7 +1,7 @@
 // Pairs that a bound with a flaw would lose, and the choice of when to use it.
 #include <algorithm>
 
-#include "align_kernels/nucleotide_matrix.hpp"
+#include "align_kernels/scoring/matrices.hpp"
 #include "tests/align_kernels/scanner_fixture.hpp"
 
 namespace swsearch::test {

@@ -1,8 +1,8 @@
-#include "align_kernels/reference.hpp"
+#include "align_kernels/traceback/reference.hpp"
 
 #include <gtest/gtest.h>
 
-#include "align_kernels/profile.hpp"
+#include "align_kernels/scoring/profile.hpp"
 #include "tests/support/generator.hpp"
 #include "tests/support/seqan3_oracle.hpp"
 

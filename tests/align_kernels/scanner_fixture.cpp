@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "align_kernels/cpu/cpu_scanner.hpp"
-#include "align_kernels/reference.hpp"
+#include "align_kernels/traceback/reference.hpp"
 #include "search/engine/cores.hpp"
 #include "tests/support/program.hpp"
 
@@ -66,7 +66,7 @@ void Scanner::SetUp() {
 
 std::vector<std::vector<int>> Scanner::reference_scores(const std::vector<profile>& queries, const sequences& targets) {
     std::vector scores(queries.size(), std::vector<int>(targets.size()));
-    cpu::thread_pool(allowed_cores()).for_each<int>(queries.size() * targets.size(), [&](int, std::size_t i) {
+    cpu::thread_pool(allowed_cores()).for_each(queries.size() * targets.size(), [&](std::size_t i) {
         const std::size_t query = i / targets.size();
         scores[query][i % targets.size()] = reference_score(queries[query], targets[i % targets.size()]);
     });

@@ -8,7 +8,7 @@
 
 #include "align_kernels/cpu/thread_pool.hpp"
 #include "align_kernels/cuda/gpu_options.hpp"
-#include "align_kernels/ladder.hpp"
+#include "align_kernels/ladder/ladder.hpp"
 #include "tests/support/generator.hpp"
 
 namespace swsearch::test {

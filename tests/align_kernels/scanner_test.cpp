@@ -3,7 +3,7 @@
 #include <deque>
 #include <numeric>
 
-#include "align_kernels/nucleotide_matrix.hpp"
+#include "align_kernels/scoring/matrices.hpp"
 #include "tests/align_kernels/scanner_fixture.hpp"
 
 namespace swsearch::test {

@@ -5,8 +5,8 @@
 
 #include "align_kernels/cpu/earliest_end.hpp"
 #include "align_kernels/cpu/pair_aligner.hpp"
-#include "align_kernels/nucleotide_matrix.hpp"
-#include "align_kernels/reference.hpp"
+#include "align_kernels/scoring/matrices.hpp"
+#include "align_kernels/traceback/reference.hpp"
 #include "tests/support/generator.hpp"
 
 namespace swsearch::test {

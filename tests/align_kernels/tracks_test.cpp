@@ -1,4 +1,4 @@
-#include "align_kernels/tracks.hpp"
+#include "align_kernels/ladder/tracks.hpp"
 
 #include <gtest/gtest.h>
 

@@ -21,7 +21,7 @@ sequence_views views_of(const std::vector<std::string>& sequences) {
 
 std::string table_of(const std::vector<api::hit>& hits) {
     std::string table;
-    for (const auto& [query, target, score, bits, evalue] : hits) {
+    for (const auto& [query, target, score, bits, evalue, row] : hits) {
         table +=
             fmt::format("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}\t{:.1f}\t{:.2e}\n", query.index, target.index, query.start,
                         query.end, target.start, target.end, query.aligned, target.aligned, score, bits, evalue);
@@ -119,19 +119,22 @@ TEST_F(Api, SearchesOneDatabaseOnOneEngineWithAnyScoringAndWritesNothing) {
 }
 
 TEST_F(Api, TakesNamedOptionsAndQueriesAndWritesTheProgramsFiles) {
-    const api::engine machine = api::engine::open({{"devices", "cpu"}, {"threads", "1"}});
+    const api::engine machine({}, {}, {{"devices", "cpu"}, {"threads", 1}});
     const api::query_set named = api::query_set::load({directory.path("q.fa")});
     const api::database streamed = api::database::stream({directory.path("d.fa")});
     std::atomic<std::size_t> last_round = 0;
     const api::options chosen{.named = {{"iterations", "2"}},
                               .on_progress = [&](const api::progress& now) { last_round = now.round; }};
-    const std::vector<api::full_hit> found = machine.find(named, streamed, chosen);
-    EXPECT_EQ(table_of({found.begin(), found.end()}), programs_table("--iterations 2"));
+    const std::vector<api::hit> found = machine.search(named, streamed, chosen);
+    EXPECT_EQ(table_of(found), programs_table("--iterations 2"));
+    EXPECT_EQ(found.back()["sseqid"], api::column_value(std::to_string(found.back().target.index)));
+    EXPECT_EQ(found.back()["score"], api::column_value(found.back().score));
+    EXPECT_THROW((void)found.back()["colour"], std::invalid_argument);
     EXPECT_EQ(last_round, 2);
     machine.write(directory.path("out"), "a3m", named, streamed, chosen);
     EXPECT_EQ(read_file(directory.path("out")),
               shell(directory, "swsearch -q q.fa -d d.fa --iterations 2 --outfmt a3m").out);
-    EXPECT_THROW((void)machine.find(named, streamed, {.named = {{"threads", "1"}}}), std::invalid_argument);
+    EXPECT_THROW((void)machine.search(named, streamed, {.named = {{"threads", "1"}}}), std::invalid_argument);
 
     std::stop_source stop;
     stop.request_stop();
@@ -147,7 +150,7 @@ TEST_F(Api, GivesTheCpusHitsFromDatabasesThatStayOnTheGpus) {
     for (const api::named_options& devices :
          {api::named_options{{"devices", "0"}}, api::named_options{{"devices", "0,0"}},
           api::named_options{{"devices", "0,cpu"}}, api::named_options{{"devices", "0"}, {"gpu-memory", "2049M"}}}) {
-        const api::engine gpu = api::engine::open(devices);
+        const api::engine gpu({}, {}, devices);
         // A later database may get the addresses of an earlier one.
         for (int round = 0; round < 2; ++round) {
             targets = random.targets(queries, 8000, 600);
@@ -176,7 +179,7 @@ TEST_F(Api, RefusesBadSequencesAndOptionsAsInvalidArguments) {
     refuses(good, good, {.mode = api::search_mode::tblastn}, "target 0: 'L' is not a nucleotide code");
     refuses(good, good, {.matrix = "BLOSUM63"}, "BLOSUM63");
     refuses(good, good, {.matrix = directory.path("q.fa")}, "q.fa:1");
-    refuses(good, good, {.gap_extend = 0}, "gap_extend");
+    refuses(good, good, {.gap_extend = -1}, "gap_extend");
     refuses(good, good, {.reward = 1}, "reward");
     refuses(good, good, {.max_hits = 0}, "max_hits");
     refuses(good, good, {.threads = 0}, "threads");

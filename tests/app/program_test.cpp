@@ -39,6 +39,12 @@ TEST_F(Program, GivesOneAnswerFromAPipeAPackedDatabaseAndAnySchedule) {
     EXPECT_EQ(search("--chunk-size 9 --order mountain --wait-tasks 4 -o hits && cat hits").out, expected);
 }
 
+TEST_F(Program, TakesItsThreadsFromOpenMpUnlessTheyAreGiven) {
+    const std::string command = "OMP_NUM_THREADS=5 OMP_PROC_BIND=true swsearch -q $DATA/queries.fa -d $DATA/queries.fa";
+    EXPECT_THAT(run(command + " --devices cpu").err, HasSubstr("5 threads"));
+    EXPECT_THAT(run(command + " --devices cpu -t 3").err, HasSubstr("3 threads"));
+}
+
 TEST_F(Program, IsSilentWhenQuiet) {
     const outcome result = search("--quiet -o hits");
     EXPECT_EQ(result.out + result.err, "");
@@ -150,8 +156,9 @@ TEST_F(Program, LaysOutAlignmentsAsBlastDoes) {
 TEST_F(Program, ShowsTheInputsLettersAndCountsUAsT) {
     directory.write("q.fa", ">q|1\naacgguuucag\n");
     directory.write("d.fa", ">gi|2|\nCCTGAAACCGTTC\n");
-    EXPECT_EQ(run("swsearch -q q.fa -d d.fa -e 0.1 --outfmt '6 qseqid sseqid qseq sseq pident sstart send sstrand'").out,
-              "q|1\tgi|2|\tAACGGUUUCAG\tAACGGTTTCAG\t100.000\t12\t2\tminus\n");
+    EXPECT_EQ(
+        run("swsearch -q q.fa -d d.fa -e 0.1 --outfmt '6 qseqid sseqid qseq sseq pident sstart send sstrand'").out,
+        "q|1\tgi|2|\tAACGGUUUCAG\tAACGGTTTCAG\t100.000\t12\t2\tminus\n");
     EXPECT_EQ(run("swsearch -q q.fa -d d.fa --strand plus --min-score 20").out, "");
 }
 

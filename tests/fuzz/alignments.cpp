@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "io/alignment_reader.hpp"
 #include "io/error.hpp"
+#include "io/text/alignment_reader.hpp"
 #include "tests/fuzz/input.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {

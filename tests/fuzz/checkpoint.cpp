@@ -5,9 +5,9 @@
 
 #include "io/error.hpp"
 #include "search/align/cpu_aligner.hpp"
+#include "search/output/hit_rows.hpp"
 #include "search/resume/progress.hpp"
 #include "search/select/selection.hpp"
-#include "search/sinks/hit_rows.hpp"
 #include "tests/fuzz/input.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {

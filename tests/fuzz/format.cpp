@@ -1,11 +1,11 @@
-#include "search/options/option_values.hpp"
-#include "search/usage_error.hpp"
+#include "search/output/destination.hpp"
+#include "search/request/settings.hpp"
 #include "tests/fuzz/input.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {
     using namespace swsearch;
     const std::string text(fuzz::text_of(data, size));
-    if (const auto report = parse_format(text.substr(0, text.find('>')))) {
+    if (const auto report = output_format(text.substr(0, text.find('>'))).report) {
         // What follows the format serves as the headers.
         const std::string_view header = std::string_view(text).substr(std::min(text.find('>'), text.size()));
         const io::hit_row hit{.query = {header, 5, 1, 2, 4, "AC-T"},

@@ -8,9 +8,9 @@
 #include <string>
 #include <string_view>
 
-#include "io/file_descriptor.hpp"
+#include "io/bytes/file_descriptor.hpp"
 #include "io/residues.hpp"
-#include "io/sequences.hpp"
+#include "search/database/database_sources.hpp"
 
 namespace swsearch::fuzz {
 
@@ -39,7 +39,7 @@ private:
 /// Reads a file, up to a bound that compressed input could pass, and checks what the kernels rely on.
 inline void read_sequences(const memory_file& file, std::size_t chunk_size) {
     constexpr std::size_t bound = 100'000;
-    const auto reader = io::open_sequences(file.path(), {.longest = bound, .warn = [](const std::string&) {}});
+    const auto reader = open_sequences(file.path(), {.longest = bound, .warn = [](const std::string&) {}});
     io::sequence_chunk chunk;
     for (std::size_t total = 0; total < bound && (chunk = reader->next({.sequences = chunk_size})).size() > 0;
          total += chunk.residue_count) {

@@ -1,6 +1,6 @@
-#include "align_kernels/reference.hpp"
+#include "align_kernels/traceback/reference.hpp"
 #include "io/error.hpp"
-#include "search/query/matrix_file.hpp"
+#include "search/plan/matrix_file.hpp"
 #include "tests/fuzz/input.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {

@@ -1,7 +1,7 @@
 #include <cstring>
 
 #include "io/error.hpp"
-#include "io/packed_format.hpp"
+#include "io/packed/packed_format.hpp"
 #include "tests/fuzz/input.hpp"
 
 namespace {
@@ -29,7 +29,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         return -1;
     }
     const fuzz::memory_file file(with_checksums(std::string(fuzz::text_of(data, size))));
-    const auto outline = io::open_sequences(file.path(), {.warn = {}, .outline = true});
+    const auto outline = open_sequences(file.path(), {.warn = {}, .outline = true});
     while (outline->next({.sequences = 2}).size() > 0) {
     }
     fuzz::read_sequences(file, 2);

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "io/alignment_reader.hpp"
 #include "io/error.hpp"
+#include "io/text/alignment_reader.hpp"
 #include "tests/support/files.hpp"
 
 namespace swsearch::test {

@@ -1,8 +1,8 @@
 // Damaged BAM, which only hand-made bytes can give. tests/app/bam_test.py compares with samtools.
 #include <gmock/gmock.h>
 
-#include "io/bam_blocks.hpp"
-#include "io/bam_codec.hpp"
+#include "io/bam/bam_blocks.hpp"
+#include "io/bam/bam_codec.hpp"
 #include "io/error.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/records.hpp"

@@ -47,8 +47,8 @@ TEST_F(OddFiles, SkipsPlaceholdersForMissingSequences) {
     for (const std::string text : {"Sequence unavailable", "No UTR is annotated for this transcript", "NOT FOUND",
                                    "Sequenceunavailable", "no data", "None", "NULL", "N/A", "Error: bad ID."}) {
         warnings.clear();
-        const auto reader = io::open_sequences(directory.write("in", ">a\n" + text + "\n>b\nACGT\n"),
-                                               {.warn = [&](const std::string& message) { warnings += message; }});
+        const auto reader = open_sequences(directory.write("in", ">a\n" + text + "\n>b\nACGT\n"),
+                                           {.warn = [&](const std::string& message) { warnings += message; }});
         const io::sequence_chunk chunk = reader->next({});
         EXPECT_THAT(chunk.headers, testing::ElementsAre("b")) << text;
         EXPECT_EQ(chunk.first_non_nucleotide, "") << text;

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "io/error.hpp"
-#include "io/packed_writer.hpp"
+#include "io/packed/packed_writer.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/generator.hpp"
 #include "tests/support/records.hpp"

@@ -151,7 +151,7 @@ TEST_F(Reader, RefusesPlainTextAfterCompressedData) {
 }
 
 TEST_F(Reader, ClosesChunksAtEitherLimit) {
-    const auto reader = io::open_sequences(directory.write("in.fa", fasta({10, "MKVLAAGI"}, "t")), {});
+    const auto reader = open_sequences(directory.write("in.fa", fasta({10, "MKVLAAGI"}, "t")), {});
     EXPECT_EQ(reader->next({.sequences = 3}).size(), 3);
     EXPECT_EQ(reader->next({.bytes = 15}).size(), 2);
     EXPECT_EQ(reader->next({}).residue_count, 40);

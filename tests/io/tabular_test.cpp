@@ -3,7 +3,7 @@
 #include <array>
 
 #include "io/deflines.hpp"
-#include "io/report_format.hpp"
+#include "io/report/report_format.hpp"
 
 namespace swsearch::test {
 namespace {

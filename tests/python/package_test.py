@@ -13,6 +13,7 @@ import tempfile
 import threading
 import time
 import unittest
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
@@ -20,9 +21,10 @@ from xml.etree import ElementTree
 import nbclient
 import nbformat
 import numpy
+import pandas
 import swsearch
-from Bio import SeqIO
-from swsearch._options import Options
+from Bio import Align, SeqIO
+from Bio.Align import substitution_matrices
 
 SWSEARCH = Path(sys.argv.pop()).absolute()
 ROOT = Path(__file__).resolve().parents[2]
@@ -31,7 +33,7 @@ QUERIES, PROTEINS = DATA / "queries.fa", DATA / "proteins.fa.gz"
 GENES, REFERENCE = DATA / "16S_queries.fa", DATA / "16S_reference.fa.gz"
 RECORDS = list(SeqIO.parse(QUERIES, "fasta"))
 COLUMNS = [name for name in swsearch.Hit._fields if not name.endswith("_index")]
-FORMS = {"pident": ".3f", "evalue": ".2e", "bitscore": ".1f"}
+FORMS = {"pident": ".3f", "ppos": ".2f", "evalue": ".2e", "bitscore": ".1f"}
 
 
 def program(*words):
@@ -70,11 +72,6 @@ class Searches(Case):
                 self.assertEqual(table(swsearch.search(queries, targets, **options)), expected)
                 self.assertEqual(table(swsearch.Database(targets, **options).search(queries)), expected)
 
-    def test_the_types_list_every_option_that_the_package_takes(self):
-        names = {name.replace("-", "_") for name in re.findall(r"--([a-z-]+)", program("--help").decode())}
-        taken = {name for name in names if swsearch._core.scope_of(name.replace("_", "-").encode()) is not None}
-        self.assertEqual(taken, set(Options.__annotations__))
-
     def test_every_kind_of_input_gives_one_result(self):
         expected = swsearch.search(QUERIES, PROTEINS)
         with gzip.open(PROTEINS, "rt") as text:
@@ -93,6 +90,57 @@ class Searches(Case):
         for query in (RECORDS[0], RECORDS[0].seq, str(RECORDS[0].seq), f"1 {RECORDS[0].seq}\n"):
             self.assertEqual([hit.score for hit in swsearch.search(query, PROTEINS)], first)
         self.assertEqual(pickle.loads(pickle.dumps(expected)), expected)
+
+    def test_a_path_an_open_file_and_its_text_are_read_alike(self):
+        def outcome(path, queries, targets, profile):
+            with warnings.catch_warnings(record=True) as said:
+                warnings.simplefilter("always")
+                try:
+                    found = swsearch.search(queries, targets, profile=profile, max_target_seqs=2, devices="cpu")
+                except ValueError as refusal:
+                    found = re.sub(f"{path}|the queries|the targets", "", str(refusal))
+            return found, [re.sub(f"{path}|the queries|the targets", "", str(one.message)) for one in said]
+
+        odd = {
+            "placeholders": ">t1\nSequence unavailable\n>a\nMKWCHYPMFQEK\n",
+            "marks": ">guide\nrCrArGrGrArGrCrGrArUrGrGrArG\n",
+            "empty": "",
+        }
+        for name, text in odd.items():
+            (self.folder / name).write_text(text)
+        samples = [
+            *self.folder.iterdir(),
+            *(ROOT / "tests/fuzz/seeds").glob("[as]*/*"),
+            *(ROOT / "tests/stored/0.1.0").glob("*.fa"),
+            QUERIES,
+            REFERENCE,
+        ]
+        for path, role in ((path, role) for path in samples for role in ("queries", "profile", "targets")):
+            with self.subTest(path=path, role=role), path.open() as text, path.open("rb") as binary:
+                forms = (path, text, binary, path.read_bytes().decode(errors="surrogateescape"))
+                inputs = [(RECORDS[0], form) if role == "targets" else (form, QUERIES) for form in forms]
+                first, *others = (outcome(path, *pair, role == "profile") for pair in inputs)
+                self.assertEqual(others, [first] * 3)
+        self.assertRaisesRegex(ValueError, "rCrA", swsearch.search, odd["marks"].split()[1] * 2, GENES)
+
+    def test_a_blast_databases_name_is_no_sequence(self):
+        subprocess.run(("makeblastdb", "-in", QUERIES, "-dbtype", "prot", "-out", self.folder / "VFDB"), check=True)
+        with contextlib.chdir(self.folder):
+            self.assertEqual(swsearch.search(RECORDS[0], "VFDB")[0].sseqid, RECORDS[0].id)
+
+    def test_one_pair_is_one_query_and_two_sequences_are_two(self):
+        first, second = (str(record.seq) for record in RECORDS[:2])
+        self.assertEqual([query.id for query in swsearch.search(("EFP", first), QUERIES).queries], ["EFP"])
+        self.assertEqual(len(swsearch.search((first, second), QUERIES).queries), 2)
+        self.assertRaises(FileNotFoundError, swsearch.search, ("a.fa", "b.fa"), QUERIES)
+
+    def test_biopythons_alignments_and_matrices_are_taken_and_a_dataframe_is_explained(self):
+        alignment = Align.PairwiseAligner().align(RECORDS[0].seq, RECORDS[0].seq[:50] + RECORDS[0].seq[60:])[0]
+        expected = swsearch.search({"row_1": alignment[0], "row_2": alignment[1]}, PROTEINS, profile=True)
+        self.assertEqual(swsearch.search(alignment, PROTEINS, profile=True), expected)
+        scores = [swsearch.scores(QUERIES, QUERIES, matrix=x) for x in (substitution_matrices.load("BLOSUM62"), None)]
+        numpy.testing.assert_array_equal(*scores)
+        self.assertRaisesRegex(TypeError, "one column", swsearch.search, pandas.DataFrame({"s": ["MKV"]}), QUERIES)
 
     def test_files_are_the_programs_and_come_back_as_profiles(self):
         proteins, a3m = swsearch.Database(PROTEINS), self.folder / "all.a3m"
@@ -160,7 +208,7 @@ class Trouble(Case):
             ("missing.fa", PROTEINS, {}, FileNotFoundError, "missing.fa"),
             (QUERIES, "swissprot", {}, FileNotFoundError, "swissprot"),
             (QUERIES, bad, {}, ValueError, "bad.fa:4"),
-            ({"mine": "MK?"}, PROTEINS, {}, ValueError, "query mine"),
+            ({"mine": "MK?"}, PROTEINS, {}, ValueError, "record 'mine'"),
             ([1], PROTEINS, {}, TypeError, "not int"),
             (None, PROTEINS, {}, TypeError, "not NoneType"),
             (QUERIES, PROTEINS, {"top": 1}, TypeError, "no option 'top'"),
@@ -228,6 +276,21 @@ if os.fork() == 0:
     sys.exit(d.search(q) != expected)
 print(os.wait()[1], d.search(q) == expected)"""
         self.assertEqual(self.run_script(script), "0 True\n")
+
+    def test_a_thread_searches_after_the_main_one_has_returned(self):
+        script = "threading.Timer(0.3, lambda: print(len(swsearch.search(q, d).queries))).start()"
+        self.assertEqual(self.run_script(script), "5\n")
+
+    def test_openmp_places_the_threads_that_search_and_no_others(self):
+        script = """
+d = swsearch.Database(d, devices="cpu")
+d.search(q)
+cores = [len(os.sched_getaffinity(int(thread))) for thread in os.listdir("/proc/self/task")]
+print(len(os.sched_getaffinity(0)), cores.count(1))"""
+        cores = len(os.sched_getaffinity(0))
+        found = self.run_script(script, OMP_PROC_BIND="true", OMP_NUM_THREADS="3", OPENBLAS_NUM_THREADS="1").split()
+        self.assertEqual(int(found[0]), cores)
+        self.assertTrue(int(found[1]) == 3 or cores == 1, found)
 
     def test_the_interpreter_ends_while_a_daemon_thread_searches(self):
         self.run_script("threading.Thread(target=swsearch.search, args=([q] * 50, d), daemon=True).start()")

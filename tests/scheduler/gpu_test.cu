@@ -21,6 +21,7 @@ protected:
         try {
             (void)count_gpus();
         } catch (const device_failure& reason) {
+            ASSERT_EQ(std::getenv("SWSEARCH_REQUIRE_GPU"), nullptr) << reason.what();
             GTEST_SKIP() << reason.what();
         }
     }

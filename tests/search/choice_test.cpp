@@ -6,10 +6,10 @@
 #include <cmath>
 #include <map>
 
-#include "align_kernels/reference.hpp"
-#include "io/nucleotides.hpp"
+#include "align_kernels/traceback/reference.hpp"
+#include "io/residues.hpp"
 #include "search/database/file_database.hpp"
-#include "search/query/mode.hpp"
+#include "search/plan/mode.hpp"
 #include "tests/support/generator.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/search_rig.hpp"

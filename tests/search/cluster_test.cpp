@@ -6,7 +6,7 @@
 #include <deque>
 #include <thread>
 
-#include "search/query/mode.hpp"
+#include "search/plan/mode.hpp"
 #include "search/search.hpp"
 #include "tests/support/generator.hpp"
 #include "tests/support/pipe_pair.hpp"
@@ -60,7 +60,8 @@ protected:
                 help_search(wire.far, views[rank], static_cast<int>(rank));
             });
         }
-        cluster hosts(links, views.front(), {devices, true, database_paths}, heard);
+        devices.divides_threads = true;
+        cluster hosts(links, views.front(), {devices, database_paths}, heard);
         engine machine(hosts.own_devices(), &hosts);
         return hosts.shared() != nullptr ? run_on(machine, *hosts.shared())
                                          : run_on(machine, file_database(database_paths));

@@ -6,8 +6,8 @@
 #include <cctype>
 #include <limits>
 
-#include "align_kernels/protein_matrices.hpp"
-#include "align_kernels/reference.hpp"
+#include "align_kernels/scoring/matrices.hpp"
+#include "align_kernels/traceback/reference.hpp"
 #include "tests/support/generator.hpp"
 
 namespace swsearch::test {

@@ -45,8 +45,7 @@ TEST_F(Engine, GivesTheSinkABatchWhileLaterOnesAreScanned) {
     // The first batch has ended with the fourth task. Later callbacks wait for the jobs that were posted before them.
     heard.after_task = [&] {
         ++out.tasks;
-        machine.threads().for_each<int>(
-            2, [](int, std::size_t) { std::this_thread::sleep_for(std::chrono::milliseconds(50)); });
+        machine.threads().for_each(2, [](std::size_t) { std::this_thread::sleep_for(std::chrono::milliseconds(50)); });
     };
     search(machine, file_database(database_paths), read_queries({query_path}, heard), settings, out, {heard});
     ASSERT_EQ(out.tasks_before.size(), 3);

@@ -1,11 +1,11 @@
 // Matrix files, genetic codes, and the inferred mode.
 #include <gmock/gmock.h>
 
-#include "align_kernels/nucleotide_matrix.hpp"
+#include "align_kernels/scoring/matrices.hpp"
 #include "io/error.hpp"
-#include "search/query/genetic_code.hpp"
-#include "search/query/matrix_file.hpp"
-#include "search/query/mode.hpp"
+#include "search/letters/genetic_code.hpp"
+#include "search/plan/matrix_file.hpp"
+#include "search/plan/mode.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/recorder.hpp"
 

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "align_kernels/reference.hpp"
+#include "align_kernels/traceback/reference.hpp"
 #include "search/database/file_database.hpp"
+#include "search/plan/search_plan.hpp"
 #include "search/resume/checkpoint.hpp"
-#include "search/search_plan.hpp"
 #include "search/statistics/background.hpp"
 #include "tests/support/generator.hpp"
 #include "tests/support/program.hpp"

@@ -4,8 +4,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "align_kernels/reference.hpp"
-#include "io/nucleotides.hpp"
+#include "align_kernels/traceback/reference.hpp"
+#include "io/residues.hpp"
 #include "search/statistics/statistics.hpp"
 #include "tests/support/generator.hpp"
 #include "tests/support/program.hpp"

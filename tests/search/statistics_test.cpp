@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "align_kernels/protein_matrices.hpp"
+#include "align_kernels/scoring/matrices.hpp"
 #include "search/statistics/simulation.hpp"
 #include "tests/support/generator.hpp"
 

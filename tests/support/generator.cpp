@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "align_kernels/protein_matrices.hpp"
+#include "align_kernels/scoring/matrices.hpp"
 
 namespace swsearch::test {
 

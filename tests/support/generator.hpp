@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "align_kernels/profile.hpp"
+#include "align_kernels/scoring/profile.hpp"
 
 namespace swsearch::test {
 

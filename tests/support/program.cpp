@@ -23,9 +23,9 @@ outcome shell(const scratch& directory, const std::string& command) {
 
 std::string why_no_gpu() {
     try {
-        return count_gpus() > 0 ? "" : "there is no GPU";
+        return count_gpus() > 0 ? "" : throw std::runtime_error("there is no GPU");
     } catch (const std::runtime_error& reason) {
-        return reason.what();
+        return std::getenv("SWSEARCH_REQUIRE_GPU") != nullptr ? throw : reason.what();
     }
 }
 

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <string>
 
-#include "search/observer.hpp"
+#include "search/request/observer.hpp"
 
 namespace swsearch::test {
 

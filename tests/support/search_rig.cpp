@@ -1,8 +1,7 @@
 #include "tests/support/search_rig.hpp"
 
 #include "search/database/file_database.hpp"
-#include "search/options/option_values.hpp"
-#include "search/sinks/file_output.hpp"
+#include "search/output/destination.hpp"
 
 namespace swsearch::test {
 
@@ -11,10 +10,11 @@ void search_rig::write_inputs(const std::vector<std::string>& queries, const std
     database_paths = {directory.write("d.fa", fasta(targets, "t"))};
 }
 
-void search_rig::search_into(io::output_file& out, engine& machine, const database& targets, const search_aids& aids) {
-    const query_set queries = (queries_are_alignments ? read_aligned_queries : read_queries)({query_path}, heard);
-    summary =
-        swsearch::search_into({out, format, parse_format(format), "d"}, machine, targets, queries, settings, aids);
+void search_rig::search_into(io::output_file& out, engine& machine, const database& targets,
+                             const search_hooks& hooks) {
+    const query_set queries =
+        queries_are_alignments ? read_aligned_queries({query_path}, heard) : read_queries({query_path}, heard);
+    summary = swsearch::search_into(out, output_format(format), "d", machine, targets, queries, settings, hooks);
 }
 
 std::string search_rig::run_on(engine& machine, const database& targets) {

@@ -14,7 +14,7 @@ struct search_rig {
     void write_inputs(const std::vector<std::string>& queries, const std::vector<std::string>& targets);
 
     /// Searches in `format`, into `out`.
-    void search_into(io::output_file& out, engine& machine, const database& targets, const search_aids& aids);
+    void search_into(io::output_file& out, engine& machine, const database& targets, const search_hooks& hooks);
     /// The same, and returns the bytes.
     std::string run_on(engine& machine, const database& targets);
     /// On an engine of its own, from the files.

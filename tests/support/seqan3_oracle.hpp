@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "align_kernels/scoring.hpp"
+#include "align_kernels/scoring/scoring.hpp"
 
 namespace swsearch::test {
 

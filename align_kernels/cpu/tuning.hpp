@@ -1,0 +1,29 @@
+// The constants that tune the CPU's kernels. They change speed, and never a result.
+#pragma once
+
+#include <cstddef>
+
+namespace swsearch::cpu::tuning {
+
+/// Long targets are cut into pieces of about this many letters.
+inline constexpr std::size_t piece_letters = 4096;
+/// With more than this share of the cells to score again, the bound costs more than it saves.
+inline constexpr double most_rescored = 0.1;
+/// Cells that a thread scans in the time that scoring a single pair takes for one cell.
+inline constexpr double scan_speed = 30;
+/// With this many pieces, a sample tells whether a query would overflow 8 bits with all of them.
+inline constexpr std::size_t pieces_worth_sampling = 256;
+
+/// Queries share a step's profile in groups whose state, 128 bytes a row, stays in the L2 cache.
+inline constexpr std::size_t group_rows = 2048;
+/// A job is kept to a fraction of a second, so that a search stops promptly.
+inline constexpr double longest_job_cells = 4e9;
+inline constexpr double jobs_per_thread = 12;
+/// What a cell costs in the striped kernel, in 16 bits and with its longer loop, against the 8-bit interleaved one.
+inline constexpr double striped_slowdown = 3;
+/// One pair is scored for this many cells before the thread looks for a stop.
+inline constexpr std::size_t cells_between_looks = std::size_t{1} << 27U;
+/// Laying a query's rows out for the striped kernel costs as much as this many columns.
+inline constexpr std::size_t columns_for_a_layout = 512;
+
+}  // namespace swsearch::cpu::tuning

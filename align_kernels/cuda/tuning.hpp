@@ -1,0 +1,37 @@
+// The constants that tune the GPU's kernels, as measured on an H100. They change speed, and never a result.
+#pragma once
+
+#include <cstddef>
+
+namespace swsearch::cuda::tuning {
+
+/// Long targets are cut into pieces of about this many letters.
+inline constexpr std::size_t piece_letters = 8192;
+/// With more than this share of the cells to score again, the bound costs more than it saves.
+inline constexpr double most_rescored = 0.07;
+/// Cells that the card scans in the time that a core of the host takes for one cell of a single pair.
+inline constexpr double scan_speed = 2000;
+
+/// More bands give a launch more blocks, and each costs eight bytes for every target letter.
+inline constexpr std::size_t usual_bands = 4;
+/// A warp idles for up to 31 steps on every track, so tracks should be long, but a launch should also span the card.
+inline constexpr std::size_t longest_track = 4096;
+/// A search of one query in kept targets waits for the last block, which is quick if its tracks are short.
+inline constexpr std::size_t shortest_track = 640;
+/// A sweep gives each piece one warp, so with fewer pieces it leaves the card idle.
+inline constexpr std::size_t busy_pieces = 256;
+
+/// What a cell costs in the kernel for pairs and in a sweep of 32 bits, against one in an exact sweep of 16.
+inline constexpr double pair_cell_cost = 3;
+inline constexpr double wide_cell_cost = 2;
+/// The memory that the kernel for pairs needs for a query's position, with rows of its own or without, and a target's.
+inline constexpr std::size_t bytes_per_own_row = 140;
+inline constexpr std::size_t bytes_per_row = 5;
+inline constexpr std::size_t bytes_per_column = 9;
+
+/// What a core of the host scores while the kernel for pairs starts and answers, and while it takes one target letter.
+inline constexpr std::size_t host_cells_in_a_turn = 2'000'000;
+inline constexpr std::size_t host_cells_in_a_step = 1000;
+inline constexpr std::size_t host_cells_for_a_pair = 20'000;
+
+}  // namespace swsearch::cuda::tuning

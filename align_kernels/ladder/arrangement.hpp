@@ -1,0 +1,50 @@
+// How a request meets the kernels, which want many short targets and do not mind the queries.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "align_kernels/ladder/pass.hpp"
+
+namespace swsearch {
+
+/// Some queries of a request, with the targets cut into pieces that suit them. It views the request.
+class arrangement {
+public:
+    /// One as a rule. Against long targets, queries of very different lengths go apart. If the queries would fill the
+    /// lanes better, or are far longer than the targets, the two change places.
+    [[nodiscard]] static std::vector<arrangement> of(const scan_request& request, piece_shape shape);
+
+    [[nodiscard]] pass_input input() const {
+        const std::size_t targets = std::min(transposed_ ? SIZE_MAX : request_.wanted, pieces_.targets());
+        return {.queries = queries_,
+                .pieces = pieces_.letters(),
+                .floors = floors_,
+                .range = range_,
+                .wanted = wants_everything() ? pieces_.letters().size() : targets,
+                .lasting = request_.lasting && !transposed_ ? &request_.lasting : nullptr};
+    }
+    [[nodiscard]] const target_pieces& pieces() const { return pieces_; }
+    /// Appends exact scores for input()'s pairs to `found`, in the request's terms.
+    void report(std::span<const scored_pair> pairs, std::vector<found_pair>& found) const;
+
+private:
+    arrangement(const scan_request& request, std::vector<std::uint32_t> members, piece_shape shape);
+    arrangement(const scan_request& request, std::unique_ptr<const scoring_scheme> transposed, piece_shape shape);
+
+    [[nodiscard]] bool wants_everything() const { return request_.wanted == scan_request::everything; }
+    void report_swapped(std::span<const scored_pair> pairs, std::vector<found_pair>& found) const;
+
+    scan_request request_;
+    std::unique_ptr<const scoring_scheme> transposed_;  ///< if the request's targets are the queries here
+    std::vector<std::string_view> swapped_targets_;     ///< and then these are its queries
+    std::vector<std::uint32_t> members_;                ///< otherwise, the request's index of each query
+    std::vector<profile> queries_;
+    std::vector<int> floors_;
+    score_range range_;
+    target_pieces pieces_;
+};
+
+}  // namespace swsearch

@@ -1,0 +1,74 @@
+#include "align_kernels/ladder/pieces.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace swsearch {
+
+namespace {
+
+struct cutting {
+    std::size_t length;
+    std::size_t overlap;
+};
+
+std::size_t total_letters(std::span<const std::string_view> targets) {
+    std::size_t letters = 0;
+    for (const std::string_view target : targets) {
+        letters += target.size();
+    }
+    return letters;
+}
+
+cutting usual_cutting(std::size_t targets, std::size_t letters, piece_shape shape, std::size_t overlap) {
+    const std::size_t length = std::max(8 * overlap, std::min(shape.length, letters / 64));
+    const std::size_t pieces = letters / (length - overlap) / shape.group * shape.group;
+    // Each target may leave one piece partly filled.
+    return {.length = pieces >= 4 * targets ? letters / (pieces - targets) + overlap : length, .overlap = overlap};
+}
+
+cutting kept_cutting(std::span<const std::string_view> targets, piece_shape shape, std::size_t span) {
+    const std::size_t overlap = std::bit_ceil(span);
+    const std::size_t letters = total_letters(targets);
+    const cutting usual = usual_cutting(targets.size(), letters, shape, overlap);
+    // All short queries share one cutting, with pieces as long as a GPU's shortest tracks.
+    const cutting quick{.length = std::max<std::size_t>(2 * overlap, 2560),
+                        .overlap = std::max<std::size_t>(overlap, 1024)};
+    std::size_t added = 0;
+    for (const std::string_view target : targets) {
+        if (target.size() > quick.length) {
+            added += (target.size() - quick.overlap - 1) / (quick.length - quick.overlap) * quick.overlap;
+        }
+    }
+    return quick.length < usual.length && 16 * added <= letters ? quick : usual;
+}
+
+}  // namespace
+
+target_pieces::target_pieces(std::span<const profile> queries, std::span<const std::string_view> targets,
+                             piece_shape shape) {
+    std::size_t span = 0;
+    for (const profile& query : queries) {
+        span = std::max(span, query.longest_span());
+    }
+    const cutting cut = shape.is_kept ? kept_cutting(targets, shape, span)
+                                      : usual_cutting(targets.size(), total_letters(targets), shape, span);
+    if (std::ranges::all_of(targets, [&](std::string_view target) { return target.size() <= cut.length; })) {
+        whole_ = targets;
+        return;
+    }
+    letters_.reserve(targets.size());
+    targets_.reserve(targets.size());
+    begins_.reserve(targets.size());
+    for (std::uint32_t target = 0; target < targets.size(); ++target) {
+        const std::string_view whole = targets[target];
+        for (std::size_t begin = 0, end = 0; end < whole.size(); begin += cut.length - cut.overlap) {
+            end = begin + cut.length;
+            letters_.push_back(whole.substr(begin, cut.length));
+            targets_.push_back(target);
+            begins_.push_back(static_cast<std::uint32_t>(begin));
+        }
+    }
+}
+
+}  // namespace swsearch

@@ -1,0 +1,52 @@
+// Long targets are cut into overlapping pieces, so that many lanes can share one.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "align_kernels/ladder/scanner.hpp"
+
+namespace swsearch {
+
+struct piece_shape {
+    /// Pieces are shorter if there are few letters, and longer where the overlaps would add more than a seventh.
+    std::size_t length;
+    /// Pieces that run side by side. A few long targets are cut so as to fill whole groups.
+    std::size_t group;
+    /// Whether the device keeps them. Overlaps are then rounded up to a power of two, so that other queries find the
+    /// targets cut in the same way, and a few long targets are cut short, since a quick search waits for the longest.
+    bool is_kept = false;
+
+    /// The length for queries whose alignments span up to `overlap` letters, if there are many letters.
+    [[nodiscard]] std::size_t length_for(std::size_t overlap) const { return std::max(8 * overlap, length); }
+};
+
+/// Pieces overlap by the longest span that an alignment can have, so a target's score is the best of its pieces'.
+class target_pieces {
+public:
+    /// The list of targets must outlive this.
+    target_pieces(std::span<const profile> queries, std::span<const std::string_view> targets, piece_shape shape);
+
+    [[nodiscard]] std::span<const std::string_view> letters() const { return targets_.empty() ? whole_ : letters_; }
+    [[nodiscard]] std::uint32_t target(std::uint32_t piece) const { return targets_.empty() ? piece : targets_[piece]; }
+    [[nodiscard]] std::size_t targets() const { return targets_.empty() ? whole_.size() : targets_.back() + 1; }
+    /// Whether its target has other pieces.
+    [[nodiscard]] bool is_cut(std::uint32_t piece) const { return begin(piece) != 0 || begin(piece + 1) != 0; }
+    [[nodiscard]] letter_range window(std::uint32_t piece) const {
+        return {.begin = begin(piece), .end = static_cast<std::uint32_t>(begin(piece) + letters()[piece].size())};
+    }
+
+private:
+    [[nodiscard]] std::uint32_t begin(std::uint32_t piece) const { return piece < begins_.size() ? begins_[piece] : 0; }
+
+    std::span<const std::string_view> whole_;  ///< the targets, if none is cut; otherwise the rest are filled
+    std::vector<std::string_view> letters_;
+    std::vector<std::uint32_t> targets_;
+    std::vector<std::uint32_t> begins_;
+};
+
+}  // namespace swsearch

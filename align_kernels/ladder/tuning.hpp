@@ -1,0 +1,17 @@
+// The constants that tune the ladder on every back end. They change speed, and never a result.
+#pragma once
+
+#include <cstddef>
+
+namespace swsearch::tuning {
+
+/// Longer than any protein. A query this long may change places with its targets.
+inline constexpr std::size_t long_sequence = 50'000;
+
+/// The forecast of the bound scores this many pairs, of up to this many letters on each side.
+inline constexpr std::size_t sample_pairs = 16;
+inline constexpr std::size_t longest_sampled = 1024;
+/// What scoring a pair on the host costs apart from its cells, in cells.
+inline constexpr double cells_for_a_pair = 2e4;
+
+}  // namespace swsearch::tuning

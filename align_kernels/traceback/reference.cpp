@@ -1,0 +1,192 @@
+#include "align_kernels/traceback/reference.hpp"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "align_kernels/traceback/words.hpp"
+
+namespace swsearch {
+namespace {
+
+/// Gotoh's recurrence. Calls visit(i, j, H) for query row i and target column j, both from 1, column by column. No
+/// alignment runs through a cell for which is_closed(i, j), and no score rises above `cap`.
+template <class predicate, class visitor>
+void fill(const profile& query, std::string_view target, predicate is_closed, visitor visit, int cap = INT_MAX) {
+    const gap_costs gaps = query.scheme().gaps;
+    std::vector<int> h(query.size() + 1);
+    std::vector<int> e(query.size() + 1);
+    std::vector<const score_row*> rows(query.size() + 1);
+    for (std::size_t i = 1; i <= query.size(); ++i) {
+        rows[i] = &query.row(i - 1);
+    }
+    for (std::size_t j = 1; j <= target.size(); ++j) {
+        const int code = query.scheme().matrix.code(target[j - 1]);
+        int diagonal = 0;
+        int f = 0;
+        for (std::size_t i = 1; i <= query.size(); ++i) {
+            const int matched = std::min(cap, diagonal + (*rows[i])[code]);
+            diagonal = h[i];
+            h[i] = std::max({0, matched, e[i], f});
+            e[i] = std::max(e[i] - gaps.extend, h[i] - gaps.first());
+            f = std::max(f - gaps.extend, h[i] - gaps.first());
+            if (is_closed(i, j)) {
+                h[i] = e[i] = f = 0;
+            }
+            visit(i, j, h[i]);
+        }
+    }
+}
+
+/// The least k in [1, limit] such that a gap of k letters leads from before(k) to `score`, or 0. A gap's cells
+/// score above 0, and closed ones do not.
+template <class lookup>
+std::size_t shortest_gap(gap_costs gaps, int score, std::size_t limit, lookup before) {
+    for (std::size_t k = 1; k <= limit && before(k) > 0; ++k) {
+        if (before(k) - gaps.open - static_cast<std::int64_t>(k) * gaps.extend == score) {
+            return k;
+        }
+    }
+    return 0;
+}
+
+template <class predicate>
+scored_alignment best_open_alignment(const profile& query, std::string_view target, predicate is_closed) {
+    std::vector<std::vector<int>> h(query.size() + 1, std::vector<int>(target.size() + 1));
+    const gap_costs gaps = query.scheme().gaps;
+    alignment result;
+    fill(query, target, is_closed, [&](std::size_t i, std::size_t j, int score) {
+        h[i][j] = score;
+        if (score > h[result.query_end][result.target_end]) {
+            result.query_end = i;
+            result.target_end = j;
+        }
+    });
+
+    std::size_t i = result.query_end;
+    std::size_t j = result.target_end;
+    while (h[i][j] > 0) {
+        if (h[i][j] == h[i - 1][j - 1] + query.score(i - 1, target[j - 1])) {
+            result.columns += alignment::pair;
+            --i;
+            --j;
+        } else if (const auto up = shortest_gap(gaps, h[i][j], i, [&](auto k) { return h[i - k][j]; })) {
+            result.columns.append(up, alignment::query_only);
+            i -= up;
+        } else {
+            const auto left = shortest_gap(gaps, h[i][j], j, [&](auto k) { return h[i][j - k]; });
+            result.columns.append(left, alignment::target_only);
+            j -= left;
+        }
+    }
+    std::ranges::reverse(result.columns);
+    result.query_begin = i;
+    result.target_begin = j;
+    return {.score = h[result.query_end][result.target_end], .path = result};
+}
+
+constexpr auto none_closed = [](std::size_t, std::size_t) { return false; };
+
+/// A flag for each point (i, j), which lies after i query letters and j target letters. It is also that cell's.
+using point_flags = std::vector<std::vector<char>>;
+
+/// The points that a path reaches from a word without a stretch below -max_drop.
+point_flags reached_from_words(const profile& query, std::string_view target, const alignment_rules& rules) {
+    const gap_costs gaps = query.scheme().gaps;
+    const std::int64_t full = rules.max_drop + 1;
+    std::vector h(query.size() + 1, std::vector<std::int64_t>(target.size() + 1));
+    std::vector run(query.size() + 1, std::vector<word_run>(target.size() + 1));
+    for (std::size_t i = 1; i <= query.size(); ++i) {
+        for (std::size_t j = 1; j <= target.size(); ++j) {
+            run[i][j] = run[i - 1][j - 1];
+            run[i][j].add(query.scheme().matrix, query.letters()[i - 1], target[j - 1]);
+            for (std::size_t back = 0; back <= rules.word && run[i][j].length() >= rules.word; ++back) {
+                h[i - back][j - back] = full;
+            }
+        }
+    }
+    point_flags reached(query.size() + 1, std::vector<char>(target.size() + 1));
+    std::vector<std::int64_t> f(target.size() + 1);
+    for (std::size_t i = 0; i <= query.size(); ++i) {
+        std::int64_t e = 0;
+        for (std::size_t j = 0; j <= target.size(); ++j) {
+            if (i > 0 && j > 0 && h[i - 1][j - 1] > 0) {
+                h[i][j] = std::clamp(h[i - 1][j - 1] + query.score(i - 1, target[j - 1]), h[i][j], full);
+            }
+            h[i][j] = std::max({h[i][j], e, f[j]});
+            e = std::max(e - gaps.extend, h[i][j] - gaps.first());
+            f[j] = std::max(f[j] - gaps.extend, h[i][j] - gaps.first());
+            reached[i][j] = h[i][j] > 0 ? 1 : 0;
+        }
+    }
+    return reached;
+}
+
+/// The cells that the limit on drops leaves open.
+point_flags open_at_first(const profile& query, std::string_view target, const alignment_rules& rules) {
+    point_flags open(query.size() + 1, std::vector<char>(target.size() + 1, 1));
+    if (rules.max_drop == alignment_rules::any_drop) {
+        return open;
+    }
+    if (!rules.starts_from_words()) {
+        const auto note = [&](std::size_t i, std::size_t j, int score) { open[i][j] = score > 0 ? 1 : 0; };
+        fill(query, target, none_closed, note, rules.max_drop + 1);
+        return open;
+    }
+    const std::string reversed_query(query.letters().rbegin(), query.letters().rend());
+    const std::string reversed_target(target.rbegin(), target.rend());
+    const point_flags after = reached_from_words(query, target, rules);
+    const point_flags before = reached_from_words({query.scheme(), reversed_query}, reversed_target, rules);
+    for (std::size_t i = 0; i <= query.size(); ++i) {
+        for (std::size_t j = 0; j <= target.size(); ++j) {
+            open[i][j] = std::max(after[i][j], before[query.size() - i][target.size() - j]);
+        }
+    }
+    return open;
+}
+
+class whole_matrix final : public open_matrix {
+public:
+    whole_matrix(const profile& query, std::string_view target, const alignment_rules& rules)
+        : query_(query), target_(target), least_(rules.least_score), open_(open_at_first(query, target, rules)) {}
+
+    [[nodiscard]] std::optional<scored_alignment> best() override {
+        const scored_alignment found =
+            best_open_alignment(query_, target_, [this](std::size_t i, std::size_t j) { return open_[i][j] == 0; });
+        return found.score >= least_ ? std::optional(found) : std::nullopt;
+    }
+
+    void close(std::span<const box> cells) override {
+        for (const box& closed : cells) {
+            for (std::size_t i = closed.query_begin; i < closed.query_end; ++i) {
+                std::fill_n(&open_[i + 1][closed.target_begin + 1], closed.target_end - closed.target_begin, 0);
+            }
+        }
+    }
+
+private:
+    const profile& query_;
+    std::string_view target_;
+    int least_;
+    point_flags open_;
+};
+
+}  // namespace
+
+int reference_score(const profile& query, std::string_view target) {
+    int best = 0;
+    fill(query, target, none_closed, [&](std::size_t, std::size_t, int score) { best = std::max(best, score); });
+    return best;
+}
+
+alignment reference_alignment(const profile& query, std::string_view target) {
+    return best_open_alignment(query, target, none_closed).path;
+}
+
+std::vector<scored_alignment> reference_alignments(const profile& query, std::string_view target,
+                                                   const alignment_rules& rules) {
+    whole_matrix matrix(query, target, rules);
+    return take_alignments(matrix, query, target, rules);
+}
+
+}  // namespace swsearch

@@ -1,0 +1,121 @@
+// The formats that list each query's best hits.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "io/report/hit_row.hpp"
+
+namespace swsearch::io {
+
+/// The release of BLAST+ whose options and reports swsearch follows.
+inline constexpr std::string_view blast_interface_version = "2.12.0+";
+
+struct report_style {
+    bool as_blast = false;  ///< with BLAST+'s number formats, default columns and program line
+    /// For each query in format 0: how many targets it lists, and how many it shows alignments of.
+    std::size_t descriptions = SIZE_MAX;
+    std::size_t alignments = SIZE_MAX;
+};
+
+/// How the search scored, for the formats that state it.
+struct report_parameters {
+    std::string matrix;  ///< empty if the reward and the penalty take its place
+    int reward = 0;
+    int penalty = 0;
+    int gap_open = 0;
+    int gap_extend = 0;
+    double evalue_limit = 0;
+    bool composition = false;
+    int genetic_code = 1;  ///< of the side that is translated
+    double lambda = 0;
+    double k = 0;
+    double entropy = 0;
+};
+
+struct report_context {
+    search_mode mode;
+    std::string version;   ///< swsearch's
+    std::string database;  ///< as the user named it
+    std::size_t queries;
+    /// Of the database. They are not yet known in opening().
+    std::uint64_t sequences = 0;
+    std::uint64_t residues = 0;
+    report_parameters parameters{};
+    hit_side first_query{};  ///< of this output, if it has any
+};
+
+struct query_report {
+    std::size_t number;  ///< within the output
+    std::string_view header;
+    std::string_view letters;
+    std::span<const hit_row> hits;  ///< one for each alignment, without its letters
+    bool is_last = false;
+    /// Karlin and Altschul's: what is taken from the length of every sequence, and the product of what is left.
+    double length_adjustment = 0;
+    double search_space = 0;
+};
+
+struct report_needs {
+    bool alignments = true;
+    bool statistics = true;
+    bool targets_first = false;   ///< whether opening() lists the targets
+    bool nucleotides = false;     ///< whether it is for blastn only
+    bool distinct_names = false;  ///< whether no two queries, and no two targets with hits, may share an ID
+    bool pair_coverage = false;
+    bool closes_every_shard = false;  ///< or else only the last, so that they can be concatenated
+    bool query_columns = false;       ///< whether each of a query's letters must be a column, and so not translated
+};
+
+class report_format {
+public:
+    report_format() = default;
+    report_format(const report_format&) = delete;
+    report_format& operator=(const report_format&) = delete;
+    virtual ~report_format() = default;
+
+    [[nodiscard]] virtual report_needs needs() const = 0;
+    /// Why the format cannot hold that ID; empty if it can.
+    [[nodiscard]] virtual std::string query_objection(std::string_view /*id*/) const { return ""; }
+    [[nodiscard]] virtual std::string target_objection(std::string_view /*id*/) const { return ""; }
+
+    /// If asked for, `targets` has each target of any hit once, in database order.
+    [[nodiscard]] virtual std::string opening(const report_context&, std::span<const hit_side> /*targets*/) const {
+        return "";
+    }
+    [[nodiscard]] virtual std::string before_hits(const report_context&, const query_report&) const { return ""; }
+    /// May be called from many threads.
+    virtual void append(std::string& out, const hit_row& hit) const = 0;
+    [[nodiscard]] virtual std::string after_hits(const report_context&, const query_report&) const { return ""; }
+    /// A resumed search may no longer know the database's size here.
+    /// Takes a run of what those three gave, and returns what is written. Where runs end depends only on the results.
+    [[nodiscard]] virtual std::string sealed(std::string run) const { return run; }
+    [[nodiscard]] virtual std::string closing(const report_context&) const { return ""; }
+};
+
+/// Formats 6, 7 and 10.
+enum class table_kind : std::uint8_t { plain, commented, comma_separated };
+
+/// Takes column names between white space, perhaps after `delim=X`; none means `std`.
+/// Throws std::invalid_argument for an unknown one.
+[[nodiscard]] std::unique_ptr<report_format> tabular_format(std::string_view columns,
+                                                            table_kind kind = table_kind::plain,
+                                                            const report_style& style = {});
+/// Format 0.
+[[nodiscard]] std::unique_ptr<report_format> pairwise_format(const report_style& style = {});
+/// Format 5.
+[[nodiscard]] std::unique_ptr<report_format> blast_xml_format();
+/// Format 15.
+[[nodiscard]] std::unique_ptr<report_format> blast_json_format();
+[[nodiscard]] std::unique_ptr<report_format> sam_format();
+/// Only if there is no objection_to_bam().
+[[nodiscard]] std::unique_ptr<report_format> bam_format();
+[[nodiscard]] std::unique_ptr<report_format> paf_format();
+[[nodiscard]] std::unique_ptr<report_format> jsonl_format();
+[[nodiscard]] std::unique_ptr<report_format> a3m_format();
+
+}  // namespace swsearch::io

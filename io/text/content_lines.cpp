@@ -1,0 +1,31 @@
+#include "io/text/content_lines.hpp"
+
+#include "io/error.hpp"
+#include "io/text/foreign_formats.hpp"
+
+namespace swsearch::io {
+
+void content_lines::start() {
+    while (next_of_any_kind() && !skip_to_content(true)) {
+    }
+}
+
+bool content_lines::skip_to_content(bool is_first) {
+    // MMseqs2 ends each alignment with a NUL. More of them are a sign of damage.
+    if (text().starts_with('\0') && (text().size() == 1 || text()[1] == '>' || text()[1] == '#')) {
+        skip(1);
+    }
+    skip(text().size() - unindented(text()).size());
+    if (const std::string objection = is_first ? objection_to_format(text()) : ""; !objection.empty()) {
+        throw error(name_ + ':' + std::to_string(line_number()), objection);
+    }
+    if (!text().empty() &&
+        (mark() == ';' || mark() == '#' || (mark() == '!' && text().find(' ') != std::string_view::npos))) {
+        saw_comment_ = true;
+        discard();
+        return false;
+    }
+    return !text().empty();
+}
+
+}  // namespace swsearch::io

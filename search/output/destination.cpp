@@ -1,0 +1,110 @@
+#include "search/output/destination.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <sstream>
+#include <utility>
+
+#include "io/bam/bam_codec.hpp"
+#include "io/text.hpp"
+#include "search/output/report_sink.hpp"
+#include "search/resume/checkpoint.hpp"
+
+namespace swsearch {
+namespace {
+
+std::shared_ptr<const io::report_format> parse_format(const std::string& text, const io::report_style& style) {
+    std::istringstream words(text);
+    std::string kind;
+    std::string columns;
+    std::getline(words >> kind >> std::ws, columns, '\0');
+    if (kind == "6" || kind == "7" || kind == "10") {
+        using enum io::table_kind;
+        try {
+            return io::tabular_format(columns, kind == "6" ? plain : kind == "7" ? commented : comma_separated, style);
+        } catch (const std::invalid_argument& unknown) {
+            throw usage_error(fmt::format("--outfmt: {}", unknown.what()));
+        }
+    }
+    if (kind == "0" && columns.empty()) {
+        return io::pairwise_format(style);
+    }
+    const std::map<std::string, std::unique_ptr<io::report_format> (*)()> others{
+        {"5", io::blast_xml_format}, {"15", io::blast_json_format}, {"sam", io::sam_format},
+        {"bam", io::bam_format},     {"paf", io::paf_format},       {"jsonl", io::jsonl_format},
+        {"a3m", io::a3m_format},     {"scores", nullptr},           {"npy", nullptr}};
+    const auto found = others.find(kind);
+    if (found == others.end() || !columns.empty()) {
+        throw usage_error(
+            fmt::format("--outfmt: '{}' is not 6, 7 or 10, with or without columns, or 0, 5, 15, sam, bam, paf, a3m, "
+                        "jsonl, scores or npy",
+                        text));
+    }
+    if (kind == "bam" && !io::objection_to_bam().empty()) {
+        throw usage_error(fmt::format("--outfmt: {}", io::objection_to_bam()));
+    }
+    return found->second != nullptr ? found->second() : nullptr;
+}
+
+}  // namespace
+
+output_format::output_format(const std::string& text, const io::report_style& style)
+    : name(text + (style.as_blast ? fmt::format(" (BLAST+ {} {})", style.descriptions, style.alignments) : "")),
+      report(parse_format(text, style)) {}
+
+search_summary search_into(io::output_file& out, const output_format& format, const std::string& database_name,
+                           engine& machine, const database& targets, const query_set& queries,
+                           const search_settings& settings, const search_hooks& hooks) {
+    if (format.report) {
+        report_sink report(format.report, database_name, out, machine.threads());
+        return search(machine, targets, queries, settings, report, hooks);
+    }
+    const auto scores = io::split_words(format.name).front() == "npy" ? io::score_matrix(out) : io::score_lines(out);
+    return score_all(machine, targets, queries, settings, *scores, hooks);
+}
+
+late_output::late_output(std::string path, file_guard guard) : path_(std::move(path)), guard_(std::move(guard)) {
+    if (!file().temporary_path().empty()) {
+        file_.reset();
+        guarded_.reset();
+    }
+}
+
+io::output_file& late_output::file() {
+    if (!file_) {
+        file_.emplace(path_);
+        guarded_ = guard_ ? guard_(file_->temporary_path()) : nullptr;
+    }
+    return *file_;
+}
+
+destination::destination(const std::string& path, output_format format, const file_guard& guard)
+    : format_(std::move(format)),
+      guard_(guard),
+      folder_(a3m_folder::of(path, format_.name)),
+      out_(folder_ ? folder_->whole() : path, guard) {}
+
+search_summary destination::search(const std::string& database_name, const std::vector<std::string>& inputs,
+                                   engine& machine, const database& targets, const query_set& queries,
+                                   const search_settings& settings, const search_hooks& hooks) {
+    if (folder_) {
+        folder_->require_names(queries, inputs);
+    }
+    io::output_file& written = hooks.saved != nullptr ? hooks.saved->output() : out_.file();
+    search_summary summary = search_into(written, format_, database_name, machine, targets, queries, settings, hooks);
+    if (folder_) {
+        folder_->divide(hooks.saved != nullptr ? written.name() : written.temporary_path(),
+                        [this](const std::string& path, std::string_view text) {
+                            late_output(path, guard_).file().write_and_commit(text);
+                        });
+    } else {
+        hooks.saved != nullptr ? out_.file().commit_from(written) : written.commit();
+    }
+    if (hooks.saved != nullptr) {
+        hooks.saved->remove();
+    }
+    return summary;
+}
+
+}  // namespace swsearch

@@ -1,0 +1,66 @@
+// Where a search's result goes, in which format. The program and the API share it.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/bytes/output_file.hpp"
+#include "search/output/a3m_folder.hpp"
+#include "search/search.hpp"
+
+namespace swsearch {
+
+struct output_format {
+    /// As --outfmt gives it. Throws usage_error.
+    explicit output_format(const std::string& text, const io::report_style& style = {});
+
+    std::string name;                                 ///< and its style
+    std::shared_ptr<const io::report_format> report;  ///< null if the format holds every score
+};
+
+/// Searches into a file, which the caller then commits. `database_name` is the one to show.
+search_summary search_into(io::output_file& out, const output_format& format, const std::string& database_name,
+                           engine& machine, const database& targets, const query_set& queries,
+                           const search_settings& settings, const search_hooks& hooks);
+
+/// Takes the path of a temporary file, and sees to its removal at a signal for as long as the result lives.
+using file_guard = std::function<std::shared_ptr<void>(const std::string&)>;
+
+/// An output file that exists only from its first use on, since nothing can remove its temporary file after SIGKILL.
+class late_output {
+public:
+    /// Throws at once if the file cannot be written.
+    explicit late_output(std::string path, file_guard guard = {});
+
+    [[nodiscard]] io::output_file& file();
+
+private:
+    std::string path_;
+    file_guard guard_;
+    std::shared_ptr<void> guarded_;
+    std::optional<io::output_file> file_;
+};
+
+/// A file, or a folder of A3M files.
+class destination {
+public:
+    /// Throws at once if it cannot be written.
+    destination(const std::string& path, output_format format, const file_guard& guard = {});
+
+    /// Searches, through the checkpoint's output if the hooks have one, and commits the result. No file of `inputs` is
+    /// replaced.
+    search_summary search(const std::string& database_name, const std::vector<std::string>& inputs, engine& machine,
+                          const database& targets, const query_set& queries, const search_settings& settings,
+                          const search_hooks& hooks);
+
+private:
+    output_format format_;
+    file_guard guard_;
+    std::optional<a3m_folder> folder_;
+    late_output out_;
+};
+
+}  // namespace swsearch

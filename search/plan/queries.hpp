@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "io/sequences.hpp"
+#include "io/text/alignment_reader.hpp"
+#include "search/database/database.hpp"
+#include "search/request/observer.hpp"
+#include "search/request/settings.hpp"
+
+namespace swsearch {
+
+inline constexpr std::size_t longest_query = 10'000'000;
+inline constexpr std::size_t most_query_residues = 2'000'000'000;
+/// Each takes 120 bytes.
+inline constexpr std::size_t most_profile_positions = 100'000'000;
+
+struct query_set {
+    std::string name;  ///< for messages
+    io::sequence_chunk records;
+    /// None, or for each record the alignment whose query it is.
+    std::vector<std::shared_ptr<const io::stacked_alignment>> alignments{};
+
+    void add(io::stacked_alignment alignment);
+};
+
+/// Reads all queries. Throws io::error for any that pass a limit.
+[[nodiscard]] query_set read_queries(const std::vector<std::string>& paths, observer& listener);
+[[nodiscard]] query_set read_queries_of(const database& source, observer& listener);
+/// The same from files of alignments, each of which is a query. `contents` is as in io::reader_options.
+[[nodiscard]] query_set read_aligned_queries(const std::vector<std::string>& paths, observer& listener,
+                                             const std::string* contents = nullptr);
+
+/// One of some contiguous runs with about equal numbers of residues. It may be empty.
+[[nodiscard]] query_set shard_of(const query_set& queries, portion shard);
+
+}  // namespace swsearch

@@ -1,0 +1,107 @@
+#include "search/plan/search_plan.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "io/error.hpp"
+#include "search/engine/engine.hpp"
+#include "search/plan/mode.hpp"
+#include "search/plan/profile_maker.hpp"
+#include "search/request/settings.hpp"
+
+namespace swsearch {
+namespace {
+
+bool has_profiles(const query_set& queries, const search_settings& settings) {
+    return !queries.alignments.empty() || settings.iteration.rounds > 1;
+}
+
+search_settings with_limits(search_settings settings, const hit_limits& limits) {
+    settings.limits = limits;
+    return settings;
+}
+
+/// A biased profile finds many false hits, so --plain leaves composition and its rank on for profiles.
+search_settings with_defaults_of_profiles(search_settings settings, const query_set& queries) {
+    if (hit_limits& limits = settings.limits; has_profiles(queries, settings) && limits.composition != false) {
+        limits.composition = true;
+        limits.rank = limits.rank.value_or(rank_by::evalue);
+    }
+    return settings;
+}
+
+/// The mode is told from the queries of all shards, so that they agree.
+search_method method_for(const query_set& all, const database_sample& sample, const search_settings& settings,
+                         std::optional<io::report_needs> needs, engine& machine, observer& listener) {
+    const io::search_mode mode = settle_mode(settings.scoring.mode, all.records, sample, listener);
+    if (has_profiles(all, settings)) {
+        if (has_nucleotide_queries(mode)) {
+            throw usage_error(fmt::format("{} is for protein queries, not for {}; --mode chooses another search",
+                                          all.alignments.empty() ? "--iterations" : "--profile", io::name_of(mode)));
+        }
+        if (all.records.residue_count > most_profile_positions) {
+            throw io::error(all.name, "the queries together pass the limit of 100 million residues for profiles");
+        }
+        // Profiles are made with the statistics, even where only scores are reported.
+        needs = needs.value_or(io::report_needs());
+    }
+    // One false hit can corrupt a profile, so making one always takes the rule for composition.
+    search_settings for_method = settings;
+    if (has_profiles(all, settings)) {
+        for_method.limits.composition = true;
+    }
+    search_method method = choose_method(mode, for_method, needs, machine, listener);
+    if (has_nucleotide_queries(mode)) {
+        require_nucleotides(all.records, mode);
+    }
+    return method;
+}
+
+}  // namespace
+
+search_plan::search_plan(const query_set& all, const database_sample& sample, const search_settings& chosen,
+                         std::optional<io::report_needs> asked, engine& machine, observer& listener)
+    : search_plan(all, shard_of(all, chosen.shard), sample, chosen, asked, machine, listener) {}
+
+search_plan::search_plan(const query_set& all, query_set own, const database_sample& sample,
+                         const search_settings& chosen, std::optional<io::report_needs> asked, engine& machine,
+                         observer& listener)
+    : settings(with_defaults_of_profiles(chosen, all)),
+      needs(asked),
+      method(method_for(all, sample, settings, asked, machine, listener)),
+      query_name(all.name),
+      queries_of_all_shards(all.records.size()),
+      queries(std::move(own.records)),
+      alignments(std::move(own.alignments)),
+      own_rows(make_profiles(alignments, method, machine)) {}
+
+search_plan::search_plan(const search_plan& whole, io::sequence_chunk some, std::vector<position_scores> profiles,
+                         const hit_limits& limits, std::optional<io::report_needs> asked)
+    : settings(with_limits(whole.settings, limits)),
+      needs(asked),
+      method(whole.method),
+      query_name(whole.query_name),
+      queries_of_all_shards(whole.queries_of_all_shards),
+      queries(std::move(some)),
+      own_rows(std::move(profiles)) {}
+
+std::vector<int> search_plan::find_exact_copy_scores() const {
+    // Chance finds shorter peptides whole, so their E-values must count all of the target.
+    constexpr double least_bits = 100;
+    std::vector<int> scores;
+    if (!rules.composition || has_nucleotide_queries(method.mode) || !method.significance) {
+        return scores;
+    }
+    for (std::size_t query = 0; query < queries.size(); ++query) {
+        int score = 0;
+        for (const char letter : queries.residues[query]) {
+            score += letter == '*' ? 0 : method.scheme.matrix.by_letter(letter, letter);
+        }
+        const bool is_profile = !own_rows.empty() && own_rows[query];
+        scores.push_back(is_profile || method.significance->bits(score) < least_bits ? INT_MAX : score);
+    }
+    return scores;
+}
+
+}  // namespace swsearch

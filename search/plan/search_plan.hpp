@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "search/letters/letter_census.hpp"
+#include "search/plan/batches.hpp"
+#include "search/plan/hit_rules.hpp"
+#include "search/plan/method.hpp"
+#include "search/plan/queries.hpp"
+
+namespace swsearch {
+
+/// All that is settled before the first task of a round. It shares the queries' storage.
+struct search_plan {
+    /// Without `asked`, every score is wanted and no hits.
+    search_plan(const query_set& all, const database_sample& sample, const search_settings& chosen,
+                std::optional<io::report_needs> asked, engine& machine, observer& listener);
+    /// A round of that search, with some of its queries and a profile for each.
+    search_plan(const search_plan& whole, io::sequence_chunk some, std::vector<position_scores> profiles,
+                const hit_limits& limits, std::optional<io::report_needs> asked);
+
+    /// For a pair's statistics, from the frames of its best alignment.
+    [[nodiscard]] pair_lengths lengths_of(std::size_t query, std::size_t target_length, int query_frame,
+                                          int target_frame) const {
+        return {.query = method.queries.frame_length(queries.residues[query].size(), query_frame),
+                .target = method.targets.frame_length(target_length, target_frame),
+                .exact_copy_score = exact_copy_scores_.empty() ? INT_MAX : exact_copy_scores_[query]};
+    }
+    /// Whether a raw score passes the limit on E-values, or in a database that is not whole, still may.
+    [[nodiscard]] bool passes(int score, pair_lengths lengths, database_size database) const {
+        return !method.significance ||
+               method.significance->evalue(score, lengths, database) <= settings.limits.evalue_limit();
+    }
+    /// Whether it fails that limit whatever the target.
+    [[nodiscard]] bool always_fails(int score, std::size_t query_length, database_size database) const {
+        return method.significance && method.significance->least_evalue(score, method.shortest_frame(query_length),
+                                                                        database) > settings.limits.evalue_limit();
+    }
+
+    search_settings settings;
+    std::optional<io::report_needs> needs;
+    search_method method;
+    std::string query_name;
+    std::size_t queries_of_all_shards;
+    io::sequence_chunk queries;                                            ///< of this shard
+    std::vector<std::shared_ptr<const io::stacked_alignment>> alignments;  ///< that they came with, if any
+    std::vector<position_scores> own_rows;                                 ///< for each query, or none at all
+
+    hit_rules rules{settings.limits, method};
+    ranking order{rules, method};
+    bool aligns = needs && (needs->alignments || rules.need_every_window());
+    query_batches batches{queries, own_rows, query_name, method, aligns && settings.limits.max_hits >= 100};
+
+private:
+    search_plan(const query_set& all, query_set own, const database_sample& sample, const search_settings& chosen,
+                std::optional<io::report_needs> asked, engine& machine, observer& listener);
+
+    /// A protein's E-value rises with the target's length, by far more than a few mismatches cost. So under the rule
+    /// for composition, an exact copy of a query is judged without the letters that lie beside it.
+    [[nodiscard]] std::vector<int> find_exact_copy_scores() const;
+
+    std::vector<int> exact_copy_scores_ = find_exact_copy_scores();  ///< for each query, or none at all
+};
+
+}  // namespace swsearch
