@@ -1,4 +1,4 @@
-add_library(swsearch_api_objects OBJECT bridge.cpp contents.cpp records.cpp swsearch.cpp)
+add_library(swsearch_api_objects OBJECT bridge.cpp contents.cpp swsearch.cpp)
 target_link_libraries(swsearch_api_objects PRIVATE swsearch_search swsearch_fmt)
 
 # For the Python module and the tests.

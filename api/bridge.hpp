@@ -31,17 +31,11 @@ private:
 /// Gives the exception that is being handled the type that the public header promises.
 [[noreturn]] void rethrow_as_promised(const std::stop_token& stop = {});
 
-class handler_observer final : public observer {
+class progress_observer final : public warning_observer {
 public:
-    explicit handler_observer(warning_handler warn, std::function<void(const api::progress&)> on_progress = {})
-        : warn_(std::move(warn)), on_progress_(std::move(on_progress)) {}
+    explicit progress_observer(const options& chosen)
+        : warning_observer(chosen.warn), on_progress_(chosen.on_progress) {}
 
-    void warn(const std::string& message) override {
-        if (warn_) {
-            warn_(message);
-        }
-    }
-    void note(const std::string& /*message*/) override {}
     void progress(std::optional<double> share, std::uint64_t /*cells*/, double /*seconds*/) override {
         state_.share = share;
         if (on_progress_) {
@@ -53,7 +47,6 @@ public:
     }
 
 private:
-    warning_handler warn_;
     std::function<void(const api::progress&)> on_progress_;
     api::progress state_{.round = 1, .rounds = 1, .share = 0};
 };

@@ -5,8 +5,12 @@
 
 #include <algorithm>
 
+#include <deque>
+#include <ranges>
+#include <stdexcept>
 #include "api/bridge.hpp"
 #include "io/deflines.hpp"
+#include "io/residues.hpp"
 #include "search/database/file_database.hpp"
 
 namespace swsearch::api {
@@ -56,6 +60,49 @@ std::shared_ptr<const contents> as_read(swsearch::query_set&& queries, const inp
 
 }  // namespace
 
+std::size_t record_numbers::index_of(std::size_t record) const {
+    return record + (std::ranges::upper_bound(records_before_, record) - records_before_.begin());
+}
+
+std::optional<std::size_t> record_numbers::record_of(std::size_t index) const {
+    const auto records = std::views::iota(std::size_t{0}, index);
+    const std::size_t record =
+        *std::ranges::partition_point(records, [&](std::size_t one) { return index_of(one) < index; });
+    return index_of(record) == index ? std::optional(record) : std::nullopt;
+}
+
+numbered_records view_records(std::span<const std::string_view> sequences, std::string_view kind, std::size_t longest,
+                              std::span<const std::string_view> headers) {
+    const auto indices = std::make_shared<std::deque<std::string>>();
+    io::sequence_chunk chunk;
+    record_numbers numbers;
+    chunk.storage.push_back(indices);
+    for (std::size_t index = 0; index < sequences.size(); ++index) {
+        const std::string_view letters = sequences[index];
+        const std::string_view header = headers.empty() ? indices->emplace_back(std::to_string(index)) : headers[index];
+        const std::string_view id = io::id_of(header);
+        if (letters.size() > longest) {
+            throw std::invalid_argument(
+                fmt::format("{} {} is longer than the limit of {} residues", kind, id, longest));
+        }
+        if (!io::all_residues(letters)) {
+            throw std::invalid_argument(
+                fmt::format("{} {}: byte {} is neither a letter nor '*'", kind, id,
+                            std::ranges::find_if_not(letters, io::is_residue) - letters.begin()));
+        }
+        if (chunk.first_non_nucleotide.empty() && !io::all_nucleotides(letters)) {
+            chunk.first_non_nucleotide =
+                fmt::format("{} {}: '{}'", kind, id, *std::ranges::find_if_not(letters, io::is_nucleotide));
+        }
+        if (letters.empty()) {
+            numbers.skip(chunk.size());
+        } else {
+            chunk.add(header, letters);
+        }
+    }
+    return {std::move(chunk), std::move(numbers)};
+}
+
 input input::text(std::string name, std::string contents) {
     input made{std::move(name)};
     made.contents = std::make_shared<const std::string>(std::move(contents));
@@ -86,7 +133,7 @@ query_set query_set::own(std::vector<record> records) try {
 
 query_set query_set::load(const input& source, const warning_handler& warn) try {
     const unbound_thread readers;
-    handler_observer listener(warn);
+    warning_observer listener(warn);
     return query_set(as_read<contents>(
         source.contents ? read_queries_of(text_database(source.names.at(0), source.contents), listener)
                         : read_queries(source.names, listener),
@@ -96,7 +143,7 @@ query_set query_set::load(const input& source, const warning_handler& warn) try 
 }
 
 query_set query_set::load_profiles(const input& source, const warning_handler& warn) try {
-    handler_observer listener(warn);
+    warning_observer listener(warn);
     return query_set(as_read<contents>(read_aligned_queries(source.names, listener, source.contents.get()), source));
 } catch (...) {
     rethrow_as_promised();
@@ -156,7 +203,7 @@ database database::load(const input& source, const warning_handler& warn, const 
                         const std::stop_token& stop) try {
     const unbound_thread readers;
     const std::shared_ptr<const contents> files = stream(source, named).contents_;
-    handler_observer listener(warn);
+    warning_observer listener(warn);
     const auto made = holding<contents>({read_all(*files->targets, listener, stop), {}});
     made->name = files->name;
     made->files = files->files;

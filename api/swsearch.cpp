@@ -24,7 +24,7 @@ void run_search(const swsearch::query_set& queries, const swsearch::database& ta
     if (queries.records.residue_count > most_query_residues) {
         throw std::invalid_argument("the queries together pass the limit of 2 billion residues");
     }
-    handler_observer listener(chosen.warn, chosen.on_progress);
+    progress_observer listener(chosen);
     if (has_work) {
         search(settings, search_hooks{.listener = listener, .interrupt = chosen.stop});
     }

@@ -1,6 +1,4 @@
-add_library(swsearch_app STATIC
-    blast_commands.cpp blast_spellings.cpp command_line.cpp console.cpp program.cpp run_search.cpp signals.cpp
-    summary.cpp)
+add_library(swsearch_app STATIC blast_commands.cpp command_line.cpp console.cpp program.cpp signals.cpp)
 target_link_libraries(swsearch_app
     PUBLIC swsearch_hosts swsearch_search swsearch_fmt
     PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

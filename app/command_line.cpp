@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "app/blast_commands.hpp"
-#include "app/blast_spellings.hpp"
 #include "search/options/option_table.hpp"
 #include "search/request/path_checks.hpp"
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "search/request/observer.hpp"
+#include "search/scan/scan.hpp"
 
 namespace swsearch::app {
 
@@ -34,5 +35,11 @@ private:
     double last_progress_ = 0;
     std::string round_;  ///< what progress starts with
 };
+
+/// What ran where, and how fast.
+[[nodiscard]] std::string summary_line(const search_summary& summary);
+
+/// The contents of --stats.
+[[nodiscard]] std::string summary_json(const search_summary& summary, double wall_seconds);
 
 }  // namespace swsearch::app

@@ -3,11 +3,10 @@ add_library(swsearch_io STATIC
     bam/bam_blocks.cpp bam/bam_reader.cpp
     blast/database_reader.cpp blast/entry_lists.cpp blast/header_decoder.cpp blast/stored_file.cpp blast/taxon_names.cpp
     blast/volume.cpp blast/volume_set.cpp
-    bytes/decompressor.cpp bytes/gzip_decoder.cpp bytes/input_file.cpp bytes/line_reader.cpp bytes/output_file.cpp
-    bytes/zstd_decoder.cpp
+    bytes/decompressor.cpp bytes/input_file.cpp bytes/line_reader.cpp bytes/output_file.cpp
     packed/file_watch.cpp packed/packed_reader.cpp packed/packed_writer.cpp
-    report/a3m.cpp report/blast_json.cpp report/blast_xml.cpp report/columns.cpp report/hit_row.cpp report/mapping.cpp
-    report/pairwise.cpp report/report_text.cpp report/score_writer.cpp report/tabular.cpp
+    report/a3m.cpp report/blast_json.cpp report/blast_xml.cpp report/columns.cpp report/mapping.cpp report/pairwise.cpp
+    report/report_format.cpp report/report_text.cpp report/score_writer.cpp report/tabular.cpp
     text/alignment_reader.cpp text/content_lines.cpp text/flat_file_header.cpp text/foreign_formats.cpp
     text/lookalikes.cpp text/record_builder.cpp text/text_reader.cpp)
 target_include_directories(swsearch_io SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

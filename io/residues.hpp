@@ -1,4 +1,4 @@
-// Which bytes are residues.
+// Which bytes are residues, and small operations on letters and words.
 #pragma once
 
 #include <algorithm>
@@ -6,8 +6,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <iterator>
+#include <sstream>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace swsearch::io {
 
@@ -84,6 +87,18 @@ template <class rule>
     std::string other(codes.size(), ' ');
     std::transform(codes.rbegin(), codes.rend(), other.begin(), complement);
     return other;
+}
+
+[[nodiscard]] inline std::vector<std::string> split_words(std::string_view text) {
+    std::istringstream in{std::string(text)};
+    return {std::istream_iterator<std::string>(in), {}};
+}
+
+/// For names made of letters and digits.
+[[nodiscard]] inline std::string upper_case(std::string_view name) {
+    std::string changed(name);
+    std::ranges::transform(changed, changed.begin(), upper);
+    return changed;
 }
 
 }  // namespace swsearch::io

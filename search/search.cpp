@@ -14,8 +14,8 @@
 #include "search/resume/progress_keeper.hpp"
 #include "search/rounds.hpp"
 #include "search/scan/candidate_table.hpp"
+#include "search/scan/collector.hpp"
 #include "search/scan/scan.hpp"
-#include "search/scan/score_table.hpp"
 #include "search/select/selector.hpp"
 
 namespace swsearch {
@@ -85,7 +85,7 @@ private:
     engine& machine_;
     const database& targets_;
     const search_hooks& hooks_;
-    warning_observer muted_{[](const std::string&) {}};  ///< hears what another round tells the user
+    warning_observer muted_;  ///< hears what another round tells the user
     io::file_watch files_;
     std::optional<chunk_stream> chunks_;
     std::shared_ptr<const search_plan> plan_;  ///< of this round

@@ -8,7 +8,7 @@
 #include "search/plan/queries.hpp"
 #include "search/request/observer.hpp"
 #include "search/request/settings.hpp"
-#include "search/scan/summary.hpp"
+#include "search/scan/scan.hpp"
 #include "search/select/sink.hpp"
 
 namespace swsearch {

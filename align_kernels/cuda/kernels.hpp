@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "align_kernels/cuda/pair_arguments.hpp"
-#include "align_kernels/cuda/sweep_variant.hpp"
+#include "align_kernels/cuda/sweep_arguments.hpp"
 #include "align_kernels/ladder/scanner.hpp"
 #include "align_kernels/scoring/scoring.hpp"
 

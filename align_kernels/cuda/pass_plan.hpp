@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "align_kernels/cuda/row_table.hpp"
-#include "align_kernels/cuda/sweep_variant.hpp"
+#include "align_kernels/cuda/sweep_arguments.hpp"
 #include "align_kernels/cuda/track_layout.hpp"
 #include "align_kernels/ladder/pass.hpp"
 

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "io/bam/bam_codec.hpp"
-#include "io/bytes/gzip_decoder.hpp"
+#include "io/bytes/decompressor.hpp"
 #include "io/error.hpp"
 #include "io/huge_pages.hpp"
 #include "io/residues.hpp"
@@ -71,7 +71,7 @@ private:
     }
 
     void end_file() {
-        if (!source_.last_member_is_empty()) {
+        if (!source_.ends_with_empty_member()) {
             refuse("the file is cut short: it lacks BAM's end-of-file block");
         }
         if (skipped_ > skips_named) {
@@ -193,7 +193,7 @@ private:
     [[noreturn]] void refuse(std::string_view cause) const { throw error(place(), cause); }
 
     std::unique_ptr<input_file> file_;
-    gzip_decoder source_;
+    decompressor source_;
     reader_options options_;
     std::unique_ptr<bam_decoder> decoder_ = make_bam_decoder();
     std::string bytes_;

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/bytes/file_descriptor.hpp"
+#include "io/bytes/input_file.hpp"
 
 namespace swsearch::io::blast {
 

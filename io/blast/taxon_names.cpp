@@ -43,10 +43,6 @@ taxon_names::taxon_names() {
     }
 }
 
-bool taxon_names::is_available() const {
-    return files_ != nullptr;
-}
-
 std::string taxon_names::scientific(std::uint32_t taxon) const {
     constexpr std::uint64_t longest_name = 1024;
     for (std::uint64_t low = 0, high = files_ ? files_->count() : 0; low < high;) {

@@ -12,7 +12,6 @@ public:
     /// Throws io::error if they are damaged.
     taxon_names();
 
-    [[nodiscard]] bool is_available() const;
     /// Empty if unknown.
     [[nodiscard]] std::string scientific(std::uint32_t taxon) const;
 

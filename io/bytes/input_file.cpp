@@ -42,13 +42,13 @@ void require_unwritten(const std::string& name, const struct stat& before, const
 }
 
 input_file::input_file(const std::string& path, std::stop_token stop, const std::string* contents)
-    : name_(path == "-" ? "standard input" : path),
+    : byte_source(path == "-" ? "standard input" : path),
       descriptor_(contents != nullptr ? file_in_memory(*contents)
                   : path == "-"       ? ::dup(STDIN_FILENO)
                                       : open_without_waiting(path)),
       stop_(std::move(stop)) {
     if (descriptor() < 0 || ::fstat(descriptor(), &opened_) != 0) {
-        throw_errno(name_, "cannot open");
+        throw_errno(name(), "cannot open");
     }
     if (S_ISREG(opened_.st_mode) && opened_.st_size > 0) {
         size_ = opened_.st_size;
@@ -65,34 +65,40 @@ void input_file::await_data() const {
             return;
         }
         if (ready < 0 && errno != EINTR) {
-            throw_errno(name_, "cannot read");
+            throw_errno(name(), "cannot read");
         }
     }
-    throw error(name_, "reading was abandoned");
+    throw error(name(), "reading was abandoned");
 }
 
-std::size_t input_file::read(std::span<char> buffer) {
-    const std::size_t peeked = peeked_.copy(buffer.data(), buffer.size());
-    peeked_.erase(0, peeked);
-    std::size_t filled = peeked;
-    while (filled < buffer.size() && !ended_) {
+std::size_t input_file::produce(std::span<char> buffer) {
+    ssize_t count = -1;
+    while (count < 0) {
         await_data();
-        const ssize_t count = ::read(descriptor(), buffer.data() + filled, buffer.size() - filled);
-        if (count >= 0) {
-            filled += count;
-            ended_ = count == 0;
-        } else if (errno != EINTR && errno != EAGAIN) {
-            throw_errno(name_, "cannot read");
+        count = ::read(descriptor(), buffer.data(), buffer.size());
+        if (count < 0 && errno != EINTR && errno != EAGAIN) {
+            throw_errno(name(), "cannot read");
         }
     }
-    position_ += filled - peeked;
+    position_ += count;
     if (struct stat now{}; size_ && ::fstat(descriptor(), &now) == 0) {
-        require_unwritten(name_, opened_, now);
+        require_unwritten(name(), opened_, now);
+    }
+    return count;
+}
+
+std::size_t byte_source::read(std::span<char> buffer) {
+    std::size_t filled = peeked_.copy(buffer.data(), buffer.size());
+    peeked_.erase(0, filled);
+    while (filled < buffer.size() && !ended_) {
+        const std::size_t count = produce(buffer.subspan(filled));
+        filled += count;
+        ended_ = count == 0;
     }
     return filled;
 }
 
-std::string_view input_file::peek(std::size_t bytes) {
+std::string_view byte_source::peek(std::size_t bytes) {
     std::string start(bytes, '\0');
     start.resize(read(start));
     peeked_.insert(0, start);

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/bytes/file_descriptor.hpp"
+#include "io/bytes/input_file.hpp"
 
 namespace swsearch::io {
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "io/characters.hpp"
@@ -22,27 +23,11 @@ std::string xml_text(std::string_view text) {
     std::string escaped;
     while (!text.empty()) {
         const character next = first_character(text);
-        switch (next.code) {
-            case '&':
-                escaped += "&amp;";
-                break;
-            case '<':
-                escaped += "&lt;";
-                break;
-            case '>':
-                escaped += "&gt;";
-                break;
-            case '"':
-                escaped += "&quot;";
-                break;
-            case '\'':
-                escaped += "&apos;";
-                break;
-            case '\r':
-                escaped += "&#13;";
-                break;
-            default:
-                escaped += is_allowed_in_xml(next) ? text.substr(0, next.bytes) : "\ufffd";
+        constexpr std::array entities{"&amp;", "&lt;", "&gt;", "&quot;", "&apos;", "&#13;"};
+        if (const std::size_t entity = std::u32string_view(U"&<>\"'\r").find(next.code); entity < entities.size()) {
+            escaped += entities.at(entity);
+        } else {
+            escaped += is_allowed_in_xml(next) ? text.substr(0, next.bytes) : "\ufffd";
         }
         text.remove_prefix(next.bytes);
     }

@@ -7,8 +7,8 @@
 
 #include "io/deflines.hpp"
 #include "io/report/report_text.hpp"
+#include "io/residues.hpp"
 #include "io/sequences.hpp"
-#include "io/text.hpp"
 
 namespace swsearch::io {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "io/deflines.hpp"
 #include "io/report/report_text.hpp"
-#include "io/text.hpp"
+#include "io/residues.hpp"
 
 namespace swsearch::io {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "io/deflines.hpp"
+#include "io/residues.hpp"
 #include "io/sequences.hpp"
-#include "io/text.hpp"
 
 namespace swsearch::io {
 

@@ -8,7 +8,7 @@
 
 #include "io/report/columns.hpp"
 #include "io/report/report_text.hpp"
-#include "io/text.hpp"
+#include "io/residues.hpp"
 
 namespace swsearch::io {
 namespace {

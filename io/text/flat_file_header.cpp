@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "io/text.hpp"
+#include "io/residues.hpp"
 #include "io/text/lookalikes.hpp"
 
 namespace swsearch::io {

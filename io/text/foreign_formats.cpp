@@ -4,7 +4,7 @@
 #include <array>
 
 #include "io/packed/packed_format.hpp"
-#include "io/text.hpp"
+#include "io/residues.hpp"
 
 namespace swsearch::io {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "io/residues.hpp"
 #include "io/sequences.hpp"
-#include "io/text.hpp"
 
 namespace swsearch::io {
 namespace {

@@ -1,5 +1,6 @@
 """Keyword arguments as the program's options."""
 
+import atexit
 import numbers
 import os
 import re
@@ -25,6 +26,7 @@ class Scopes(NamedTuple):
 @cache
 def matrix_file(text: str) -> IO[str]:
     file = tempfile.NamedTemporaryFile("w", prefix="matrix-")  # noqa: SIM115 (later searches may read it)
+    atexit.register(file.close)
     print(text, file=file, flush=True)
     return file
 

@@ -3,6 +3,7 @@
 import inspect
 import os
 import sys
+import threading
 import warnings
 from collections.abc import Callable
 from concurrent import futures
@@ -57,7 +58,9 @@ def start(work: Callable[[_core.Watch], Value], watch: _core.Watch) -> Future[Va
     try:
         return workers(os.getpid()).submit(work, watch)
     except RuntimeError:
-        # Once the main thread has returned, Python starts no more workers.
+        # Once the main thread has returned, Python starts no more workers. It does not wait for a daemon, either.
+        if threading.current_thread().daemon:
+            raise
         outcome: Future[Value] = Future()
         outcome.set_result(work(watch))
         return outcome

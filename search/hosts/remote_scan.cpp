@@ -6,7 +6,7 @@
 
 #include "align_kernels/scoring/matrices.hpp"
 #include "scheduler/message.hpp"
-#include "search/plan/mode.hpp"
+#include "search/plan/queries.hpp"
 #include "search/plan/search_plan.hpp"
 #include "search/scan/scan_task.hpp"
 

@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "io/bytes/line_reader.hpp"
-#include "io/text.hpp"
+#include "io/residues.hpp"
 
 namespace swsearch {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "io/report/hit_row.hpp"
+#include "io/report/report_format.hpp"
 #include "search/plan/method.hpp"
 #include "search/plan/search_plan.hpp"
 #include "search/select/sink.hpp"

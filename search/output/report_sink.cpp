@@ -8,7 +8,7 @@
 
 #include "align_kernels/scoring/matrices.hpp"
 #include "io/error.hpp"
-#include "io/text.hpp"
+#include "io/residues.hpp"
 #include "search/output/hit_rows.hpp"
 
 namespace swsearch {

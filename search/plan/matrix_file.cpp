@@ -10,7 +10,6 @@
 #include "io/bytes/line_reader.hpp"
 #include "io/error.hpp"
 #include "io/residues.hpp"
-#include "io/text.hpp"
 
 namespace swsearch {
 namespace {

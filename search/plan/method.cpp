@@ -8,7 +8,7 @@
 #include <filesystem>
 
 #include "align_kernels/scoring/matrices.hpp"
-#include "io/text.hpp"
+#include "io/residues.hpp"
 #include "search/engine/engine.hpp"
 #include "search/plan/matrix_file.hpp"
 #include "search/request/settings.hpp"

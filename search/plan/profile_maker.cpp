@@ -6,11 +6,104 @@
 #include <numeric>
 #include <utility>
 
+#include <cstdint>
+#include <span>
 #include "search/engine/engine.hpp"
-#include "search/plan/column_counts.hpp"
 
 namespace swsearch {
 namespace {
+
+/// Hits cover different parts of a query, so both are judged nearby: within so many columns to either side.
+constexpr std::size_t weight_reach = 15;
+constexpr std::size_t diversity_reach = 50;
+
+/// A gap, or a letter that is no amino acid.
+constexpr std::uint8_t none = background::amino_acids.size();
+
+/// A row from its first amino acid to its last, as their places in background::amino_acids.
+struct coded_row {
+    std::size_t first;
+    std::vector<std::uint8_t> acids;
+};
+
+/// Sums of values within a reach of a place.
+class window_sums {
+public:
+    void add(double value) { before_.push_back(before_.back() + value); }
+
+    [[nodiscard]] double around(std::size_t place, std::size_t reach) const {
+        return before_[std::min(place + reach + 1, before_.size() - 1)] - before_[place - std::min(place, reach)];
+    }
+
+private:
+    std::vector<double> before_{0};
+};
+
+/// The query, and the rows that differ from it.
+std::vector<coded_row> coded_rows(const io::stacked_alignment& family, const substitution_matrix& matrix) {
+    std::array<std::uint8_t, substitution_matrix::max_letters> acid_of_code{};
+    acid_of_code.fill(none);
+    for (std::uint8_t acid = 0; acid < none; ++acid) {
+        acid_of_code[matrix.code(background::amino_acids[acid])] = acid;
+    }
+    acid_of_code[matrix.code(io::stacked_alignment::gap)] = none;
+    const auto acid_of = [&](char letter) { return acid_of_code[matrix.code(letter)]; };
+    const auto is_acid = [&](char letter) { return acid_of(letter) != none; };
+
+    std::vector<coded_row> rows;
+    const auto add = [&](const std::string& letters) {
+        const auto first = std::ranges::find_if(letters, is_acid);
+        const auto last = std::find_if(letters.rbegin(), std::reverse_iterator(first), is_acid).base();
+        coded_row& row = rows.emplace_back(coded_row{.first = static_cast<std::size_t>(first - letters.begin()),
+                                                     .acids = std::vector<std::uint8_t>(last - first)});
+        std::transform(first, last, row.acids.begin(), acid_of);
+    };
+    add(family.query);
+    const auto adds_nothing = [](std::uint8_t own, std::uint8_t querys) { return own == none || own == querys; };
+    for (const std::string& letters : family.rows) {
+        if (!std::ranges::equal(letters, family.query, adds_nothing, acid_of, acid_of)) {
+            add(letters);
+        }
+    }
+    return rows;
+}
+
+/// What the rows have in one column. The last of each array is for `none`.
+struct column_tally {
+    std::array<double, none + 1> rows{};
+    std::array<double, none + 1> weights{};
+    double kinds = 0;
+};
+
+/// Henikoff's weights: a column's vote is split evenly among its amino acids, and then among the rows that have each.
+std::vector<column_tally> weigh(std::span<const coded_row> rows, std::size_t length) {
+    std::vector<column_tally> columns(length);
+    for (const coded_row& row : rows) {
+        for (column_tally* column = columns.data() + row.first; const std::uint8_t acid : row.acids) {
+            column->kinds += ++column->rows[acid] == 1 && acid != none ? 1 : 0;
+            ++column;
+        }
+    }
+    for (const coded_row& row : rows) {
+        const std::span own = std::span(columns).subspan(row.first, row.acids.size());
+        window_sums votes;
+        window_sums voters;
+        for (std::size_t i = 0; i < own.size(); ++i) {
+            const bool is_acid = row.acids[i] != none;
+            votes.add(is_acid ? 1 / (own[i].kinds * own[i].rows[row.acids[i]]) : 0);
+            voters.add(is_acid ? 1 : 0);
+        }
+        for (std::size_t i = 0; i < own.size(); ++i) {
+            own[i].weights[row.acids[i]] +=
+                votes.around(i, weight_reach) / std::max(1.0, voters.around(i, weight_reach));
+        }
+    }
+    return columns;
+}
+
+double of_amino_acids(const std::array<double, none + 1>& values) {
+    return std::accumulate(values.begin(), values.begin() + none, 0.0);
+}
 
 constexpr std::string_view acids = background::amino_acids;
 
@@ -90,6 +183,38 @@ private:
 };
 
 }  // namespace
+
+std::vector<column_counts> count_columns(const io::stacked_alignment& family, const substitution_matrix& matrix) {
+    const std::vector<coded_row> rows = coded_rows(family, matrix);
+    if (rows.size() == 1) {
+        return {};
+    }
+    const std::vector<column_tally> tallies = weigh(rows, family.query.size());
+    std::vector<column_counts> columns(tallies.size());
+    window_sums entropies;
+    window_sums places;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        const double total = of_amino_acids(tallies[i].weights);
+        double entropy = 0;
+        for (std::size_t acid = 0; acid < none; ++acid) {
+            if (tallies[i].weights[acid] > 0) {
+                const double share = columns[i].shares[acid] = tallies[i].weights[acid] / total;
+                entropy -= share * std::log(share);
+            }
+        }
+        columns[i].variety = std::exp(entropy);
+        entropies.add(entropy);
+        places.add(1);
+    }
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        if (const double total = of_amino_acids(tallies[i].weights); total > 0) {
+            const double nearby = std::exp(entropies.around(i, diversity_reach) / places.around(i, diversity_reach));
+            const double present = total / (total + tallies[i].weights[none]);
+            columns[i].diversity = 1 + (std::clamp(nearby, 1.0, of_amino_acids(tallies[i].rows)) - 1) * present;
+        }
+    }
+    return columns;
+}
 
 position_scores make_profile(const io::stacked_alignment& family, const search_method& method) {
     const substitution_matrix& matrix = method.scheme.matrix;

@@ -5,10 +5,33 @@
 
 #include <utility>
 
+#include <algorithm>
 #include "io/error.hpp"
 #include "search/database/file_database.hpp"
 
 namespace swsearch {
+namespace {
+
+/// Long enough that no ordinary peptide has only those letters.
+bool is_plain_dna(std::string_view residues) {
+    constexpr std::size_t shortest = 15;
+    const std::string_view start = residues.substr(0, 100);
+    return start.size() >= shortest && start.find_first_not_of("ACGTUNacgtun") == std::string_view::npos;
+}
+
+/// An input that cannot be told takes the kind of the other.
+io::search_mode infer_mode(letter_kind query, letter_kind target, bool are_plain_dna) {
+    using enum letter_kind;
+    if (query == nucleotide) {
+        return target == protein ? io::search_mode::blastx : io::search_mode::blastn;
+    }
+    if (target == nucleotide) {
+        return query == protein ? io::search_mode::tblastn : io::search_mode::blastn;
+    }
+    return query == unsure && target == unsure && are_plain_dna ? io::search_mode::blastn : io::search_mode::blastp;
+}
+
+}  // namespace
 
 void query_set::add(io::stacked_alignment alignment) {
     const auto& kept = alignments.emplace_back(std::make_shared<const io::stacked_alignment>(std::move(alignment)));
@@ -70,6 +93,39 @@ query_set shard_of(const query_set& queries, portion shard) {
         }
     }
     return chosen;
+}
+
+io::search_mode settle_mode(std::optional<io::search_mode> given, const io::sequence_chunk& queries,
+                            const database_sample& database, observer& listener) {
+    const kind_verdict query = kind_of(queries);
+    const kind_verdict target = database.kind;
+    const io::search_mode mode =
+        given.value_or(infer_mode(query.kind, target.kind, std::ranges::any_of(database.residues, is_plain_dna)));
+    const auto check = [&](std::string_view input, const auto& records, kind_verdict found, bool as_nucleotides) {
+        if (!given && !records.residues.empty() && (found.is_close || found.kind == letter_kind::unsure)) {
+            listener.warn(fmt::format("the {} could be protein or nucleotides, and {} takes {}; --mode settles it",
+                                      input, io::name_of(mode), as_nucleotides ? "nucleotides" : "protein"));
+        } else if (!as_nucleotides && (!given || found.is_surely(letter_kind::nucleotide))) {
+            if (const auto odd = std::ranges::find_if(records.residues, is_plain_dna); odd != records.residues.end()) {
+                listener.warn(fmt::format("'{}' in the {} looks like nucleotides, but {} searches it as protein",
+                                          io::id_of(records.headers[odd - records.residues.begin()]), input,
+                                          io::name_of(mode)));
+            }
+        }
+    };
+    check("queries", queries, query, has_nucleotide_queries(mode));
+    check("database", database, target, has_nucleotide_targets(mode));
+    if (!given) {
+        listener.note(fmt::format("the inputs look like a {} search; --mode chooses another", io::name_of(mode)));
+    }
+    return mode;
+}
+
+void require_nucleotides(const io::sequence_chunk& chunk, io::search_mode mode) {
+    if (!chunk.first_non_nucleotide.empty()) {
+        throw io::error(chunk.first_non_nucleotide + " is not a nucleotide code",
+                        fmt::format("{} needs nucleotides here (--mode chooses another search)", io::name_of(mode)));
+    }
 }
 
 }  // namespace swsearch

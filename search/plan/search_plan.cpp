@@ -6,8 +6,8 @@
 
 #include "io/error.hpp"
 #include "search/engine/engine.hpp"
-#include "search/plan/mode.hpp"
 #include "search/plan/profile_maker.hpp"
+#include "search/plan/queries.hpp"
 #include "search/request/settings.hpp"
 
 namespace swsearch {

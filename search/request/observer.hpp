@@ -28,12 +28,16 @@ public:
     virtual void begin_round(std::size_t /*number*/, std::size_t /*most*/, std::size_t /*queries*/) {}
 };
 
-/// Hears only the warnings.
-class warning_observer final : public observer {
+/// Hears only the warnings, if it has a function for them.
+class warning_observer : public observer {
 public:
-    explicit warning_observer(std::function<void(const std::string&)> hear) : hear_(std::move(hear)) {}
+    explicit warning_observer(std::function<void(const std::string&)> hear = {}) : hear_(std::move(hear)) {}
 
-    void warn(const std::string& message) override { hear_(message); }
+    void warn(const std::string& message) override {
+        if (hear_) {
+            hear_(message);
+        }
+    }
     void note(const std::string& /*message*/) override {}
     void progress(std::optional<double> /*share*/, std::uint64_t /*cells*/, double /*seconds*/) override {}
 

@@ -9,7 +9,7 @@
 #include "io/error.hpp"
 #include "io/hash.hpp"
 #include "scheduler/message.hpp"
-#include "search/resume/earlier_versions.hpp"
+#include "search/resume/fingerprint.hpp"
 
 namespace swsearch {
 namespace {

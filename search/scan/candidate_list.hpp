@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "align_kernels/ladder/scanner.hpp"
-#include "search/database/kept_target.hpp"
+#include "search/database/database.hpp"
 #include "search/plan/hit_rules.hpp"
 
 namespace swsearch {

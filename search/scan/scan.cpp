@@ -10,7 +10,7 @@
 
 #include "io/background.hpp"
 #include "scheduler/scheduler.hpp"
-#include "search/plan/mode.hpp"
+#include "search/plan/queries.hpp"
 #include "search/scan/scan_task.hpp"
 
 namespace swsearch {
@@ -254,6 +254,29 @@ private:
 };
 
 }  // namespace
+
+void scan_summary::operator+=(const scan_summary& later) {
+    if (devices.empty()) {
+        *this = later;
+        return;
+    }
+    cells += later.cells;
+    rescored_cells += later.rescored_cells;
+    for (std::size_t index = 0; index < devices.size(); ++index) {
+        scheduling::device_usage& sum = devices[index];
+        const scheduling::device_usage& more = later.devices[index];
+        sum.failed = sum.failed || more.failed;
+        sum.tasks += more.tasks;
+        sum.size += more.size;
+        sum.bytes_sent += more.bytes_sent;
+        sum.bytes_received += more.bytes_received;
+        using times = scheduling::per_stage<double>;
+        for (const auto stage : {&times::download, &times::kernel, &times::readback}) {
+            sum.busy_seconds.*stage += more.busy_seconds.*stage;
+            sum.shortest_seconds.*stage = std::min(sum.shortest_seconds.*stage, more.shortest_seconds.*stage);
+        }
+    }
+}
 
 scan_summary scan(engine& machine, chunk_stream& chunks, const search_plan& plan, collector& results,
                   progress_keeper& keeper, const search_hooks& hooks, const std::function<void()>& after_task) {

@@ -9,7 +9,7 @@
 #include <optional>
 #include "io/report/report_format.hpp"
 #include "search/align/aligner.hpp"
-#include "search/database/kept_target.hpp"
+#include "search/database/database.hpp"
 #include "search/plan/hit_rules.hpp"
 #include "search/plan/search_plan.hpp"
 

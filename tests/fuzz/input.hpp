@@ -8,9 +8,9 @@
 #include <string>
 #include <string_view>
 
-#include "io/bytes/file_descriptor.hpp"
+#include "io/bytes/input_file.hpp"
 #include "io/residues.hpp"
-#include "search/database/database_sources.hpp"
+#include "search/database/file_database.hpp"
 
 namespace swsearch::fuzz {
 

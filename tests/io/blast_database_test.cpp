@@ -197,7 +197,7 @@ TEST_F(Blast_database, RefusesEachFileIfItIsCutShortOrZeroed) {
 }
 
 TEST_F(Blast_database, NamesTaxa) {
-    EXPECT_FALSE(io::blast::taxon_names().is_available());
+    EXPECT_EQ(io::blast::taxon_names().scientific(562), "");
     directory.write("taxdb.btd", "One\tone\tb\tBTwo\ttwo\tb\tB");
     const std::string index = word(0x8739) + word(2) + std::string(16, '\0') + word(5) + word(0) + word(9) + word(11);
     directory.write("taxdb.bti", index);

@@ -6,7 +6,7 @@
 #include <array>
 #include <random>
 
-#include "io/bytes/gzip_decoder.hpp"
+#include "io/bytes/decompressor.hpp"
 #include "io/error.hpp"
 #include "tests/support/files.hpp"
 
@@ -78,7 +78,7 @@ protected:
         std::filesystem::remove(file.name());  // Some file systems flush a file that is overwritten.
         inflated_stream result;
         try {
-            io::gzip_decoder decoder(file);
+            io::decompressor decoder(file);
             for (std::size_t count = 1; count != 0;) {
                 std::string buffer(any_size(18), '\0');
                 count = decoder.read(buffer);

@@ -121,7 +121,7 @@ class Searches(Case):
                 inputs = [(RECORDS[0], form) if role == "targets" else (form, QUERIES) for form in forms]
                 first, *others = (outcome(path, *pair, role == "profile") for pair in inputs)
                 self.assertEqual(others, [first] * 3)
-        self.assertRaisesRegex(ValueError, "rCrA", swsearch.search, odd["marks"].split()[1] * 2, GENES)
+        self.assertRaisesRegex(ValueError, "is a mark", swsearch.search, odd["marks"].split()[1] * 2, GENES)
 
     def test_a_blast_databases_name_is_no_sequence(self):
         subprocess.run(("makeblastdb", "-in", QUERIES, "-dbtype", "prot", "-out", self.folder / "VFDB"), check=True)

@@ -9,7 +9,7 @@
 #include "align_kernels/traceback/reference.hpp"
 #include "io/residues.hpp"
 #include "search/database/file_database.hpp"
-#include "search/plan/mode.hpp"
+#include "search/plan/queries.hpp"
 #include "tests/support/generator.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/search_rig.hpp"

@@ -6,7 +6,7 @@
 #include <deque>
 #include <thread>
 
-#include "search/plan/mode.hpp"
+#include "search/plan/queries.hpp"
 #include "search/search.hpp"
 #include "tests/support/generator.hpp"
 #include "tests/support/pipe_pair.hpp"

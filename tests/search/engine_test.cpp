@@ -42,10 +42,11 @@ protected:
 
 TEST_F(Engine, GivesTheSinkABatchWhileLaterOnesAreScanned) {
     keeping_sink out;
-    // The first batch has ended with the fourth task. Later callbacks wait for the jobs that were posted before them.
+    // The first batch has ended with the fourth task. Later callbacks give its selection ever more time.
     heard.after_task = [&] {
-        ++out.tasks;
-        machine.threads().for_each(2, [](std::size_t) { std::this_thread::sleep_for(std::chrono::milliseconds(50)); });
+        if (++out.tasks > 4 && out.tasks_before.empty()) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(1 << out.tasks));
+        }
     };
     search(machine, file_database(database_paths), read_queries({query_path}, heard), settings, out, {heard});
     ASSERT_EQ(out.tasks_before.size(), 3);

@@ -3,9 +3,9 @@
 
 #include "align_kernels/scoring/matrices.hpp"
 #include "io/error.hpp"
-#include "search/letters/genetic_code.hpp"
+#include "search/letters/frames.hpp"
 #include "search/plan/matrix_file.hpp"
-#include "search/plan/mode.hpp"
+#include "search/plan/queries.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/recorder.hpp"
 

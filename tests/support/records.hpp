@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "search/database/database_sources.hpp"
+#include "search/database/file_database.hpp"
 
 namespace swsearch::test {
 

@@ -1,4 +1,4 @@
-#include "search/scan/score_table.hpp"
+#include "search/scan/collector.hpp"
 
 #include <algorithm>
 

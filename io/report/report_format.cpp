@@ -1,4 +1,4 @@
-#include "io/report/hit_row.hpp"
+#include "io/report/report_format.hpp"
 
 namespace swsearch::io {
 
