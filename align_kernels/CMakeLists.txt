@@ -1,11 +1,12 @@
 # The GPU's plans are host code, and are built everywhere so that they are tested everywhere.
 add_library(swsearch_align_kernels STATIC
-    cpu/cpu_scanner.cpp cpu/earliest_end.cpp cpu/job_plan.cpp cpu/pair_aligner.cpp cpu/simd.cpp cpu/thread_pool.cpp
+    cpu/cpu_aligner.cpp cpu/cpu_scanner.cpp cpu/earliest_end.cpp cpu/job_plan.cpp cpu/pair_aligner.cpp cpu/simd.cpp
+    cpu/thread_pool.cpp
     ladder/arrangement.cpp ladder/bound_forecast.cpp ladder/ladder.cpp ladder/pass.cpp ladder/pieces.cpp
     ladder/rising_floors.cpp ladder/tracks.cpp
     scoring/matrices.cpp scoring/profile.cpp scoring/scoring.cpp
     traceback/alignment_rules.cpp traceback/reference.cpp traceback/words.cpp
-    cuda/pair_plan.cpp cuda/pass_plan.cpp cuda/row_table.cpp cuda/track_layout.cpp)
+    cuda/align_plan.cpp cuda/pair_plan.cpp cuda/pass_plan.cpp cuda/row_table.cpp cuda/track_layout.cpp)
 # It includes itself, once for each instruction set.
 set_source_files_properties(cpu/simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # AddressSanitizer's tests check the vector kernels. The other sanitizers, and the builds with clang, save that time.
@@ -20,7 +21,8 @@ target_link_libraries(swsearch_align_kernels PUBLIC Threads::Threads PRIVATE sws
 
 if(SWSEARCH_HAS_CUDA)
     target_sources(swsearch_align_kernels PRIVATE
-        cuda/gpu_scanner.cpp cuda/grid_sweeper.cpp cuda/memory.cpp cuda/piece_store.cpp cuda/precision.cpp
+        cuda/gpu_aligner.cpp cuda/gpu_scanner.cpp cuda/grid_sweeper.cpp cuda/memory.cpp cuda/piece_store.cpp
+        cuda/precision.cpp cuda/align_kernel.cu
         cuda/int16_bound_kernels.cu cuda/int16_kernels.cu cuda/pair_kernels.cu cuda/portable_kernels.cu
         cuda/small_kernels.cu)
     target_link_libraries(swsearch_align_kernels PUBLIC CUDA::cudart_static)

@@ -78,6 +78,10 @@ void dispatcher::enqueue(std::uint64_t id) {
         host_tasks_.insert(id);
         return;
     }
+    if (work.is_urgent && !work.device) {
+        urgent_.insert(id);
+        return;
+    }
     const auto home = work.device || options_.cache != caching::placed ? work.device : cache_.keeper(work);
     (home && *home < devices_.size() && !devices_[*home].failed ? devices_[*home].own : shared_).add(id, work.size);
 }
@@ -95,19 +99,41 @@ std::optional<std::uint64_t> dispatcher::choose(std::size_t device, clock::time_
             }
         }
     }
-    const double risk = closed_ ? 0 : risked_share * seconds(now - opened_);
     for (const std::uint64_t id : {best, shared_.smallest()}) {
-        if (balance_.delay(device, tasks_.at(id).size, shared_.total_size(), now) <= risk) {
+        if (suits(device, id, shared_.total_size(), now)) {
             return id;
         }
     }
     return std::nullopt;
 }
 
+/// Whether the device would end the task no later than the others end all that waits.
+bool dispatcher::suits(std::size_t device, std::uint64_t id, std::uint64_t waiting, clock::time_point now) const {
+    const double risk = closed_ ? 0 : risked_share * seconds(now - opened_);
+    return balance_.delay(device, tasks_.at(id).size, waiting, now) <= risk;
+}
+
+void dispatcher::seat_task(std::size_t device, std::uint64_t id, clock::time_point now) {
+    device_state& state = devices_[device];
+    state.ready.download.push_back({.id = id, .slot = state.free_slots.back()});
+    state.free_slots.pop_back();
+    ++seated_;
+    held_bytes_ -= tasks_.at(id).bytes;
+    balance_.begin(device, tasks_.at(id).size, now);
+}
+
 void dispatcher::take_task(std::size_t device, clock::time_point now) {
     device_state& state = devices_[device];
+    if (!urgent_.empty() && !state.free_slots.empty()) {
+        const auto add_size = [this](std::uint64_t sum, std::uint64_t id) { return sum + tasks_.at(id).size; };
+        if (suits(device, *urgent_.begin(), std::accumulate(urgent_.begin(), urgent_.end(), std::uint64_t{0}, add_size),
+                  now)) {
+            seat_task(device, urgent_.extract(urgent_.begin()).value(), now);
+            return;
+        }
+    }
     // Callbacks in order may be waiting for the very task that would begin.
-    if (!released_ || state.free_slots.empty() || (finished_.size() >= callback_backlog && due())) {
+    if (!released_ || paused_ || state.free_slots.empty() || (finished_.size() >= callback_backlog && due())) {
         return;
     }
     std::optional<std::uint64_t> id = shared_.size() > 0 ? choose(device, now) : std::nullopt;
@@ -117,11 +143,7 @@ void dispatcher::take_task(std::size_t device, clock::time_point now) {
     }
     if (id) {
         (own ? state.own : shared_).take(*id);
-        state.ready.download.push_back({.id = *id, .slot = state.free_slots.back()});
-        state.free_slots.pop_back();
-        ++seated_;
-        held_bytes_ -= tasks_.at(*id).bytes;
-        balance_.begin(device, tasks_.at(*id).size, now);
+        seat_task(device, *id, now);
     }
 }
 
@@ -248,6 +270,7 @@ std::map<std::uint64_t, task> dispatcher::abandon(clock::time_point now) {
         }
     }
     shared_ = empty;
+    urgent_.clear();
     host_tasks_.clear();
     dependencies_ = {};
     held_bytes_ = 0;

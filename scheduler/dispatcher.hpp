@@ -34,6 +34,7 @@ public:
     /// Whether the buffer is below its caps. The task that reaches a cap may pass it.
     [[nodiscard]] bool has_room() const;
     void submit(task work, clock::time_point now);
+    void pause(bool is_paused) { paused_ = is_paused; }
     /// No more tasks will come, until reopen().
     void close() { closed_ = released_ = true; }
     void reopen() { closed_ = released_ = false; }
@@ -70,6 +71,8 @@ private:
 
     void enqueue(std::uint64_t id);
     [[nodiscard]] std::optional<std::uint64_t> choose(std::size_t device, clock::time_point now) const;
+    [[nodiscard]] bool suits(std::size_t device, std::uint64_t id, std::uint64_t waiting, clock::time_point now) const;
+    void seat_task(std::size_t device, std::uint64_t id, clock::time_point now);
     void take_task(std::size_t device, clock::time_point now);
     [[nodiscard]] std::optional<command> start_on(std::size_t device, clock::time_point now);
     void vacate(std::size_t device, seat place, clock::time_point now);
@@ -79,6 +82,7 @@ private:
     std::map<std::uint64_t, task> tasks_;  ///< from submission to retirement
     dependencies dependencies_;
     task_buffer shared_;
+    std::set<std::uint64_t> urgent_;
     std::set<std::uint64_t> host_tasks_;  ///< that wait for their regions
     std::set<std::uint64_t> finished_;
     std::vector<device_state> devices_;
@@ -91,6 +95,7 @@ private:
     clock::time_point opened_;
     bool released_ = false;
     bool closed_ = false;
+    bool paused_ = false;
 };
 
 }  // namespace swsearch::scheduling

@@ -33,13 +33,19 @@ public:
 
     bool submit(task work) {
         std::unique_lock lock(mutex_);
-        block(lock, has_room_, [this] { return dispatcher_.has_room() || error_; });
+        block(lock, has_room_, [&] { return work.is_urgent || dispatcher_.has_room() || error_; });
         if (error_) {
             return false;
         }
         dispatcher_.submit(std::move(work), now());
         advance();
         return true;
+    }
+
+    void pause(bool is_paused) {
+        const std::scoped_lock lock(mutex_);
+        dispatcher_.pause(is_paused);
+        advance();
     }
 
     void close() {
@@ -262,6 +268,10 @@ void scheduler::start(const std::vector<device*>& devices) {
 
 bool scheduler::submit(task work) {
     return engine_->submit(std::move(work));
+}
+
+void scheduler::pause(bool is_paused) {
+    engine_->pause(is_paused);
 }
 
 void scheduler::close() {

@@ -25,8 +25,10 @@ public:
 
     void start(const std::vector<device*>& devices);
 
-    /// Blocks while the buffer is full. Returns false, dropping the task, after an error.
+    /// Blocks while the buffer is full, unless the task is urgent. Returns false, dropping the task, after an error.
     bool submit(task work);
+    /// While it is paused, only urgent tasks begin.
+    void pause(bool is_paused);
     /// Says that no more tasks will come before wait() returns.
     void close();
     /// Returns when the input is closed and every task has been called back. Then the scheduler takes tasks again, and

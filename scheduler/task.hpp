@@ -78,6 +78,9 @@ struct task {
     /// and this, if there is one, takes the relay's answer as the readback.
     std::function<void(std::string_view)> take_answer{};
 
+    /// It goes ahead of the tasks that wait, whatever their order. Neither a full buffer nor `wait_tasks` holds it up.
+    bool is_urgent = false;
+
     [[nodiscard]] bool is_host_task() const { return !stages.download && !stages.kernel && !stages.readback; }
 };
 

@@ -1,6 +1,6 @@
 add_library(swsearch_search STATIC
     rounds.cpp search.cpp
-    align/aligner.cpp align/cpu_aligner.cpp
+    align/align_task.cpp align/aligner.cpp align/device_aligner.cpp
     database/chunk_stream.cpp database/entry_filter.cpp database/file_database.cpp database/loaded_database.cpp
     engine/cores.cpp engine/engine.cpp engine/workers.cpp
     letters/frames.cpp letters/letter_census.cpp
@@ -22,5 +22,5 @@ target_link_libraries(swsearch_search
     PRIVATE swsearch_fmt swsearch_openmp)
 
 # A library of its own, so that the linker keeps the search from calling it.
-add_library(swsearch_hosts STATIC hosts/cluster.cpp hosts/remote_scan.cpp hosts/shared_database.cpp)
+add_library(swsearch_hosts STATIC hosts/cluster.cpp hosts/remote_tasks.cpp hosts/shared_database.cpp)
 target_link_libraries(swsearch_hosts PUBLIC swsearch_search PRIVATE swsearch_fmt)

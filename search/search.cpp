@@ -10,7 +10,6 @@
 #include <memory>
 #include <optional>
 
-#include "search/align/cpu_aligner.hpp"
 #include "search/resume/progress_keeper.hpp"
 #include "search/rounds.hpp"
 #include "search/scan/candidate_table.hpp"
@@ -57,12 +56,14 @@ public:
         out.begin(plan_, keeper_.resumes());
 
         // A batch's hits are selected as soon as it has met the whole database, while the devices go on with the next.
-        cpu_aligner alignments(*plan_, machine_);
-        selector select(*plan_, *chunks_, candidates, keeper_, alignments, machine_.threads(), out, hooks_.interrupt);
-        scanned_ += scan(machine_, *chunks_, *plan_, candidates, keeper_, hooks_, [&] { select.advance(0s); });
+        device_turn devices = turn_for(candidates);
+        selector select(*plan_, *chunks_, candidates, keeper_, devices, out, hooks_.interrupt);
+        const scan_summary scanned = scan(devices, *chunks_, *plan_, candidates, keeper_, hooks_,
+                                          [&](const query_batch& batch) { select.follow_scan(batch); });
         while (select.advance(50ms)) {
             keeper_.attend();
         }
+        add_round(scanned, devices);
         if (is_last) {
             keeper_.finish();
         }
@@ -74,7 +75,8 @@ public:
         score_table scores(plan_->queries.size(), plan_->method.shown.score_unit, out);
         keeper_.begin_round(*plan_, scores, [] {});
         out.begin(plan_->queries.headers, keeper_.resumes());
-        scanned_ += scan(machine_, *chunks_, *plan_, scores, keeper_, hooks_, [] {});
+        device_turn devices = turn_for(scores);
+        add_round(scan(devices, *chunks_, *plan_, scores, keeper_, hooks_, [](const query_batch&) {}), devices);
         keeper_.finish();
         out.finish(chunks_->size().sequences);
     }
@@ -82,6 +84,21 @@ public:
     [[nodiscard]] search_summary summary() const { return summarise(*plan_, chunks_->size(), scanned_); }
 
 private:
+    [[nodiscard]] device_turn turn_for(const collector& results) const {
+        return {machine_,
+                {.order = plan_->settings.order,
+                 .wait_tasks = plan_->settings.wait_tasks,
+                 .callbacks_in_order = results.needs().in_order,
+                 .warn = [this](const std::string& message) { hooks_.listener.warn(message); },
+                 .trace = hooks_.trace},
+                machine_.remote() == nullptr ? nullptr : machine_.remote()->describer_for(*plan_)};
+    }
+
+    void add_round(scan_summary scanned, device_turn& devices) {
+        scanned.devices = devices.tasks().usage();
+        scanned_ += scanned;
+    }
+
     engine& machine_;
     const database& targets_;
     const search_hooks& hooks_;

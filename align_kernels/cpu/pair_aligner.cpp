@@ -76,9 +76,6 @@ alignment pair_aligner::align(std::string_view target, int score, const std::sto
 
 std::vector<scored_alignment> pair_aligner::align_all(std::string_view target, int score, const alignment_rules& rules,
                                                       const std::stop_token& stop) {
-    if (rules.most == 1 && rules.word == 0 && rules.least_score <= score && score <= rules.max_drop) {
-        return {{.score = score, .path = align(target, score, stop)}};
-    }
     return score < exact_below<std::int16_t>(query_.range()) ? align_all_in<std::int16_t>(target, score, rules, stop)
                                                              : align_all_in<std::int32_t>(target, score, rules, stop);
 }

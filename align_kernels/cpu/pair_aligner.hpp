@@ -42,8 +42,9 @@ public:
 
     /// `score` is the pair's, and positive. A stop leaves the alignment incomplete.
     [[nodiscard]] alignment align(std::string_view target, int score, const std::stop_token& stop = {});
-    /// What reference_alignments gives. `score` is the pair's. A stop leaves the list incomplete. Throws
-    /// std::length_error if so much of the pair reaches the least score that it needs more than the memory for borders.
+    /// What reference_alignments gives. No alignment scores more than `score`. A stop leaves the list incomplete.
+    /// Throws std::length_error if so much of the pair reaches the least score that it needs more than the memory for
+    /// borders.
     [[nodiscard]] std::vector<scored_alignment> align_all(std::string_view target, int score,
                                                           const alignment_rules& rules,
                                                           const std::stop_token& stop = {});

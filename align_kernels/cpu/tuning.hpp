@@ -26,4 +26,12 @@ inline constexpr std::size_t cells_between_looks = std::size_t{1} << 27U;
 /// Laying a query's rows out for the striped kernel costs as much as this many columns.
 inline constexpr std::size_t columns_for_a_layout = 512;
 
+/// What aligning a pair costs apart from its cells, in cells.
+inline constexpr double cells_to_set_up = 1e4;
+/// A job of alignments is a few milliseconds of work. Less work is still shared among some threads, in jobs that are
+/// worth waking one.
+inline constexpr double most_align_cells = 2e7;
+inline constexpr double least_align_cells = 3e5;
+inline constexpr double least_align_jobs = 8;
+
 }  // namespace swsearch::cpu::tuning

@@ -16,21 +16,6 @@ namespace {
 /// The kernel for pairs indexes its arrays with 32 bits.
 constexpr std::size_t most_pair_bytes = std::size_t{1} << 30U;
 
-card_traits inspect_card(const gpu_options& options) {
-    int card = 0;
-    int multiprocessors = 0;
-    int shared = 0;
-    cudaFuncAttributes code{};
-    constexpr const char* action = "being inspected";
-    check(cudaGetDevice(&card), action);
-    check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, card), action);
-    check(cudaDeviceGetAttribute(&shared, cudaDevAttrMaxSharedMemoryPerBlockOptin, card), action);
-    check(cudaFuncGetAttributes(&code, prepare_kernel()), "loading the kernels");
-    return {.multiprocessors = multiprocessors,
-            .shared_bytes = std::min(options.shared_bytes, static_cast<std::size_t>(shared)),
-            .dpx = code.ptxVersion >= 90};
-}
-
 /// The least grid that holds them all.
 pair_grid hull_of(const pass& work) {
     pair_grid hull;

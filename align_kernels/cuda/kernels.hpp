@@ -45,4 +45,7 @@ struct select_arguments {
 /// Takes pair_arguments, and any number of blocks of pair_warps.
 [[nodiscard]] const void* pair_kernel(pair_table kind);
 
+/// Takes align_arguments, in the shape that align_plan gives.
+[[nodiscard]] const void* align_kernel();
+
 }  // namespace swsearch::cuda

@@ -3,9 +3,25 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "align_kernels/cuda/memory.hpp"
 #include "align_kernels/ladder/bound.hpp"
 
 namespace swsearch::cuda {
+
+card_traits inspect_card(const gpu_options& options) {
+    int card = 0;
+    int multiprocessors = 0;
+    int shared = 0;
+    cudaFuncAttributes code{};
+    constexpr const char* action = "being inspected";
+    check(cudaGetDevice(&card), action);
+    check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, card), action);
+    check(cudaDeviceGetAttribute(&shared, cudaDevAttrMaxSharedMemoryPerBlockOptin, card), action);
+    check(cudaFuncGetAttributes(&code, prepare_kernel()), "loading the kernels");
+    return {.multiprocessors = multiprocessors,
+            .shared_bytes = std::min(options.shared_bytes, static_cast<std::size_t>(shared)),
+            .dpx = code.ptxVersion >= 90};
+}
 
 precision::precision(const card_traits& card, arithmetic asked)
     : card_(card),

@@ -15,6 +15,9 @@ struct card_traits {
     bool dpx;                  ///< whether the code that the card will run uses DPX instructions
 };
 
+/// Of the current GPU. Throws scanner_failure, also if the program has no code for it.
+[[nodiscard]] card_traits inspect_card(const gpu_options& options);
+
 class precision {
 public:
     /// Throws if the card lacks the arithmetic that is asked for.

@@ -34,4 +34,9 @@ inline constexpr std::size_t host_cells_in_a_turn = 2'000'000;
 inline constexpr std::size_t host_cells_in_a_step = 1000;
 inline constexpr std::size_t host_cells_for_a_pair = 20'000;
 
+/// A pair with this many cells is aligned by a team of warps. One warp would take tens of milliseconds.
+inline constexpr std::size_t team_cells = 8'000'000;
+/// The aligner's workers, for each that would have as much work as the largest pair is.
+inline constexpr std::size_t workers_per_largest = 1;
+
 }  // namespace swsearch::cuda::tuning

@@ -46,6 +46,7 @@ struct letter_range {
 
     [[nodiscard]] std::string_view of(std::string_view letters) const { return letters.substr(begin, end - begin); }
     [[nodiscard]] std::size_t size() const { return end - begin; }
+    bool operator==(const letter_range&) const = default;
 };
 
 struct found_pair : scored_pair {

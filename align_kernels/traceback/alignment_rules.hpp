@@ -42,6 +42,10 @@ struct alignment_rules {
 
     /// Whether the reach of the words closes cells, and not the cap.
     [[nodiscard]] bool starts_from_words() const { return word >= least_rare_word && max_drop != any_drop; }
+    /// Whether a pair with that score has just its best alignment, which can neither be cut nor lack a word.
+    [[nodiscard]] bool want_only_best(int score) const {
+        return most == 1 && word == 0 && score >= least_score && score <= max_drop;
+    }
 };
 
 /// For each target letter of the alignment, the query letters within `near` of its path, as far as they are in `frame`.

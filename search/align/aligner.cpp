@@ -46,15 +46,17 @@ void add_regions(std::uint32_t query, const candidate& found, alignment_rules ru
                             [&](std::span<scored_window>, const scored_window& extent) { extents.push_back(extent); });
         });
     }
-    // Each region has an alignment with its score, unless that may be cut or lack a word.
-    if (extents.size() >= rules.most && rules.word == 0 && found.best.score <= rules.max_drop) {
-        std::ranges::sort(extents, std::greater{}, &scored_window::score);
-        rules.least_score = std::max(rules.least_score, extents[rules.most - 1].score);
+    if (rules.want_only_best(found.best.score)) {
+        rules.least_score = found.best.score;
     }
     for (const scored_window& extent :
          extents.empty() ? std::span(&found.best, 1) : std::span(std::as_const(extents))) {
         if (extent.score >= rules.least_score) {
-            regions.push_back({.query = query, .target = found.target.get(), .extent = extent, .rules = rules});
+            regions.push_back({.query = query,
+                               .target = found.target.get(),
+                               .extent = extent,
+                               .is_best = extent.score == found.best.score,
+                               .rules = rules});
         }
     }
 }

@@ -7,17 +7,11 @@
 #include <stop_token>
 #include <vector>
 
-#include "align_kernels/traceback/alignment_rules.hpp"
+#include "align_kernels/traceback/batch_aligner.hpp"
 #include "search/plan/batches.hpp"
 #include "search/scan/candidate_list.hpp"
 
 namespace swsearch {
-
-/// Neighbouring columns of an alignment that are of one kind, by the letters in alignment.hpp.
-struct column_run {
-    char kind;
-    std::uint32_t length;
-};
 
 /// One alignment of a pair. Unless the plan aligns, it has no ranges and no columns.
 struct hsp {
@@ -39,6 +33,7 @@ struct region {
     std::uint32_t query;  ///< within its batch
     const kept_target* target;
     scored_window extent;
+    bool is_best;  ///< whether it has the pair's best score. The score of any other may be only an upper bound
     alignment_rules rules;
     std::vector<hsp> alignments{};  ///< the aligner's answer
 };
@@ -46,7 +41,7 @@ struct region {
 struct alignment_request {
     const query_batch& batch;
     std::span<region> regions;  ///< those of one query should stand together
-    bool is_urgent;             ///< whether the scan waits for the answer
+    bool is_urgent;             ///< whether the scan's floors depend on the answer
     std::stop_token stop;       ///< leaves the answer incomplete
 };
 

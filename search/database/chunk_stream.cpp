@@ -48,10 +48,11 @@ std::shared_ptr<database_chunk> chunk_stream::read(io::chunk_limits limits) {
     if (records.size() == 0) {
         return nullptr;
     }
+    const length_range lengths = lengths_in(records);
     const std::optional<double> done = reader_->progress();
     return std::make_shared<database_chunk>(
         database_chunk{.sequences = std::make_shared<const io::sequence_chunk>(std::move(records)),
-                       .longest = 0,
+                       .lengths = lengths,
                        .share = done ? std::optional(*done - share_) : std::nullopt});
 }
 
@@ -59,10 +60,10 @@ std::shared_ptr<database_chunk> chunk_stream::take_ready() const {
     if (chunks_ == ready_->size()) {
         return nullptr;
     }
-    const auto& [records, longest] = (*ready_)[chunks_];
+    const auto& [records, lengths] = (*ready_)[chunks_];
     return std::make_shared<database_chunk>(
         database_chunk{.sequences = {ready_, &records},
-                       .longest = longest,
+                       .lengths = lengths,
                        .share = static_cast<double>(records.residue_count) / static_cast<double>(ready_residues_)});
 }
 

@@ -26,7 +26,7 @@ struct target_copies {
 
 struct database_chunk {
     std::shared_ptr<const io::sequence_chunk> sequences;
-    std::size_t longest;          ///< of its targets, if the database had it ready, and otherwise 0
+    length_range lengths;         ///< of its targets
     std::optional<double> share;  ///< of the database
     std::uint64_t number = 0;
     std::uint64_t first = 0;  ///< the number of targets before it
@@ -45,6 +45,8 @@ public:
     chunk_stream(const database& source, observer& listener);
 
     [[nodiscard]] const database& source() const { return source_; }
+    /// Whether the database had all chunks in memory. Known once one has been asked for.
+    [[nodiscard]] bool has_ready_chunks() const { return ready_ != nullptr; }
     /// Valid until a chunk is asked for.
     [[nodiscard]] database_sample sample() const;
 

@@ -15,9 +15,17 @@
 
 namespace swsearch {
 
+using length_range = std::ranges::minmax_result<std::size_t>;
+
+/// Of its shortest and its longest sequence. It must have one.
+[[nodiscard]] inline length_range lengths_in(const io::sequence_chunk& records) {
+    const auto [shortest, longest] = std::ranges::minmax(records.residues, {}, &std::string_view::size);
+    return {.min = shortest.size(), .max = longest.size()};
+}
+
 struct ready_chunk {
     io::sequence_chunk records;
-    std::size_t longest;  ///< of its targets
+    length_range lengths;
 };
 
 /// Targets, wherever they are kept. A database can be searched many times, also from several threads at once, unless
@@ -72,11 +80,16 @@ struct kept_target {
         return found != stretches.end() && found->first <= source.begin ? &*found : nullptr;
     }
 
-    /// Some letters of one of its frames, which must lie within one stretch.
-    [[nodiscard]] std::string read(const frame_set& frames, int frame, letter_range range) const {
+    /// The residues that some letters of one of its frames come from. They must lie within one stretch.
+    [[nodiscard]] std::string_view stored(const frame_set& frames, int frame, letter_range range) const {
         const letter_range source = frames.source(length, frame, range);
         const stretch& kept = *holder(source);
-        return frames.read(std::string_view(kept.residues).substr(source.begin - kept.first, source.size()), frame);
+        return std::string_view(kept.residues).substr(source.begin - kept.first, source.size());
+    }
+
+    /// Those letters themselves.
+    [[nodiscard]] std::string read(const frame_set& frames, int frame, letter_range range) const {
+        return frames.read(stored(frames, frame, range), frame);
     }
 };
 

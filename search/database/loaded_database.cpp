@@ -65,7 +65,7 @@ std::shared_ptr<const std::vector<ready_chunk>> loaded_database::chunks(io::chun
         for (std::size_t next = 0; next < records_.size();) {
             ready_chunk& chunk = all.emplace_back();
             chunk.records.take_from(records_, next, limits);
-            chunk.longest = std::ranges::max(chunk.records.residues, {}, &std::string_view::size).size();
+            chunk.lengths = lengths_in(chunk.records);
         }
         chunks_ = std::make_shared<const std::vector<ready_chunk>>(std::move(all));
         limits_ = limits;

@@ -15,7 +15,7 @@ engine::engine(const device_choice& choice, remote_devices* remote)
         opened_ = open_workers(choice, threads_);
         if (remote_ != nullptr) {
             for (auto& device : remote_->connect()) {
-                opened_.workers.push_back({.device = std::move(device), .scanners = {}});
+                opened_.workers.push_back({.device = std::move(device)});
             }
         }
     });

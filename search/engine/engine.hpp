@@ -15,13 +15,23 @@ namespace swsearch {
 
 struct search_plan;
 struct scan_job;
+struct align_job;
+
+/// Adds to a task what lets it run in another process. Scans come from one thread, and alignments from any.
+class task_describer {
+public:
+    task_describer() = default;
+    task_describer(const task_describer&) = delete;
+    task_describer& operator=(const task_describer&) = delete;
+    virtual ~task_describer() = default;
+
+    virtual void describe(scheduling::task& task, const scan_job& job) = 0;
+    virtual void describe(scheduling::task& task, const align_job& job) = 0;
+};
 
 /// Devices in other processes, to which a task must be described. hosts/ has the one kind.
 class remote_devices {
 public:
-    /// Adds to a task what lets it run elsewhere. It is called from one thread.
-    using task_describer = std::function<void(scheduling::task&, const scan_job&)>;
-
     remote_devices() = default;
     remote_devices(const remote_devices&) = delete;
     remote_devices& operator=(const remote_devices&) = delete;
@@ -30,14 +40,14 @@ public:
     /// Waits until they are open.
     [[nodiscard]] virtual std::vector<std::unique_ptr<scheduling::device>> connect() = 0;
     /// For one search, whose plan must outlive it.
-    [[nodiscard]] virtual task_describer describer_for(const search_plan& plan) const = 0;
+    [[nodiscard]] virtual std::unique_ptr<task_describer> describer_for(const search_plan& plan) const = 0;
 };
 
 /// The devices and threads that searches run on. It knows no scoring, and serves any number of searches. Those that
 /// come at once, from several threads, take turns on the devices.
 class engine {
 public:
-    /// The devices, for one scan.
+    /// The devices, for one round.
     struct turn {
         std::unique_lock<std::timed_mutex> lock;
         const std::vector<worker>& workers;

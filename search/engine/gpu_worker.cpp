@@ -4,6 +4,7 @@
 #include <chrono>
 #include <utility>
 
+#include "align_kernels/cuda/gpu_aligner.hpp"
 #include "align_kernels/cuda/gpu_scanner.hpp"
 #include "align_kernels/cuda/piece_store.hpp"
 #include "scheduler/cuda_device.hpp"
@@ -15,6 +16,8 @@ namespace {
 constexpr std::size_t most_slots = 16;
 /// What a usual task needs so as not to be split.
 constexpr std::size_t usual_slot_bytes = std::size_t{32} << 20U;
+/// A slot's aligner gets a quarter of its memory, up to this.
+constexpr std::size_t most_aligner_bytes = std::size_t{512} << 20U;
 /// Of a card's memory, tasks get this much before any is spent on keeping targets, and at least a quarter.
 constexpr std::size_t least_working_bytes = std::size_t{2} << 30U;
 /// Less than a sleeping thread may take to wake.
@@ -58,14 +61,18 @@ worker open_gpu(int ordinal, int sharers, const device_choice& choice) {
     const std::size_t kept =
         choice.keeps_targets ? total - std::min(total, std::max(least_working_bytes, total / 4)) : 0;
     const auto store = kept > 0 ? std::make_shared<cuda::piece_store>(kept) : nullptr;
-    const cuda::gpu_options options{
-        .cells = choice.gpu_arithmetic, .memory_bytes = (total - kept) / slots, .uses_host = true};
-    std::vector<std::unique_ptr<scanner>> scanners;
-    while (scanners.size() < slots) {
-        scanners.push_back(cuda::make_scanner(device->stream(scanners.size(), scheduling::stage::kernel), options,
-                                              bounding::where_it_pays, store));
+    const std::size_t slot_bytes = (total - kept) / slots;
+    const cuda::gpu_options aligning{.memory_bytes = std::min(slot_bytes / 4, most_aligner_bytes)};
+    const cuda::gpu_options scanning{
+        .cells = choice.gpu_arithmetic, .memory_bytes = slot_bytes - aligning.memory_bytes, .uses_host = true};
+    worker opened{.device = nullptr, .keeps_targets = store != nullptr};
+    for (std::size_t slot = 0; slot < slots; ++slot) {
+        cudaStream_t stream = device->stream(slot, scheduling::stage::kernel);
+        opened.scanners.push_back(cuda::make_scanner(stream, scanning, bounding::where_it_pays, store));
+        opened.aligners.push_back(cuda::make_aligner(stream, aligning));
     }
-    return {.device = std::move(device), .scanners = std::move(scanners), .keeps_targets = store != nullptr};
+    opened.device = std::move(device);
+    return opened;
 }
 
 }  // namespace swsearch

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "align_kernels/cpu/cpu_aligner.hpp"
 #include "align_kernels/cpu/cpu_scanner.hpp"
 #include "io/background.hpp"
 #include "scheduler/local_device.hpp"
@@ -26,6 +27,8 @@ worker open_cpu(const device_choice& choice, cpu::thread_pool& threads) {
         fmt::format("CPU ({}, {} thread{})", simd.name, choice.threads, choice.threads == 1 ? "" : "s"),
         thread_cells_per_second * choice.threads);
     opened.scanners.push_back(cpu::make_scanner(simd, threads));
+    opened.aligners.push_back(cpu::make_aligner(simd, threads));
+    opened.is_host = true;
     return opened;
 }
 

@@ -9,6 +9,7 @@
 #include "align_kernels/cpu/simd.hpp"
 #include "align_kernels/cpu/thread_pool.hpp"
 #include "align_kernels/ladder/scanner.hpp"
+#include "align_kernels/traceback/batch_aligner.hpp"
 #include "scheduler/device.hpp"
 #include "search/request/settings.hpp"
 
@@ -16,8 +17,10 @@ namespace swsearch {
 
 struct worker {
     std::unique_ptr<scheduling::device> device;
-    std::vector<std::unique_ptr<scanner>> scanners;  ///< one for each slot; none for another host
+    std::vector<std::unique_ptr<scanner>> scanners{};        ///< one for each slot; none for another host
+    std::vector<std::unique_ptr<batch_aligner>> aligners{};  ///< likewise
     bool keeps_targets = false;
+    bool is_host = false;  ///< whether it is the engine's own threads
 };
 
 struct opened_workers {

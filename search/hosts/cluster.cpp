@@ -9,7 +9,7 @@
 #include "scheduler/message.hpp"
 #include "scheduler/proxy.hpp"
 #include "search/engine/gpu_worker.hpp"
-#include "search/hosts/remote_scan.hpp"
+#include "search/hosts/remote_tasks.hpp"
 
 namespace swsearch {
 namespace {
@@ -96,8 +96,8 @@ cluster::cluster(std::vector<channel*> helpers, const host_view& own, const clus
     }
 }
 
-remote_devices::task_describer cluster::describer_for(const search_plan& plan) const {
-    return describe_scans(plan);
+std::unique_ptr<task_describer> cluster::describer_for(const search_plan& plan) const {
+    return make_describer(plan);
 }
 
 std::vector<std::unique_ptr<scheduling::device>> cluster::connect() {
@@ -137,7 +137,7 @@ void help_search(channel& master, const host_view& own, int rank) try {
     master.send(opened.warning.empty() ? "" : name + ": " + opened.warning);
     const std::vector<worker>& workers = opened.workers;
     scheduling::relay(master, devices_of(workers),
-                      [&](std::string_view description) { return rebuild_scan(description, shared.get(), workers); },
+                      [&](std::string_view description) { return rebuild_task(description, shared.get(), workers); },
                       {.host = name});
 } catch (const scheduling::channel_closed&) {  // NOLINT(bugprone-empty-catch): the master has said why it went
 }

@@ -33,7 +33,7 @@ public:
 
     /// A device for each helper.
     [[nodiscard]] std::vector<std::unique_ptr<scheduling::device>> connect() override;
-    [[nodiscard]] task_describer describer_for(const search_plan& plan) const override;
+    [[nodiscard]] std::unique_ptr<task_describer> describer_for(const search_plan& plan) const override;
 
 private:
     std::vector<scheduling::channel*> helpers_;

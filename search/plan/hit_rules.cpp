@@ -93,7 +93,7 @@ int ranking::floor(const hit_rank& bar, std::size_t query_length, int known) con
         return std::max(known, static_cast<int>(bar.score));
     }
     const auto is_behind = [&](int score) {
-        return model_->least_evalue(score, query_length, any_database) > bar.evalue;
+        return model_->least_evalue(score, {.query = query_length, .target = 1}, any_database) > bar.evalue;
     };
     if (follows_scores() || !is_behind(known)) {
         return known;

@@ -28,17 +28,21 @@ struct search_plan {
                                           int target_frame) const {
         return {.query = method.queries.frame_length(queries.residues[query].size(), query_frame),
                 .target = method.targets.frame_length(target_length, target_frame),
-                .exact_copy_score = exact_copy_scores_.empty() ? INT_MAX : exact_copy_scores_[query]};
+                .exact_copy_score = exact_copy_score(query)};
     }
     /// Whether a raw score passes the limit on E-values, or in a database that is not whole, still may.
     [[nodiscard]] bool passes(int score, pair_lengths lengths, database_size database) const {
         return !method.significance ||
                method.significance->evalue(score, lengths, database) <= settings.limits.evalue_limit();
     }
-    /// Whether it fails that limit whatever the target.
-    [[nodiscard]] bool always_fails(int score, std::size_t query_length, database_size database) const {
-        return method.significance && method.significance->least_evalue(score, method.shortest_frame(query_length),
-                                                                        database) > settings.limits.evalue_limit();
+    /// Whether it fails that limit with every target of at least that length.
+    [[nodiscard]] bool always_fails(int score, std::size_t query, database_size database,
+                                    std::size_t shortest_target = 1) const {
+        const pair_lengths least{.query = method.shortest_frame(queries.residues[query].size()),
+                                 .target = std::max<std::size_t>(1, method.targets.frame_length(shortest_target, 3)),
+                                 .exact_copy_score = exact_copy_score(query)};
+        return method.significance &&
+               method.significance->least_evalue(score, least, database) > settings.limits.evalue_limit();
     }
 
     search_settings settings;
@@ -62,6 +66,9 @@ private:
     /// A protein's E-value rises with the target's length, by far more than a few mismatches cost. So under the rule
     /// for composition, an exact copy of a query is judged without the letters that lie beside it.
     [[nodiscard]] std::vector<int> find_exact_copy_scores() const;
+    [[nodiscard]] int exact_copy_score(std::size_t query) const {
+        return exact_copy_scores_.empty() ? INT_MAX : exact_copy_scores_[query];
+    }
 
     std::vector<int> exact_copy_scores_ = find_exact_copy_scores();  ///< for each query, or none at all
 };

@@ -65,10 +65,11 @@ public:
         }
     }
 
-    /// For a list without a limit of its own. Keeps only those targets, which are sorted, and lowers the bar.
-    void thin(std::span<const std::uint64_t> targets, const hit_rank& bar) {
-        std::erase_if(heap_,
-                      [&](const candidate& one) { return !std::ranges::binary_search(targets, one.rank.target); });
+    /// For a list without a limit of its own. Drops those targets, which are sorted, and what is behind the new bar.
+    void thin(std::span<const std::uint64_t> losers, const hit_rank& bar) {
+        std::erase_if(heap_, [&](const candidate& one) {
+            return bar.before(one.rank) || std::ranges::binary_search(losers, one.rank.target);
+        });
         std::ranges::make_heap(heap_, &hit_rank::before, &candidate::rank);
         bar_ = bar.before(bar_) ? bar : bar_;
     }

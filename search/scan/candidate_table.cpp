@@ -1,20 +1,19 @@
 #include "search/scan/candidate_table.hpp"
 
 #include <algorithm>
-
 #include <cstdint>
 #include <memory>
 #include <utility>
 #include <vector>
-#include "search/database/chunk_stream.hpp"
-#include "search/plan/search_plan.hpp"
-#include "search/scan/candidate_list.hpp"
+
 #include "search/scan/saved_candidates.hpp"
 
 namespace swsearch {
 namespace {
 
 constexpr std::size_t longest_shared = std::size_t{1} << 20U;
+/// Longer than any protein.
+constexpr std::size_t longest_aligned_whole = 50'000;
 
 /// In order, and apart.
 std::vector<letter_range> ranges_needed(const candidate& found, std::size_t length, const search_method& method) {
@@ -72,9 +71,27 @@ scored_window window_of(const framed_pair& pair, std::size_t margin, pair_length
     return made;
 }
 
+/// Makes up for the windows that the scan did not report, none of which scores more than `bound`: adds all of the
+/// matrix of each two frames.
+void add_whole_frames(candidate& found, int bound, std::size_t query_length, std::size_t target_length,
+                      const search_method& method) {
+    for (const int query_frame : method.queries.frames()) {
+        for (const int target_frame : method.targets.frames()) {
+            const auto rows = static_cast<std::uint32_t>(method.queries.frame_length(query_length, query_frame));
+            const auto columns = static_cast<std::uint32_t>(method.targets.frame_length(target_length, target_frame));
+            const scored_window& best = found.best;
+            const bool is_known = best.query_frame == query_frame && best.target_frame == target_frame &&
+                                  best.window.size() == columns && best.rows.size() == rows;
+            if (rows > 0 && columns > 0 && !is_known) {
+                found.others.push_back({bound, query_frame, target_frame, {0, columns}, {0, rows}});
+            }
+        }
+    }
+}
+
 }  // namespace
 
-candidate_table::candidate_table(const search_plan& plan) : plan_(plan) {
+candidate_table::candidate_table(const search_plan& plan) : plan_(plan), batches_(plan.batches.size()) {
     const hit_limits& limits = plan.settings.limits;
     const std::size_t most = plan.rules.are_ranks_provisional ? hit_limits::unlimited : limits.chosen_targets();
     states_.assign(plan.queries.size(),
@@ -90,65 +107,68 @@ collector::demands candidate_table::needs() const {
             .every_window = plan_.rules.need_every_window()};
 }
 
-std::vector<int> candidate_table::floors(const query_batch& batch, database_size so_far) {
+bool candidate_table::can_align_whole(const database_chunk& chunk, std::size_t query) const {
+    return std::max(chunk.lengths.max, plan_.queries.residues[query].size()) <= longest_aligned_whole;
+}
+
+std::vector<int> candidate_table::floors(const query_batch& batch, const database_chunk& chunk, database_size so_far) {
     so_far.residues = plan_.settings.limits.database_residues.value_or(so_far.residues);
-    const std::scoped_lock lock(mutex_);
-    so_far_ = so_far;
+    const std::scoped_lock lock(batches_[batch.number].mutex);
+    batches_[batch.number].so_far = so_far;
     std::vector<int> result;
+    int passing_here = 0;
     for (std::size_t query = batch.first; query < batch.first + batch.size; ++query) {
         query_state& state = states_[query];
         const std::size_t length = plan_.queries.residues[query].size();
         // Reads come in their millions, and mostly of one length.
-        if (query > batch.first && length == plan_.queries.residues[query - 1].size()) {
+        if (query > batch.first && length == plan_.queries.residues[query - 1].size() &&
+            has_nucleotide_queries(plan_.method.mode)) {
             state.passing = states_[query - 1].passing;
         } else {
-            while (plan_.always_fails(state.passing, length, so_far)) {
+            while (plan_.always_fails(state.passing, query, so_far)) {
                 ++state.passing;
+            }
+            // Where scores rank, a target that fails still takes its place.
+            passing_here = state.passing;
+            while (!plan_.order.follows_scores() &&
+                   plan_.always_fails(passing_here, query, so_far, chunk.lengths.min)) {
+                ++passing_here;
             }
         }
         state.best.drop_below(state.passing);
         state.ranking_floor =
             plan_.order.floor(state.best.bar(), plan_.method.shortest_frame(length), state.ranking_floor);
-        // A target that is good enough brings its lesser windows with it.
-        result.push_back(std::max(state.passing, plan_.rules.need_every_window() ? 1 : state.ranking_floor));
+        const bool heeds_bar = !plan_.rules.need_every_window() || can_align_whole(chunk, query);
+        result.push_back(std::max(passing_here, heeds_bar ? state.ranking_floor : 1));
     }
     return result;
 }
 
 void candidate_table::take(database_chunk& chunk, const query_batch& batch, std::span<const framed_pair> pairs) {
-    const std::scoped_lock lock(mutex_);
+    const std::scoped_lock lock(batches_[batch.number].mutex);
     while (!pairs.empty()) {
         const framed_pair& best = pairs.front();
         const auto next = std::ranges::find_if(
             pairs, [&](const framed_pair& other) { return other.query != best.query || other.target != best.target; });
-        offer(chunk, batch.first + best.query, {pairs.begin(), next});
+        offer(chunk, batch.first + best.query, {pairs.begin(), next}, batches_[batch.number].so_far);
         pairs = {next, pairs.end()};
-    }
-    // Thinning aligns what it keeps, so it waits until at least as many can go.
-    crowded_ = {.batch = &batch};
-    for (std::uint32_t query = 0; query < batch.size && plan_.rules.are_ranks_provisional; ++query) {
-        const query_state& state = states_[batch.first + query];
-        constexpr std::size_t few = 32;
-        if (state.best.size() / 2 > std::max({few, plan_.settings.limits.chosen_targets(), state.thinned_to})) {
-            crowded_.members.push_back(query);
-        }
     }
 }
 
-void candidate_table::offer(database_chunk& chunk, std::size_t query, std::span<const framed_pair> windows) {
+void candidate_table::offer(database_chunk& chunk, std::size_t query, std::span<const framed_pair> windows,
+                            database_size so_far) {
     query_state& state = states_[query];
     const framed_pair& best = windows.front();
     if (best.score < std::max(state.passing, state.ranking_floor)) {
         return;
     }
-    const pair_lengths lengths =
-        plan_.lengths_of(query, chunk.sequences->residues[best.target].size(), best.query_frame, best.target_frame);
+    const std::size_t target_length = chunk.sequences->residues[best.target].size();
+    const pair_lengths lengths = plan_.lengths_of(query, target_length, best.query_frame, best.target_frame);
     candidate found{.rank = plan_.order.of(best.score, lengths, chunk.first + best.target),
                     .target = nullptr,
                     .best = window_of(best, plan_.rules.window_margin, lengths)};
-    // Where scores rank, a target that fails still takes its place.
     const auto fails = [&](int score) {
-        return !plan_.order.follows_scores() && !plan_.passes(score, lengths, so_far_);
+        return !plan_.order.follows_scores() && !plan_.passes(score, lengths, so_far);
     };
     if (!found.rank.before(state.best.bar()) || fails(best.score)) {
         return;
@@ -159,27 +179,56 @@ void candidate_table::offer(database_chunk& chunk, std::size_t query, std::span<
         }
         found.others.push_back(window_of(lesser, plan_.rules.window_margin, lengths));
     }
+    if (plan_.rules.need_every_window() && state.ranking_floor > state.passing && can_align_whole(chunk, query)) {
+        add_whole_frames(found, state.ranking_floor - 1, plan_.queries.residues[query].size(), target_length,
+                         plan_.method);
+    }
     found.target = copy_target(chunk, best.target, found, plan_);
     state.best.add(std::move(found));
 }
 
-std::vector<candidate> candidate_table::of(std::size_t query, bool is_complete) const {
-    const auto lock = is_complete ? std::unique_lock<std::mutex>() : std::unique_lock(mutex_);
-    return states_[query].best.unsorted();
+std::vector<query_candidates> candidate_table::of(const query_batch& batch) const {
+    const std::scoped_lock lock(batches_[batch.number].mutex);
+    std::vector<query_candidates> all;
+    for (std::uint32_t query = 0; query < batch.size; ++query) {
+        all.push_back({query, states_[batch.first + query].best.unsorted()});
+    }
+    return all;
 }
 
-void candidate_table::thin(std::size_t query, std::span<const std::uint64_t> targets, const hit_rank& bar) {
-    const std::scoped_lock lock(mutex_);
-    states_[query].best.thin(targets, bar);
-    states_[query].thinned_to = states_[query].best.size();
+std::vector<query_candidates> candidate_table::take_crowded(const query_batch& batch) {
+    const std::scoped_lock lock(batches_[batch.number].mutex);
+    std::vector<query_candidates> crowded;
+    for (std::uint32_t query = 0; query < batch.size && plan_.rules.are_ranks_provisional; ++query) {
+        query_state& state = states_[batch.first + query];
+        // Thinning aligns what it keeps, so it waits until several times as many can go.
+        constexpr std::size_t few = 16;
+        if (state.best.size() / 4 > std::max({few, plan_.settings.limits.chosen_targets(), state.thinned_to}) &&
+            !std::exchange(state.is_being_thinned, true)) {
+            crowded.push_back({query, state.best.unsorted()});
+        }
+    }
+    return crowded;
+}
+
+void candidate_table::thin(const query_batch& batch, std::uint32_t query, std::span<const std::uint64_t> losers,
+                           const hit_rank& bar) {
+    const std::scoped_lock lock(batches_[batch.number].mutex);
+    query_state& state = states_[batch.first + query];
+    state.best.thin(losers, bar);
+    state.thinned_to = state.best.size();
+    state.is_being_thinned = false;
 }
 
 void candidate_table::save(scheduling::message_writer& out) const {
-    const std::scoped_lock lock(mutex_);
     out.put(cut_lists_);
     candidate_saver saver(out, plan_);
-    for (const query_state& state : states_) {
-        saver.save(state.best);
+    for (std::size_t number = 0; number < batches_.size(); ++number) {
+        const std::scoped_lock lock(batches_[number].mutex);
+        for (const query_state& state :
+             std::span(states_).subspan(plan_.batches[number].first, plan_.batches[number].size)) {
+            saver.save(state.best);
+        }
     }
 }
 
@@ -193,6 +242,7 @@ void candidate_table::restore(scheduling::message_reader& in) {
 
 void candidate_table::retire(const query_batch& batch, std::size_t cut_lists) {
     cut_lists_ += cut_lists;
+    const std::scoped_lock lock(batches_[batch.number].mutex);
     for (query_state& state : std::span(states_).subspan(batch.first, batch.size)) {
         state.best.release();
     }

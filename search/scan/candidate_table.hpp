@@ -11,10 +11,10 @@
 
 namespace swsearch {
 
-/// Some queries of one batch, counted within it.
-struct query_selection {
-    const query_batch* batch = nullptr;
-    std::vector<std::uint32_t> members{};
+/// A copy of one query's candidates.
+struct query_candidates {
+    std::uint32_t query;  ///< within its batch
+    std::vector<candidate> candidates;
 };
 
 /// Keeps each query's best candidates. Where ranks are provisional it cannot tell which those are, so its lists grow
@@ -25,18 +25,20 @@ public:
     explicit candidate_table(const search_plan& plan);
 
     [[nodiscard]] demands needs() const override;
-    [[nodiscard]] std::vector<int> floors(const query_batch& batch, database_size so_far) override;
+    [[nodiscard]] std::vector<int> floors(const query_batch& batch, const database_chunk& chunk,
+                                          database_size so_far) override;
     void take(database_chunk& chunk, const query_batch& batch, std::span<const framed_pair> pairs) override;
     void save(scheduling::message_writer& out) const override;
     void restore(scheduling::message_reader& in) override;
     void forget_written() override { cut_lists_ = 0; }
 
-    /// Any thread may ask. Until the query's batch has met the whole database, that takes the scan's lock.
-    [[nodiscard]] std::vector<candidate> of(std::size_t query, bool is_complete) const;
-    /// The queries whose lists the last take() has left in need of thinning, once.
-    [[nodiscard]] query_selection take_crowded() { return std::exchange(crowded_, {}); }
-    /// See candidate_list::thin.
-    void thin(std::size_t query, std::span<const std::uint64_t> targets, const hit_rank& bar);
+    /// Any thread may ask.
+    [[nodiscard]] std::vector<query_candidates> of(const query_batch& batch) const;
+    /// The lists that have grown so long that they should be thinned. None is given again before thin() has had it.
+    [[nodiscard]] std::vector<query_candidates> take_crowded(const query_batch& batch);
+    /// See candidate_list::thin. Any thread may call it.
+    void thin(const query_batch& batch, std::uint32_t query, std::span<const std::uint64_t> losers,
+              const hit_rank& bar);
     /// Forgets a batch whose results are with the sink. The limit on hits cut that many of its lists.
     void retire(const query_batch& batch, std::size_t cut_lists);
     [[nodiscard]] std::size_t cut_lists() const { return cut_lists_; }
@@ -48,16 +50,22 @@ private:
         int passing;
         int ranking_floor = 1;       ///< lower scores are behind the list's bar
         std::size_t thinned_to = 0;  ///< the list's size after it was last thinned
+        bool is_being_thinned = false;
     };
 
+    struct batch_state {
+        mutable std::mutex mutex;  ///< for this and for the states of the batch's queries
+        database_size so_far;
+    };
+
+    /// Whether a floor from the bar may hide a pair's lesser windows, because all of the pair can be aligned instead.
+    [[nodiscard]] bool can_align_whole(const database_chunk& chunk, std::size_t query) const;
     /// `windows` are one pair's, the best first.
-    void offer(database_chunk& chunk, std::size_t query, std::span<const framed_pair> windows);
+    void offer(database_chunk& chunk, std::size_t query, std::span<const framed_pair> windows, database_size so_far);
 
     const search_plan& plan_;
-    mutable std::mutex mutex_;
     std::vector<query_state> states_;
-    database_size so_far_;
-    query_selection crowded_;
+    std::vector<batch_state> batches_;
     std::size_t cut_lists_ = 0;
 };
 

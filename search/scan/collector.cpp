@@ -9,7 +9,8 @@ std::size_t score_table::most_chunk_sequences() const {
     return std::max<std::size_t>(1, most_scores / (queries_ + 1));
 }
 
-std::vector<int> score_table::floors(const query_batch& batch, database_size /*so_far*/) {
+std::vector<int> score_table::floors(const query_batch& batch, const database_chunk& /*chunk*/,
+                                     database_size /*so_far*/) {
     std::vector<int> ones(batch.size, 1);
     return ones;
 }

@@ -25,9 +25,10 @@ public:
 
     [[nodiscard]] virtual demands needs() const = 0;
 
-    /// For each query of the batch, a score below which no pair can reach the sink, given how much of the database has
-    /// been read. May be called from any thread.
-    [[nodiscard]] virtual std::vector<int> floors(const query_batch& batch, database_size so_far) = 0;
+    /// For each query of the batch, a score below which no pair with the chunk can reach the sink, given how much of
+    /// the database has been read. May be called from any thread.
+    [[nodiscard]] virtual std::vector<int> floors(const query_batch& batch, const database_chunk& chunk,
+                                                  database_size so_far) = 0;
     /// A pair's windows come together, the best first.
     virtual void take(database_chunk& chunk, const query_batch& batch, std::span<const framed_pair> pairs) = 0;
 };
@@ -41,7 +42,8 @@ public:
 
     [[nodiscard]] demands needs() const override { return {.in_order = true, .best_targets = SIZE_MAX}; }
     [[nodiscard]] std::size_t most_chunk_sequences() const override;
-    [[nodiscard]] std::vector<int> floors(const query_batch& batch, database_size so_far) override;
+    [[nodiscard]] std::vector<int> floors(const query_batch& batch, const database_chunk& chunk,
+                                          database_size so_far) override;
     void take(database_chunk& chunk, const query_batch& batch, std::span<const framed_pair> pairs) override;
 
 private:

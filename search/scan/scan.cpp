@@ -38,9 +38,11 @@ std::size_t wanted_of_scanners(const collector::demands& needs, const frame_set&
 
 class pipeline {
 public:
-    pipeline(engine& machine, chunk_stream& chunks, const search_plan& plan, collector& results,
-             progress_keeper& keeper, const search_hooks& hooks, const std::function<void()>& after_task)
-        : machine_(machine),
+    pipeline(device_turn& devices, chunk_stream& chunks, const search_plan& plan, collector& results,
+             progress_keeper& keeper, const search_hooks& hooks,
+             const std::function<void(const query_batch&)>& after_task)
+        : devices_(devices),
+          scheduler_(devices.tasks()),
           chunks_(chunks),
           plan_(plan),
           results_(results),
@@ -50,13 +52,7 @@ public:
           in_order_(results.needs().in_order),
           wanted_(wanted_of_scanners(results.needs(), plan.method.targets)),
           lasting_(plan.method.targets.are_verbatim() ? chunks.source().lasting() : nullptr),
-          before_(keeper.done()),
-          describe_(machine.remote() == nullptr ? nullptr : machine.remote()->describer_for(plan)),
-          scheduler_({.order = plan.settings.order,
-                      .wait_tasks = plan.settings.wait_tasks,
-                      .callbacks_in_order = in_order_,
-                      .warn = [&hooks](const std::string& message) { hooks.listener.warn(message); },
-                      .trace = hooks.trace}) {}
+          before_(keeper.done()) {}
 
     scan_summary run() {
         // The database is read while the devices open.
@@ -66,18 +62,14 @@ public:
             stop_on_error([this] { submit_all(); });
         });
         const std::stop_callback on_interrupt(hooks_.interrupt, [this] { scheduler_.cancel(); });
-        stop_on_error([this] {
-            turn_.emplace(machine_.take_turn(hooks_.listener, hooks_.interrupt));
-            summary_.started = clock::now();
-            scheduler_.start(devices_of(turn_->workers));
-        });
+        stop_on_error([this] { devices_.begin(hooks_.listener, hooks_.interrupt); });
         try {
             scheduler_.wait();
         } catch (const scheduling::cancelled&) {
             keeper_.stop();
         }
         summary_.rescored_cells = rescored_cells_;
-        summary_.devices = scheduler_.usage();
+        summary_.started = devices_.started();
         return summary_;
     }
 
@@ -101,7 +93,9 @@ private:
             }
             const bool is_first = wave.front()->number == 0;
             // A long target is slow however idle the device is, so it must not come last.
-            std::ranges::stable_sort(wave, std::greater{}, &database_chunk::longest);
+            if (chunks_.has_ready_chunks()) {
+                std::ranges::stable_sort(wave, std::greater{}, [](const auto& chunk) { return chunk->lengths.max; });
+            }
             if (!submit_wave(wave, is_first)) {
                 return;
             }
@@ -153,7 +147,7 @@ private:
 
     /// The one device that keeps a task's targets, where several share the database out.
     [[nodiscard]] std::optional<std::size_t> home_of(const task_place& place) const {
-        const std::size_t keepers = lasting_ ? machine_.keepers() : 0;
+        const std::size_t keepers = lasting_ ? devices_.machine().keepers() : 0;
         return keepers > 1 ? std::optional((place.chunk->number + place.part) % keepers) : std::nullopt;
     }
 
@@ -163,7 +157,10 @@ private:
             .chunk = place.chunk,
             .part = place.whole->part(place.part),
             .wanted = wanted_,
-            .floors = [this, &batch = place.batch] { return batch.for_frames(results_.floors(batch, chunks_.size())); },
+            .floors =
+                [this, place] {
+                    return place.batch.for_frames(results_.floors(place.batch, *place.chunk, chunks_.size()));
+                },
             .take =
                 [this, place](const scan_result& found) {
                     place.whole->take(place.part, found.pairs);
@@ -181,15 +178,15 @@ private:
                               .lasting = home.value_or(here.where.device) == here.where.device ? lasting_ : nullptr};
         };
         const auto scanner_at = [this](scheduling::placement where) -> scanner& {
-            return *turn_->workers[where.device].scanners[where.slot];
+            return *devices_.workers()[where.device].scanners[where.slot];
         };
         scheduling::task made{.size = place.whole->cells(place.part),
                               .stages = scan_stages({.prepare = prepare, .take = job.take, .scanner_at = scanner_at}),
                               .callback = [this, place] { collect(place); },
                               // With more batches, sending a chunk costs less than an idle device would.
                               .device = plan_.batches.size() == 1 ? home : std::nullopt};
-        if (describe_) {
-            describe_(made, job);
+        if (devices_.describer() != nullptr) {
+            devices_.describer()->describe(made, job);
         }
         return made;
     }
@@ -209,7 +206,7 @@ private:
             }
         }
         report_progress(place);
-        after_task_();
+        after_task_(place.batch);
         keeper_.save_if_due();
     }
 
@@ -224,20 +221,20 @@ private:
         summary_.cells += place.whole->cells(place.part);
         share_done_ += share_of(*place.chunk, place.batch) / static_cast<double>(place.whole->parts());
         hooks_.listener.progress(place.chunk->share ? std::optional(share_done_ / (1 - share_skipped_)) : std::nullopt,
-                                 summary_.cells, scheduling::seconds(clock::now() - summary_.started));
+                                 summary_.cells, scheduling::seconds(clock::now() - devices_.started()));
     }
 
-    engine& machine_;
+    device_turn& devices_;
+    scheduling::scheduler& scheduler_;
     chunk_stream& chunks_;
     const search_plan& plan_;
     collector& results_;
     progress_keeper& keeper_;
     const search_hooks& hooks_;
-    const std::function<void()>& after_task_;
+    const std::function<void(const query_batch&)>& after_task_;
     bool in_order_;
     std::size_t wanted_;
     std::shared_ptr<const void> lasting_;  ///< null also if scanners get translations, which live briefly
-    std::optional<engine::turn> turn_;
     std::atomic<std::uint64_t> rescored_cells_ = 0;
 
     // Once the scheduler has started, only callbacks change these.
@@ -246,11 +243,8 @@ private:
 
     // Only the reader thread changes these.
     progress before_;
-    remote_devices::task_describer describe_;
     std::atomic<double> share_skipped_ = 0;
     std::uint64_t tasks_submitted_ = 0;
-
-    scheduling::scheduler scheduler_;  ///< last, so that its tasks end before anything that they use
 };
 
 }  // namespace
@@ -278,9 +272,10 @@ void scan_summary::operator+=(const scan_summary& later) {
     }
 }
 
-scan_summary scan(engine& machine, chunk_stream& chunks, const search_plan& plan, collector& results,
-                  progress_keeper& keeper, const search_hooks& hooks, const std::function<void()>& after_task) {
-    return pipeline(machine, chunks, plan, results, keeper, hooks, after_task).run();
+scan_summary scan(device_turn& devices, chunk_stream& chunks, const search_plan& plan, collector& results,
+                  progress_keeper& keeper, const search_hooks& hooks,
+                  const std::function<void(const query_batch&)>& after_task) {
+    return pipeline(devices, chunks, plan, results, keeper, hooks, after_task).run();
 }
 
 }  // namespace swsearch

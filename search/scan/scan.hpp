@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 #include "scheduler/usage.hpp"
-#include "search/engine/engine.hpp"
+#include "search/engine/device_turn.hpp"
 #include "search/plan/search_plan.hpp"
 #include "search/request/observer.hpp"
 #include "search/resume/progress_keeper.hpp"
@@ -40,11 +40,11 @@ struct search_summary : scan_summary {
             scheduling::seconds(scheduling::clock::now() - scan.started)};
 }
 
-/// Has every batch meet every chunk that it has not met by the keeper's record, and keeps that record up to date.
-/// `after_task` is called on the callbacks' thread, which has the collector and the keeper to itself until this
-/// returns.
-[[nodiscard]] scan_summary scan(engine& machine, chunk_stream& chunks, const search_plan& plan, collector& results,
+/// Begins the turn. Has every batch meet every chunk that it has not met by the keeper's record, and keeps that record
+/// up to date. `after_task` is called on the callbacks' thread, which has the collector and the keeper to itself until
+/// this returns. The summary has no devices, since their turn goes on.
+[[nodiscard]] scan_summary scan(device_turn& devices, chunk_stream& chunks, const search_plan& plan, collector& results,
                                 progress_keeper& keeper, const search_hooks& hooks,
-                                const std::function<void()>& after_task);
+                                const std::function<void(const query_batch&)>& after_task);
 
 }  // namespace swsearch

@@ -176,7 +176,7 @@ private:
     /// No alignment with a lower score is reported, or gives the pair a place before one that is.
     [[nodiscard]] int least_score(const candidate& pair) const {
         const auto fails = [&](int score) {
-            return plan_.order.follows_scores() ? plan_.always_fails(score, query_length_, database_)
+            return plan_.order.follows_scores() ? plan_.always_fails(score, batch_.first + query_, database_)
                                                 : !passes(pair, score);
         };
         const int least = plan_.rules.alignments.least_score;
@@ -261,9 +261,9 @@ struct open_pair {
 
 }  // namespace
 
-std::vector<query_result> select_hits(const selection_context& context, const query_selection& queries,
-                                      database_size database, selection_use use) {
-    const query_batch& batch = *queries.batch;
+std::vector<query_result> select_hits(const selection_context& context, const query_batch& batch,
+                                      std::vector<query_candidates> queries, database_size database,
+                                      selection_use use) {
     const bool is_urgent = use == selection_use::thinning;
     const auto in_parallel = [&](std::size_t count, const std::function<void(std::size_t)>& work) {
         const std::size_t jobs = std::min(count, std::size_t{8} * context.threads.size());
@@ -276,12 +276,11 @@ std::vector<query_result> select_hits(const selection_context& context, const qu
     };
 
     std::vector<contest> contests;
-    for (const std::uint32_t query : queries.members) {
-        contests.emplace_back(context, batch, query, database);
+    for (const query_candidates& list : queries) {
+        contests.emplace_back(context, batch, list.query, database);
     }
-    in_parallel(contests.size(), [&](std::size_t index) {
-        contests[index].enter(context.candidates.of(batch.first + queries.members[index], !is_urgent));
-    });
+    in_parallel(contests.size(),
+                [&](std::size_t index) { contests[index].enter(std::move(queries[index].candidates)); });
 
     while (!context.stop.stop_requested()) {
         std::vector<open_pair> open;

@@ -14,7 +14,6 @@ namespace swsearch {
 
 struct selection_context {
     const search_plan& plan;
-    const candidate_table& candidates;
     aligner& alignments;
     cpu::thread_pool& threads;
     std::stop_token stop;
@@ -23,14 +22,15 @@ struct selection_context {
 enum class selection_use : std::uint8_t {
     /// The queries have met the whole database.
     report,
-    /// The scan waits to learn which candidates it can drop. The hits are all targets that have a place so far, even
+    /// To learn which candidates the scan can drop. The hits are all targets that have a place so far, even
     /// without an alignment to report, and `first_cut` is the next.
     thinning
 };
 
 /// A result for each query, or after a stop for none. It works on the pool's threads and waits for them. Unless the
 /// database is whole, only what is sure to fail the limit on E-values does.
-[[nodiscard]] std::vector<query_result> select_hits(const selection_context& context, const query_selection& queries,
-                                                    database_size database, selection_use use);
+[[nodiscard]] std::vector<query_result> select_hits(const selection_context& context, const query_batch& batch,
+                                                    std::vector<query_candidates> queries, database_size database,
+                                                    selection_use use);
 
 }  // namespace swsearch

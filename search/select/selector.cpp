@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
+#include <iterator>
 #include <utility>
 
 #include "io/background.hpp"
@@ -13,12 +13,18 @@ namespace {
 
 /// Enough to keep the pool busy behind one slow batch. Each has a thread, which mostly waits for the pool.
 constexpr std::size_t most_running = 32;
+/// With as many selections under way, the scan would only pile up candidates.
+constexpr int most_jobs = 8;
+
+template <class value>
+bool is_ready(const std::future<value>& job, std::chrono::milliseconds patience = {}) {
+    return job.wait_for(patience) == std::future_status::ready;
+}
 
 }  // namespace
 
 selector::selector(const search_plan& plan, const chunk_stream& chunks, candidate_table& candidates,
-                   progress_keeper& keeper, aligner& alignments, cpu::thread_pool& threads, sink& out,
-                   const std::stop_token& interrupt)
+                   progress_keeper& keeper, device_turn& devices, sink& out, const std::stop_token& interrupt)
     : plan_(plan),
       chunks_(chunks),
       candidates_(candidates),
@@ -26,33 +32,62 @@ selector::selector(const search_plan& plan, const chunk_stream& chunks, candidat
       done_(keeper.done()),
       out_(out),
       on_interrupt_(interrupt, [this] { stop_.request_stop(); }),
-      context_{.plan = plan,
-               .candidates = candidates,
-               .alignments = alignments,
-               .threads = threads,
-               .stop = stop_.get_token()},
+      tasks_(devices.tasks()),
+      alignments_(plan, devices),
+      context_{
+          .plan = plan, .alignments = alignments_, .threads = devices.machine().threads(), .stop = stop_.get_token()},
       // A sink that lists the targets first has written nothing, whatever a checkpoint counts.
       delivered_(plan.needs->targets_first ? 0 : done_.written) {}
 
 selector::~selector() {
     stop_.request_stop();
-    for (const auto& batch : running_) {
-        batch.wait();
+    running_.clear();
+    thinning_.clear();
+}
+
+void selector::count_jobs(int change) {
+    const std::scoped_lock lock(jobs_mutex_);
+    jobs_ += change;
+    tasks_.pause(jobs_ >= most_jobs);
+}
+
+template <class function>
+auto selector::beside_scan(function work) {
+    count_jobs(1);
+    return std::async(std::launch::async, [this, work = std::move(work)]() mutable {
+        io::prepare_to_throw();
+        const auto count_off = [](selector* owner) { owner->count_jobs(-1); };
+        const std::unique_ptr<selector, decltype(count_off)> counted(this);
+        return work();
+    });
+}
+
+void selector::follow_scan(const query_batch& batch) {
+    advance({});
+    if (batch.number < delivered_ + running_.size()) {
+        return;
+    }
+    if (std::vector<query_candidates> lists = candidates_.take_crowded(batch); !lists.empty()) {
+        thinning_.push_back(beside_scan([this, &batch, lists = std::move(lists), size = chunks_.size()]() mutable {
+            thin(batch, std::move(lists), size);
+        }));
     }
 }
 
 bool selector::advance(std::chrono::milliseconds patience) {
-    thin_crowded_lists();
+    std::erase_if(thinning_, [](std::future<void>& job) {
+        if (is_ready(job)) {
+            job.get();
+        }
+        return !job.valid();
+    });
     while (can_start_next()) {
         const query_batch& batch = plan_.batches[delivered_ + running_.size()];
-        running_.push_back(std::async(std::launch::async, [this, &batch, size = chunks_.size()] {
-            io::prepare_to_throw();
-            query_selection all{.batch = &batch, .members = std::vector<std::uint32_t>(batch.size)};
-            std::iota(all.members.begin(), all.members.end(), 0U);
-            return select_hits(context_, all, size, selection_use::report);
+        running_.push_back(beside_scan([this, &batch, size = chunks_.size()] {
+            return select_hits(context_, batch, candidates_.of(batch), size, selection_use::report);
         }));
     }
-    while (!running_.empty() && running_.front().wait_for(std::exchange(patience, {})) == std::future_status::ready) {
+    while (!running_.empty() && is_ready(running_.front(), std::exchange(patience, {}))) {
         // A stop also makes a batch ready, with its results incomplete.
         if (stop_.stop_requested()) {
             break;
@@ -69,19 +104,28 @@ bool selector::can_start_next() const {
            done_.met[next].all_below() >= *chunks;
 }
 
-void selector::thin_crowded_lists() {
-    const query_selection crowded = candidates_.take_crowded();
-    if (crowded.members.empty()) {
-        return;
+void selector::thin(const query_batch& batch, std::vector<query_candidates> lists, database_size so_far) {
+    // What the scan adds meanwhile is not judged, and so must stay.
+    std::vector<std::vector<std::uint64_t>> judged;
+    for (const query_candidates& list : lists) {
+        std::ranges::transform(list.candidates, std::back_inserter(judged.emplace_back()),
+                               [](const candidate& one) { return one.rank.target; });
     }
-    for (const query_result& result : select_hits(context_, crowded, chunks_.size(), selection_use::thinning)) {
-        std::vector<std::uint64_t> targets(result.hits.size());
-        std::ranges::transform(result.hits, targets.begin(), &hit::number);
+    const std::vector<query_result> results =
+        select_hits(context_, batch, std::move(lists), so_far, selection_use::thinning);
+    for (std::size_t index = 0; index < results.size(); ++index) {
+        const query_result& result = results[index];
+        std::vector<std::uint64_t> kept(result.hits.size());
+        std::ranges::transform(result.hits, kept.begin(), &hit::number);
         if (result.first_cut) {
-            targets.push_back(result.first_cut->target);
+            kept.push_back(result.first_cut->target);
         }
-        std::ranges::sort(targets);
-        candidates_.thin(result.query, targets, result.first_cut.value_or(hit_rank()));
+        std::ranges::sort(kept);
+        std::ranges::sort(judged[index]);
+        std::vector<std::uint64_t> losers;
+        std::ranges::set_difference(judged[index], kept, std::back_inserter(losers));
+        candidates_.thin(batch, static_cast<std::uint32_t>(result.query - batch.first), losers,
+                         result.first_cut.value_or(hit_rank()));
     }
 }
 

@@ -114,9 +114,9 @@ double statistics::unclamped_evalue(discounted_score score, pair_lengths lengths
            (residues / static_cast<double>(lengths.target));
 }
 
-double statistics::least_evalue(int score, std::size_t query_length, database_size database) const {
+double statistics::least_evalue(int score, pair_lengths lengths, database_size database) const {
     constexpr double rounding_margin = 0.999;
-    const auto query = static_cast<double>(query_length);
+    const auto query = static_cast<double>(lengths.query);
     const double residues = aligned_residues(database);
     if (mode_ == search_mode::blastn) {
         return rounding_margin * adjusted_space(query, database).cells * chance_per_cell(score);
@@ -128,8 +128,9 @@ double statistics::least_evalue(int score, std::size_t query_length, database_si
     if (least_room == 0) {
         least_room = least_room_per_residue(parameters_, score);
     }
-    return rounding_margin * room_in(parameters_, query, score).expected * least_room * residues *
-           chance_per_cell(score);
+    const auto target = static_cast<double>(score >= lengths.exact_copy_score ? 1 : lengths.target);
+    const double room = std::clamp(1 - parameters_.mean.at(score) / target, std::min(1.0, least_room.load()), 1.0);
+    return rounding_margin * room_in(parameters_, query, score).expected * room * residues * chance_per_cell(score);
 }
 
 }  // namespace swsearch

@@ -52,8 +52,8 @@ public:
     [[nodiscard]] double bits(discounted_score score) const;
     /// Never below that of the raw score. Of a database that is not whole, it is a lower bound.
     [[nodiscard]] double evalue(discounted_score score, pair_lengths lengths, database_size database) const;
-    /// A lower bound on the E-value, for any target.
-    [[nodiscard]] double least_evalue(int score, std::size_t query_length, database_size database) const;
+    /// A lower bound on the E-value, for any target that is at least as long as `lengths` says.
+    [[nodiscard]] double least_evalue(int score, pair_lengths lengths, database_size database) const;
     /// For reports. Only blastn's E-values rest on it.
     [[nodiscard]] search_space adjusted_space(double query_length, database_size database) const;
     [[nodiscard]] const gumbel_parameters& parameters() const { return parameters_; }

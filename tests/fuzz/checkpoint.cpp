@@ -1,10 +1,8 @@
 // The state of a search of data/queries.fa with -k 2, as in tests/stored.
 #include "search/resume/checkpoint.hpp"
 
-#include <numeric>
-
 #include "io/error.hpp"
-#include "search/align/cpu_aligner.hpp"
+#include "search/align/device_aligner.hpp"
 #include "search/output/hit_rows.hpp"
 #include "search/resume/progress.hpp"
 #include "search/select/selection.hpp"
@@ -37,12 +35,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     } catch (const std::out_of_range&) {
         return 0;
     }
-    cpu_aligner alignments(plan, machine);
-    const selection_context context{plan, candidates, alignments, machine.threads(), {}};
-    query_selection all{.batch = &plan.batches[0], .members = std::vector<std::uint32_t>(plan.batches[0].size)};
-    std::iota(all.members.begin(), all.members.end(), 0U);
-    for (const query_result& result :
-         select_hits(context, all, {.sequences = 500, .residues = 200'000}, selection_use::report)) {
+    device_turn devices(machine, {}, nullptr);
+    devices.begin(listener, {});
+    device_aligner alignments(plan, devices);
+    const selection_context context{plan, alignments, machine.threads(), {}};
+    for (const query_result& result : select_hits(context, plan.batches[0], candidates.of(plan.batches[0]),
+                                                  {.sequences = 500, .residues = 200'000}, selection_use::report)) {
         for (const hit& found : result.hits) {
             fuzz::require(full_row(plan, result, found, found.alignments.front()).length() > 0);
         }

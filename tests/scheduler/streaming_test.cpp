@@ -50,6 +50,29 @@ TEST(Streaming, CountsOverlappingKernelsOnce) {
     EXPECT_DOUBLE_EQ(pool.usage()[0].busy_seconds.kernel, 11);
 }
 
+TEST(Streaming, BeginsUrgentTasksFirstAndOnlyThoseDuringAPause) {
+    rig test;
+    test.add(proportional({0, 1, 0}), {.name = {}, .slots = 1});
+    scheduler pool(test.devices, test.options({.max_tasks = 2}));
+    const auto submit_urgent = [&](std::uint64_t size) {
+        task urgent = idle_task(size);
+        urgent.is_urgent = true;
+        pool.submit(std::move(urgent));
+    };
+    for (const int size : {1, 2, 3}) {
+        pool.submit(idle_task(size));
+    }
+    submit_urgent(4);
+    pool.pause(true);
+    test.time.sleep(from_seconds(100));
+    submit_urgent(5);
+    test.time.sleep(from_seconds(100));
+    EXPECT_THAT(sizes_of(test.trace, "kernel"), ElementsAre(1, 4, 5));
+    pool.pause(false);
+    pool.finish();
+    EXPECT_THAT(sizes_of(test.trace, "kernel"), ElementsAre(1, 4, 5, 2, 3));
+}
+
 TEST(Streaming, SortsWhatTheWaitCountHoldsBack) {
     const auto order_with = [](std::size_t wait_tasks) {
         rig test;

@@ -246,6 +246,20 @@ TEST_P(Choice, FollowsTheRulesInEveryModeWhateverTheOptionsAndChunks) {
     EXPECT_GT(lines, 300);
 }
 
+/// Once a list has been thinned, the scan skips scores too low for a place in it. A better target may have those too.
+TEST_P(Choice, KeepsTheLesserAlignmentsOfATargetThatComesAfterTheFloorHasRisen) {
+    const std::string weak = gene.substr(0, 27);
+    std::vector<std::string> targets(3000, gene.substr(0, 48));
+    targets.push_back(gene + std::string(9000, 'N') + weak + std::string(9000, 'N') + io::reverse_complement(weak));
+    settings.chunk_size = 10;
+    settings.limits = {.max_hits = 1, .max_evalue = 10, .min_score = 40, .composition = false};
+    format = "6 sseqid sstart";
+    for (const std::string& query : {gene, genetic_code(1).translate(gene, false)}) {
+        write_inputs({query}, targets);
+        EXPECT_EQ(run(), "t3000\t1\nt3000\t9064\nt3000\t18117\n");
+    }
+}
+
 /// The scanner cuts such a query, not the targets.
 TEST_P(Choice, FindsEveryCopyInALongQuery) {
     settings.scoring.mode = io::search_mode::blastn;

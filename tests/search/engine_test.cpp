@@ -65,9 +65,9 @@ TEST_F(Engine, KeepsNoCandidateThatFailsTheEvalueOnceTheSizeOfTheDatabaseIsKnown
     chunk_stream chunks(targets, heard);
     const search_plan plan(read_queries({query_path}, heard), chunks.sample(), settings, io::report_needs{}, machine,
                            heard);
-    while (chunks.next({})) {
-    }
-    const int floor = candidate_table(plan).floors(plan.batches[0], chunks.size()).front();
+    const std::shared_ptr<database_chunk> chunk = chunks.next({});
+    ASSERT_EQ(chunks.next({}), nullptr);
+    const int floor = candidate_table(plan).floors(plan.batches[0], *chunk, chunks.size()).front();
     EXPECT_LE(plan.method.significance->evalue(floor, {100, 25}, chunks.size()), 10);
     EXPECT_GT(plan.method.significance->evalue(floor - 1, {100, 25}, chunks.size()), 10);
 }

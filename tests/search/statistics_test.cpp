@@ -50,12 +50,16 @@ TEST(Statistics, LeastEvalueHoldsForEveryTargetAndLargerDatabase) {
             const statistics model(parameters.value(), mode);
             for (int trial = 0; trial < 5000; ++trial) {
                 const int score = random.between(1, 300);
-                const pair_lengths lengths{.query = random.length(100'000), .target = random.length(100'000)};
+                const pair_lengths lengths{.query = random.length(100'000),
+                                           .target = random.length(100'000),
+                                           .exact_copy_score = random.between(1, 1000)};
+                const pair_lengths least{lengths.query, lengths.target + 1 - random.length(lengths.target),
+                                         lengths.exact_copy_score};
                 const std::size_t residues = lengths.target + random.length(100'000'000);
                 const database_size whole{.sequences = random.length(residues), .residues = residues};
                 const database_size start{.sequences = 1, .residues = residues - random.length(residues) + 1};
-                ASSERT_LE(std::max(model.least_evalue(score, lengths.query, {start.sequences, start.residues, false}),
-                                   model.least_evalue(score, lengths.query, whole)),
+                ASSERT_LE(std::max(model.least_evalue(score, least, {start.sequences, start.residues, false}),
+                                   model.least_evalue(score, least, whole)),
                           model.evalue(score, lengths, whole))
                     << matrix << ' ' << score << ' ' << lengths.query << ' ' << lengths.target;
             }

@@ -1,5 +1,6 @@
-// A scan as it crosses the network. Its regions are the batch with its scoring and, unless hosts share the database,
-// the chunk's residues; each host gets them once. The rest is in its description.
+// Tasks as they cross the network. A task's first region is its batch with the scoring. Unless hosts share the
+// database, a scan's second is the chunk's residues. Each host gets a region once. The rest is in the task's
+// description.
 #pragma once
 
 #include <string_view>
@@ -13,10 +14,10 @@
 namespace swsearch {
 
 /// The master's end.
-[[nodiscard]] remote_devices::task_describer describe_scans(const search_plan& plan);
+[[nodiscard]] std::unique_ptr<task_describer> make_describer(const search_plan& plan);
 
 /// A helper's end. `shared` may be null if the master does not rely on it. It and the workers must outlive the task.
-[[nodiscard]] scheduling::relayed_task rebuild_scan(std::string_view description, const shared_database* shared,
+[[nodiscard]] scheduling::relayed_task rebuild_task(std::string_view description, const shared_database* shared,
                                                     const std::vector<worker>& workers);
 
 }  // namespace swsearch

@@ -1,11 +1,13 @@
-#include "search/hosts/remote_scan.hpp"
+#include "search/hosts/remote_tasks.hpp"
 
 #include <deque>
 #include <memory>
+#include <mutex>
 #include <utility>
 
 #include "align_kernels/scoring/matrices.hpp"
 #include "scheduler/message.hpp"
+#include "search/align/align_task.hpp"
 #include "search/plan/queries.hpp"
 #include "search/plan/search_plan.hpp"
 #include "search/scan/scan_task.hpp"
@@ -70,14 +72,52 @@ io::sequence_chunk received_chunk(message_reader message) {
     return chunk;
 }
 
-}  // namespace
+enum class task_kind : std::uint8_t { scan, align };
 
-remote_devices::task_describer describe_scans(const search_plan& plan) {
-    return [&plan, batches = std::vector<scheduling::region>()](scheduling::task& task, const scan_job& job) mutable {
-        while (batches.size() <= job.batch.number) {
-            batches.push_back(batch_region(plan, plan.batches[batches.size()]));
+std::string alignments_as_text(const std::vector<pair_alignments>& found) {
+    message_writer message;
+    for (const pair_alignments& pair : found) {
+        message.put(pair.has_value(), pair ? pair->size() : 0);
+        for (const traced_alignment& one : pair ? std::span(*pair) : std::span<const traced_alignment>()) {
+            message.put(one.score, one.query, one.target).put_list(one.columns);
         }
-        task.regions = {scheduling::reads_on_host(batches[job.batch.number])};
+    }
+    return message.take();
+}
+
+std::vector<pair_alignments> alignments_in(message_reader message) {
+    std::vector<pair_alignments> found;
+    while (!message.at_end()) {
+        const bool is_aligned = message.get<bool>();
+        std::vector<traced_alignment> all(message.get<std::size_t>());
+        for (traced_alignment& one : all) {
+            message.get_into(one.score, one.query, one.target);
+            one.columns = message.get_list<column_run>();
+        }
+        found.push_back(is_aligned ? pair_alignments(std::move(all)) : std::nullopt);
+    }
+    return found;
+}
+
+class network_describer final : public task_describer {
+public:
+    explicit network_describer(const search_plan& plan) : plan_(plan) {}
+
+    void describe(scheduling::task& task, const align_job& job) override {
+        task.regions = {access_to(job.batch)};
+        task.describe = [prepare = job.prepare] {
+            message_writer message;
+            message.put(task_kind::align);
+            for (const align_input input = prepare(); const pair_to_align& pair : input.pairs) {
+                message.put(pair.query, pair.rows, pair.score, pair.is_exact, pair.rules).put_list(pair.target);
+            }
+            return message.take();
+        };
+        task.take_answer = [take = job.take](std::string_view answer) { take(alignments_in(message_reader(answer))); };
+    }
+
+    void describe(scheduling::task& task, const scan_job& job) override {
+        task.regions = {access_to(job.batch)};
         if (database_chunk& chunk = *job.chunk; chunk.sequences->unchecked.empty()) {
             if (!chunk.region) {
                 chunk.region = chunk_region(*chunk.sequences);
@@ -86,14 +126,43 @@ remote_devices::task_describer describe_scans(const search_plan& plan) {
         }
         task.describe = [job] {
             message_writer message;
-            message.put(job.wanted).put_list(job.floors()).put_list(job.chunk->sequences->unchecked);
+            message.put(task_kind::scan, job.wanted).put_list(job.floors()).put_list(job.chunk->sequences->unchecked);
             return message.put(job.part.is_whole).put_list(job.part.segments).take();
         };
         task.take_answer = [take = job.take](std::string_view answer) {
             message_reader message(answer);
             take({.pairs = message.get_list<found_pair>(), .rescored_cells = message.get<std::uint64_t>()});
         };
+    }
+
+private:
+    scheduling::access access_to(const query_batch& batch) {
+        const std::scoped_lock lock(mutex_);
+        while (batches_.size() <= batch.number) {
+            batches_.push_back(batch_region(plan_, plan_.batches[batches_.size()]));
+        }
+        return scheduling::reads_on_host(batches_[batch.number]);
+    }
+
+    const search_plan& plan_;
+    std::mutex mutex_;
+    std::vector<scheduling::region> batches_;
+};
+
+scheduling::relayed_task rebuild_alignment(std::string_view description, const std::vector<worker>& workers) {
+    const auto prepare = [text = std::make_shared<const std::string>(description)](const scheduling::context& here) {
+        const auto batch = std::make_shared<const received_batch>(read_region(here.regions[0]));
+        align_input input{.queries = batch->profiles, .storage = batch};
+        for (message_reader message(*text); !message.at_end();) {
+            pair_to_align& pair = input.pairs.emplace_back();
+            message.get_into(pair.query, pair.rows, pair.score, pair.is_exact, pair.rules);
+            pair.target = message.get_text();
+        }
+        return input;
     };
+    const auto answer = std::make_shared<std::string>();
+    const auto take = [answer](const std::vector<pair_alignments>& found) { *answer = alignments_as_text(found); };
+    return {.stages = align_stages(prepare, take, workers), .answer = [answer] { return std::move(*answer); }};
 }
 
 scheduling::relayed_task rebuild_scan(std::string_view description, const shared_database* shared,
@@ -127,6 +196,19 @@ scheduling::relayed_task rebuild_scan(std::string_view description, const shared
     };
     return {.stages = scan_stages({.prepare = prepare, .take = take, .scanner_at = scanner_at}),
             .answer = [found] { return message_writer().put_list(found->pairs).put(found->rescored_cells).take(); }};
+}
+
+}  // namespace
+
+std::unique_ptr<task_describer> make_describer(const search_plan& plan) {
+    return std::make_unique<network_describer>(plan);
+}
+
+scheduling::relayed_task rebuild_task(std::string_view description, const shared_database* shared,
+                                      const std::vector<worker>& workers) {
+    const std::string_view rest = description.substr(sizeof(task_kind));
+    return message_reader(description).get<task_kind>() == task_kind::scan ? rebuild_scan(rest, shared, workers)
+                                                                           : rebuild_alignment(rest, workers);
 }
 
 }  // namespace swsearch
