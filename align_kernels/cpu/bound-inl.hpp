@@ -25,9 +25,12 @@ public:
         }
     }
 
+    /// A lane's best sample since the latest call.
+    [[nodiscard]] int take_best(cell* state) const { return std::exchange(*state, 0) + gaps_.open; }
+
     /// Takes the state of a lane whose target has ended. What a low score leaves behind is too little to matter.
     [[nodiscard]] int finish(const encoded_query& query, cell* state) const {
-        const int best = std::exchange(*state, 0) + gaps_.open;
+        const int best = take_best(state);
         if (best > low_score) {
             clear(query, state, 1);
         }

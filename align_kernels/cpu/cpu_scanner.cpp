@@ -69,6 +69,9 @@ public:
                 const profile& source = work.input.queries[query];
                 codes[query] = source.scheme().matrix.encode(source.letters());
                 queries[query] = {query, &source, codes[query], work.threshold(query)};
+                if (work.step.bounds) {
+                    queries[query].least_located = 2 * (source.longest_span() + tuning::letters_between_looks);
+                }
             }
         }
         const std::size_t lanes = work.step.bits == 32 ? 0 : simd_.vector_bytes * 8 / work.step.bits;
@@ -133,11 +136,15 @@ private:
         const interleaved_kernel kernel = work.step.bounds      ? simd_.bound8
                                           : work.step.bits == 8 ? simd_.exact8
                                                                 : simd_.exact16;
-        std::vector<scored_pair> pairs;
-        kernel({work.input.scheme(), work.input.range, next.queries, *next.targets, work.input.pieces, stop}, pairs);
+        std::vector<high_stretch> found;
+        kernel({work.input.scheme(), work.input.range, next.queries, *next.targets, work.input.pieces, stop}, found);
         const std::scoped_lock lock(results);
-        for (const scored_pair& pair : pairs) {
-            work.judge(pair, result);
+        for (const high_stretch& one : found) {
+            if (one.letters.size() < work.input.pieces[one.target].size()) {
+                result.located.push_back(one);
+            } else {
+                work.judge(one, result);
+            }
         }
     }
 

@@ -13,7 +13,7 @@ HWY_BEFORE_NAMESPACE();
 namespace swsearch::cpu::HWY_NAMESPACE {
 
 template <class recurrence>
-void sweep_tracks(const interleaved_work& work, std::vector<scored_pair>& found) {
+void sweep_tracks(const interleaved_work& work, std::vector<high_stretch>& found) {
     using cell = typename recurrence::cell;
     constexpr std::size_t lanes = step_profile<cell>::lanes;
     const auto state_cells = [](const encoded_query& query) { return (1 + 2 * query.codes.size()) * lanes; };
@@ -29,6 +29,14 @@ void sweep_tracks(const interleaved_work& work, std::vector<scored_pair>& found)
     std::array<std::uint8_t, lanes * step_columns> letters{};
     track_feeder<lanes, step_columns> feeder(work);
     step_profile<cell> profile(work);
+    // The score is that of the letters since the latest look.
+    const auto note = [&](const encoded_query& query, std::uint32_t lane, int score) {
+        const auto [target, end] = feeder.place_of(lane);
+        const bool is_located = work.letters[target].size() >= query.least_located;
+        const std::size_t begin = is_located ? end - std::min(end, tuning::letters_between_looks) : 0;
+        found.push_back(
+            {{query.index, target, score}, {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)}});
+    };
 
     for (std::size_t step = 0; step < work.targets.length && !work.stop.stop_requested(); ++step) {
         const auto endings = feeder.step(letters.data());
@@ -37,9 +45,20 @@ void sweep_tracks(const interleaved_work& work, std::vector<scored_pair>& found)
         for (std::size_t place = 0; place < work.queries.size(); ++place) {
             const encoded_query& query = work.queries[place];
             profile.with_rows(place, [&](auto scores) HWY_ATTR { rows.sweep(place, scores, state); });
-            for (const auto [lane, target] : endings) {
-                if (const int score = rows.finish(query, state + lane); score >= query.floor) {
-                    found.push_back({.query = query.index, .target = target, .score = score});
+            for (const track_ending ending : endings) {
+                if (const int score = rows.finish(query, state + ending.lane); score >= query.floor) {
+                    note(query, ending.lane, score);
+                }
+            }
+            if constexpr (requires { rows.take_best(state); }) {
+                const bool looks = (step + 1) % (tuning::letters_between_looks / step_columns) == 0;
+                for (std::uint32_t lane = 0; looks && lane < lanes; ++lane) {
+                    if (feeder.length_going_on(lane) < query.least_located) {
+                        continue;
+                    }
+                    if (const int score = rows.take_best(state + lane); score >= query.floor) {
+                        note(query, lane, score);
+                    }
                 }
             }
             state += state_cells(query);
@@ -49,7 +68,7 @@ void sweep_tracks(const interleaved_work& work, std::vector<scored_pair>& found)
 }
 
 template <template <bool> class recurrence>
-void interleaved(const interleaved_work& work, std::vector<scored_pair>& found) {
+void interleaved(const interleaved_work& work, std::vector<high_stretch>& found) {
     if (work.scheme.gaps.extend == 1) {
         sweep_tracks<recurrence<true>>(work, found);
     } else {

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "align_kernels/cpu/track_feeder.hpp"
+#include "align_kernels/cpu/tuning.hpp"
 
 // Its assertions need that library too.
 #define HWY_IS_DEBUG_BUILD 0

@@ -12,7 +12,7 @@
 #include <tuple>
 #include <vector>
 
-#include "align_kernels/ladder/scanner.hpp"
+#include "align_kernels/ladder/pass.hpp"
 #include "align_kernels/ladder/tracks.hpp"
 #include "align_kernels/scoring/scoring.hpp"
 
@@ -54,6 +54,7 @@ struct encoded_query {
     const profile* source;
     std::span<const std::uint8_t> codes;  ///< of its letters
     int floor;
+    std::size_t least_located = SIZE_MAX;  ///< for a target of this length, the bound tells where it is high
 };
 
 /// Some queries against a bundle with one track for each lane.
@@ -104,8 +105,8 @@ struct striped_result {
     int best;
 };
 
-/// Appends the pairs that reach their query's floor.
-using interleaved_kernel = void (*)(const interleaved_work&, std::vector<scored_pair>&);
+/// Appends the pairs that reach their query's floor, each with all of its letters unless it is located.
+using interleaved_kernel = void (*)(const interleaved_work&, std::vector<high_stretch>&);
 template <class cell>
 using striped_kernel = striped_result (*)(const striped_work<cell>&);
 template <class cell>

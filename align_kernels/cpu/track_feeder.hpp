@@ -8,6 +8,7 @@
 #include <cstring>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "align_kernels/cpu/simd.hpp"
 
@@ -50,6 +51,17 @@ public:
             rest.remove_prefix(columns);
         }
         return {endings_.data(), ended};
+    }
+
+    /// The target that a lane was on in the latest step, and how many of its letters have been given. The lane must
+    /// have a track.
+    [[nodiscard]] std::pair<std::uint32_t, std::size_t> place_of(std::uint32_t lane) const {
+        const std::uint32_t target = work_.targets.tracks[lane][started_[lane] - 1];
+        return {target, work_.letters[target].size() - rest_[lane].size()};
+    }
+    /// The length of that target, or 0 if it has ended.
+    [[nodiscard]] std::size_t length_going_on(std::uint32_t lane) const {
+        return rest_[lane].empty() ? 0 : work_.letters[place_of(lane).first].size();
     }
 
 private:

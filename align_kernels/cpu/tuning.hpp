@@ -14,6 +14,9 @@ inline constexpr double scan_speed = 30;
 /// With this many pieces, a sample tells whether a query would overflow 8 bits with all of them.
 inline constexpr std::size_t pieces_worth_sampling = 256;
 
+/// In a long piece, the bound's best value is read this often, which tells where the piece is worth scoring again.
+inline constexpr std::size_t letters_between_looks = 256;
+
 /// Queries share a step's profile in groups whose state, 128 bytes a row, stays in the L2 cache.
 inline constexpr std::size_t group_rows = 2048;
 /// A job is kept to a fraction of a second, so that a search stops promptly.

@@ -48,7 +48,11 @@ public:
         const unsigned columns = cells.target_end - cells.target_begin;
         const bool is_closed = own.is_closed && !is_capped;
         const bool has_right = at.across + 1 < layout.blocks_across;
-        block_sweep work = is_closed ? block_sweep{.store = store} : enter(at, columns, cells.query_end);
+        // A sweep of nothing leaves zeros.
+        block_sweep work = empty_sweep();
+        if (!is_closed) {
+            work = enter(at, columns, cells.query_end);
+        }
         work.right = has_right ? right_edge(at) : nullptr;
         work.right_is_new = is_new;
         if (is_capped) {
@@ -180,25 +184,39 @@ private:
     __device__ block_sweep enter(block_place at, unsigned columns, unsigned end_row) {
         __syncwarp();
         const unsigned first = at.across * block_columns;
-        for (unsigned column = own_lane(); column <= columns; column += warp_lanes) {
-            store->above[column] =
-                at.strip == 0 || first + column == 0 ? 0 : lower_edge(at.strip - 1)[first + column - 1];
-            if (column < columns) {
-                store->codes[column] = in.codes[in.letters[pair.first_letter + first + column]];
-            }
+        const std::uint32_t* const above = at.strip == 0 ? nullptr : lower_edge(at.strip - 1) + first;
+        if (own_lane() == 0) {
+            store->above[0] = above == nullptr || at.across == 0 ? 0 : above[-1];
+        }
+        for (unsigned column = own_lane(); column < columns; column += warp_lanes) {
+            store->above[column + 1] = above == nullptr ? 0 : above[column];
+            store->codes[column] = in.codes[in.letters[pair.first_letter + first + column]];
         }
         if (loaded_strip_ != at.strip) {
             load_scores(at.strip);
         }
         __syncwarp();
+        block_sweep work = empty_sweep();
+        work.left = left_edge(at);
+        work.mask = mask(at);
+        work.columns = columns;
+        work.lanes = (end_row - 1 - at.strip * height) / layout.lane_rows + 1;
+        return work;
+    }
+
+    /// It names every member, since nvcc 13.0 may not zero those that a designated initialiser leaves out.
+    [[nodiscard]] __device__ block_sweep empty_sweep() const {
         return {.store = store,
-                .left = left_edge(at),
-                .mask = mask(at),
-                .columns = columns,
-                .lanes = (end_row - 1 - at.strip * height) / layout.lane_rows + 1,
+                .left = nullptr,
+                .right = nullptr,
+                .mask = nullptr,
+                .traced = nullptr,
+                .columns = 0,
+                .lanes = 0,
                 .open = in.open,
                 .extend = in.extend,
-                .cap = std::min(pair.max_drop, INT16_MAX) + 1};
+                .cap = std::min(pair.max_drop, INT16_MAX) + 1,
+                .right_is_new = false};
     }
 
     /// Turns words of four codes in one row into words of four rows for one code.

@@ -115,6 +115,37 @@ arrangement::arrangement(const scan_request& request, std::unique_ptr<const scor
       range_(range_of(queries_)),
       pieces_(queries_, swapped_targets_, shape) {}
 
+void arrangement::cut_around(std::vector<high_stretch> stretches, const rung& bound, std::vector<scored_pair>& unsure) {
+    std::size_t longest = 0;
+    // From here on, a stretch is a window of a target.
+    for (high_stretch& one : stretches) {
+        const letter_range piece = pieces_.window(one.target);
+        const std::size_t span = queries_[one.query].longest_span(floors_[one.query]);
+        const std::size_t begin = piece.begin + one.letters.begin;
+        const std::size_t end =
+            piece.begin + one.letters.end + (one.score >= bound.exact_below - bound.slack ? span : 0);
+        one.letters = {static_cast<std::uint32_t>(begin - std::min(begin, span)),
+                       static_cast<std::uint32_t>(std::min(end, pieces_.target_length(one.target)))};
+        one.target = pieces_.target(one.target);
+        longest = std::max(longest, piece.size());
+    }
+    std::ranges::sort(stretches, {},
+                      [](const high_stretch& one) { return std::tuple(one.query, one.target, one.letters.begin); });
+    for (auto next = stretches.begin(); next != stretches.end();) {
+        high_stretch joined = *next;
+        const auto joins = [&](const high_stretch& other) {
+            return other.query == joined.query && other.target == joined.target &&
+                   other.letters.begin < joined.letters.end && other.letters.begin <= joined.letters.begin + longest;
+        };
+        for (; next != stretches.end() && joins(*next); ++next) {
+            joined.score = std::max(joined.score, next->score);
+            joined.letters.end = std::max(joined.letters.end, next->letters.end);
+        }
+        unsure.push_back(
+            {.query = joined.query, .target = pieces_.add(joined.target, joined.letters), .score = joined.score});
+    }
+}
+
 void arrangement::report(std::span<const scored_pair> pairs, std::vector<found_pair>& found) const {
     if (transposed_) {
         report_swapped(pairs, found);
@@ -147,7 +178,7 @@ void arrangement::report_swapped(std::span<const scored_pair> pairs, std::vector
         if (&pair == cut.data() || found.back().query != pair.query || found.back().target != pair.target) {
             found.push_back(pair);
         } else if (found.back().score == pair.score) {
-            found.back().rows.end = pair.rows.end;
+            found.back().rows.end = std::max(found.back().rows.end, pair.rows.end);
         }
     }
 }

@@ -27,6 +27,9 @@ public:
                 .lasting = request_.lasting && !transposed_ ? &request_.lasting : nullptr};
     }
     [[nodiscard]] const target_pieces& pieces() const { return pieces_; }
+    /// Makes short pieces that hold every alignment which the stretches stand for, and appends their pairs to `unsure`.
+    /// What input() gave before is no longer valid.
+    void cut_around(std::vector<high_stretch> stretches, const rung& bound, std::vector<scored_pair>& unsure);
     /// Appends exact scores for input()'s pairs to `found`, in the request's terms.
     void report(std::span<const scored_pair> pairs, std::vector<found_pair>& found) const;
 

@@ -37,7 +37,7 @@ public:
     }
 
     void compute(const std::stop_token& stop) override {
-        for (const arrangement& next : arrangements_) {
+        for (arrangement& next : arrangements_) {
             if (&next != arrangements_.data()) {
                 load_first_pass(next);
             }
@@ -60,9 +60,10 @@ private:
         kernels_->load({input, rungs_[first_], {&all_, 1}, true});
     }
 
-    void climb(const arrangement& work, const std::stop_token& stop) {
+    void climb(arrangement& work, const std::stop_token& stop) {
         const rung& first = rungs_[first_];
         pass_result result = kernels_->run({work.input(), first, {&all_, 1}, true}, stop);
+        work.cut_around(std::move(result.located), first, result.unsure);
         rising_floors floors(work);
         std::size_t next = first_ + 1;
         if (first.bounds) {

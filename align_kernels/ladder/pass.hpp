@@ -45,10 +45,17 @@ struct rung {
     int slack = 0;             ///< what the kernel's value may lack of the bound
 };
 
+/// Letters of a long piece at which a bound was high. All of the pair's alignments that reach the floor end at such
+/// letters or, if the value may have overflowed, run through them.
+struct high_stretch : scored_pair {
+    letter_range letters;
+};
+
 struct pass_result {
-    std::vector<scored_pair> settled;  ///< exact scores that reach their floor
-    std::vector<scored_pair> unsure;   ///< pairs that may reach it
-    std::vector<pair_grid> untried{};  ///< left for wider cells, since they would only have overflowed
+    std::vector<scored_pair> settled;     ///< exact scores that reach their floor
+    std::vector<scored_pair> unsure;      ///< pairs that may reach it
+    std::vector<pair_grid> untried{};     ///< left for wider cells, since they would only have overflowed
+    std::vector<high_stretch> located{};  ///< in place of unsure pairs, where a back end can tell them
 };
 
 /// Some pairs on one rung. No query is in two grids.

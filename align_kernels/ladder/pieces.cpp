@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace swsearch {
 
@@ -46,7 +47,8 @@ cutting kept_cutting(std::span<const std::string_view> targets, piece_shape shap
 }  // namespace
 
 target_pieces::target_pieces(std::span<const profile> queries, std::span<const std::string_view> targets,
-                             piece_shape shape) {
+                             piece_shape shape)
+    : whole_(targets) {
     std::size_t span = 0;
     for (const profile& query : queries) {
         span = std::max(span, query.longest_span());
@@ -54,7 +56,6 @@ target_pieces::target_pieces(std::span<const profile> queries, std::span<const s
     const cutting cut = shape.is_kept ? kept_cutting(targets, shape, span)
                                       : usual_cutting(targets.size(), total_letters(targets), shape, span);
     if (std::ranges::all_of(targets, [&](std::string_view target) { return target.size() <= cut.length; })) {
-        whole_ = targets;
         return;
     }
     letters_.reserve(targets.size());
@@ -69,6 +70,19 @@ target_pieces::target_pieces(std::span<const profile> queries, std::span<const s
             begins_.push_back(static_cast<std::uint32_t>(begin));
         }
     }
+}
+
+std::uint32_t target_pieces::add(std::uint32_t target, letter_range window) {
+    if (targets_.empty()) {
+        letters_.assign(whole_.begin(), whole_.end());
+        begins_.resize(whole_.size());
+        targets_.resize(whole_.size());
+        std::iota(targets_.begin(), targets_.end(), 0U);
+    }
+    letters_.push_back(window.of(whole_[target]));
+    targets_.push_back(target);
+    begins_.push_back(window.begin);
+    return static_cast<std::uint32_t>(targets_.size() - 1);
 }
 
 }  // namespace swsearch

@@ -33,17 +33,22 @@ public:
 
     [[nodiscard]] std::span<const std::string_view> letters() const { return targets_.empty() ? whole_ : letters_; }
     [[nodiscard]] std::uint32_t target(std::uint32_t piece) const { return targets_.empty() ? piece : targets_[piece]; }
-    [[nodiscard]] std::size_t targets() const { return targets_.empty() ? whole_.size() : targets_.back() + 1; }
-    /// Whether its target has other pieces.
-    [[nodiscard]] bool is_cut(std::uint32_t piece) const { return begin(piece) != 0 || begin(piece + 1) != 0; }
+    [[nodiscard]] std::size_t targets() const { return whole_.size(); }
+    [[nodiscard]] std::size_t target_length(std::uint32_t piece) const { return whole_[target(piece)].size(); }
+    /// Whether it is less than its target.
+    [[nodiscard]] bool is_cut(std::uint32_t piece) const { return letters()[piece].size() < target_length(piece); }
     [[nodiscard]] letter_range window(std::uint32_t piece) const {
         return {.begin = begin(piece), .end = static_cast<std::uint32_t>(begin(piece) + letters()[piece].size())};
     }
 
-private:
-    [[nodiscard]] std::uint32_t begin(std::uint32_t piece) const { return piece < begins_.size() ? begins_[piece] : 0; }
+    /// Returns the new piece. What letters() gave before is no longer valid.
+    std::uint32_t add(std::uint32_t target, letter_range window);
 
-    std::span<const std::string_view> whole_;  ///< the targets, if none is cut; otherwise the rest are filled
+private:
+    [[nodiscard]] std::uint32_t begin(std::uint32_t piece) const { return targets_.empty() ? 0 : begins_[piece]; }
+
+    std::span<const std::string_view> whole_;  ///< the targets
+    // These three are empty while the pieces are the targets.
     std::vector<std::string_view> letters_;
     std::vector<std::uint32_t> targets_;
     std::vector<std::uint32_t> begins_;

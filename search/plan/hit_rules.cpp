@@ -70,7 +70,8 @@ hit_rules::hit_rules(const hit_limits& limits, const search_method& method)
 
 namespace {
 
-constexpr database_size any_database{.sequences = 1, .residues = std::uint64_t{1} << 30U};
+/// Only a whole one needs blastn's adjustment of lengths, which is slow.
+constexpr database_size any_database{.sequences = 1, .residues = std::uint64_t{1} << 30U, .is_whole = false};
 
 }  // namespace
 
@@ -86,6 +87,13 @@ hit_rank ranking::of(discounted_score score, pair_lengths lengths, std::uint64_t
         return {.evalue = 0, .score = static_cast<double>(score.raw), .target = target};
     }
     return {.evalue = model_->evalue(score, lengths, any_database), .score = score.fair(), .target = target};
+}
+
+double ranking::as_rank(double evalue_limit, std::size_t query_length, database_size database) const {
+    constexpr double rounding_margin = 1.000001;
+    return follows_scores() ? INFINITY
+                            : rounding_margin * evalue_limit * model_->weight_of(any_database, query_length) /
+                                  model_->weight_of(database, query_length);
 }
 
 int ranking::floor(const hit_rank& bar, std::size_t query_length, int known) const {

@@ -55,6 +55,8 @@ public:
     [[nodiscard]] bool follows_scores() const { return model_ == nullptr; }
 
     [[nodiscard]] hit_rank of(discounted_score score, pair_lengths lengths, std::uint64_t target) const;
+    /// A rank with a higher E-value fails that limit in that database, and one with a lower passes it or nearly does.
+    [[nodiscard]] double as_rank(double evalue_limit, std::size_t query_length, database_size database) const;
     /// No lower score ranks before `bar`, whatever the target. `known` is such a score too.
     [[nodiscard]] int floor(const hit_rank& bar, std::size_t query_length, int known) const;
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
@@ -76,11 +77,12 @@ public:
 
     void release() { *this = candidate_list(most_, keeps_ties_); }
 
-    [[nodiscard]] std::vector<candidate> unsorted() const {
-        std::vector<candidate> all;
-        all.reserve(size());
-        all.insert(all.end(), heap_.begin(), heap_.end());
-        all.insert(all.end(), beyond_.begin(), beyond_.end());
+    /// Valid until the list changes.
+    [[nodiscard]] std::vector<const candidate*> unsorted() const {
+        std::vector<const candidate*> all(size());
+        const auto first_beyond = all.begin() + std::ssize(heap_);
+        std::iota(all.begin(), first_beyond, heap_.data());
+        std::iota(first_beyond, all.end(), beyond_.data());
         return all;
     }
 

@@ -114,7 +114,6 @@ bool candidate_table::can_align_whole(const database_chunk& chunk, std::size_t q
 std::vector<int> candidate_table::floors(const query_batch& batch, const database_chunk& chunk, database_size so_far) {
     so_far.residues = plan_.settings.limits.database_residues.value_or(so_far.residues);
     const std::scoped_lock lock(batches_[batch.number].mutex);
-    batches_[batch.number].so_far = so_far;
     std::vector<int> result;
     int passing_here = 0;
     for (std::size_t query = batch.first; query < batch.first + batch.size; ++query) {
@@ -124,7 +123,10 @@ std::vector<int> candidate_table::floors(const query_batch& batch, const databas
         if (query > batch.first && length == plan_.queries.residues[query - 1].size() &&
             has_nucleotide_queries(plan_.method.mode)) {
             state.passing = states_[query - 1].passing;
+            state.worst_passing = states_[query - 1].worst_passing;
         } else {
+            state.worst_passing = std::min(state.worst_passing,
+                                           plan_.order.as_rank(plan_.settings.limits.evalue_limit(), length, so_far));
             while (plan_.always_fails(state.passing, query, so_far)) {
                 ++state.passing;
             }
@@ -150,13 +152,12 @@ void candidate_table::take(database_chunk& chunk, const query_batch& batch, std:
         const framed_pair& best = pairs.front();
         const auto next = std::ranges::find_if(
             pairs, [&](const framed_pair& other) { return other.query != best.query || other.target != best.target; });
-        offer(chunk, batch.first + best.query, {pairs.begin(), next}, batches_[batch.number].so_far);
+        offer(chunk, batch.first + best.query, {pairs.begin(), next});
         pairs = {next, pairs.end()};
     }
 }
 
-void candidate_table::offer(database_chunk& chunk, std::size_t query, std::span<const framed_pair> windows,
-                            database_size so_far) {
+void candidate_table::offer(database_chunk& chunk, std::size_t query, std::span<const framed_pair> windows) {
     query_state& state = states_[query];
     const framed_pair& best = windows.front();
     if (best.score < std::max(state.passing, state.ranking_floor)) {
@@ -167,14 +168,11 @@ void candidate_table::offer(database_chunk& chunk, std::size_t query, std::span<
     candidate found{.rank = plan_.order.of(best.score, lengths, chunk.first + best.target),
                     .target = nullptr,
                     .best = window_of(best, plan_.rules.window_margin, lengths)};
-    const auto fails = [&](int score) {
-        return !plan_.order.follows_scores() && !plan_.passes(score, lengths, so_far);
-    };
-    if (!found.rank.before(state.best.bar()) || fails(best.score)) {
+    if (!found.rank.before(state.best.bar()) || found.rank.evalue > state.worst_passing) {
         return;
     }
     for (const framed_pair& lesser : windows.subspan(1)) {
-        if (lesser.score < state.passing || fails(lesser.score)) {
+        if (lesser.score < state.passing) {
             break;
         }
         found.others.push_back(window_of(lesser, plan_.rules.window_margin, lengths));
@@ -187,8 +185,9 @@ void candidate_table::offer(database_chunk& chunk, std::size_t query, std::span<
     state.best.add(std::move(found));
 }
 
-std::vector<query_candidates> candidate_table::of(const query_batch& batch) const {
+std::vector<query_candidates> candidate_table::settle(const query_batch& batch) {
     const std::scoped_lock lock(batches_[batch.number].mutex);
+    batches_[batch.number].is_settled = true;
     std::vector<query_candidates> all;
     for (std::uint32_t query = 0; query < batch.size; ++query) {
         all.push_back({query, states_[batch.first + query].best.unsorted()});
@@ -205,7 +204,11 @@ std::vector<query_candidates> candidate_table::take_crowded(const query_batch& b
         constexpr std::size_t few = 16;
         if (state.best.size() / 4 > std::max({few, plan_.settings.limits.chosen_targets(), state.thinned_to}) &&
             !std::exchange(state.is_being_thinned, true)) {
-            crowded.push_back({query, state.best.unsorted()});
+            query_candidates& list = crowded.emplace_back(query_candidates{query, state.best.unsorted()});
+            list.copies.reserve(list.candidates.size());
+            for (const candidate*& one : list.candidates) {
+                one = &list.copies.emplace_back(*one);
+            }
         }
     }
     return crowded;
@@ -215,6 +218,9 @@ void candidate_table::thin(const query_batch& batch, std::uint32_t query, std::s
                            const hit_rank& bar) {
     const std::scoped_lock lock(batches_[batch.number].mutex);
     query_state& state = states_[batch.first + query];
+    if (batches_[batch.number].is_settled) {
+        return;
+    }
     state.best.thin(losers, bar);
     state.thinned_to = state.best.size();
     state.is_being_thinned = false;

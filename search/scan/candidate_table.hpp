@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <mutex>
 #include <utility>
@@ -11,10 +12,11 @@
 
 namespace swsearch {
 
-/// A copy of one query's candidates.
+/// One query's candidates, in any order.
 struct query_candidates {
     std::uint32_t query;  ///< within its batch
-    std::vector<candidate> candidates;
+    std::vector<const candidate*> candidates;
+    std::vector<candidate> copies{};  ///< that they point to, if the list may still change
 };
 
 /// Keeps each query's best candidates. Where ranks are provisional it cannot tell which those are, so its lists grow
@@ -32,8 +34,8 @@ public:
     void restore(scheduling::message_reader& in) override;
     void forget_written() override { cut_lists_ = 0; }
 
-    /// Any thread may ask.
-    [[nodiscard]] std::vector<query_candidates> of(const query_batch& batch) const;
+    /// For a batch that has met the whole database. Its lists stay as they are until it is retired. Any thread may ask.
+    [[nodiscard]] std::vector<query_candidates> settle(const query_batch& batch);
     /// The lists that have grown so long that they should be thinned. None is given again before thin() has had it.
     [[nodiscard]] std::vector<query_candidates> take_crowded(const query_batch& batch);
     /// See candidate_list::thin. Any thread may call it.
@@ -48,20 +50,21 @@ private:
         candidate_list best;
         /// Lower scores fail the limits whatever the target. They could only displace others that fail.
         int passing;
-        int ranking_floor = 1;       ///< lower scores are behind the list's bar
-        std::size_t thinned_to = 0;  ///< the list's size after it was last thinned
+        double worst_passing = INFINITY;  ///< of the E-values in ranks
+        int ranking_floor = 1;            ///< lower scores are behind the list's bar
+        std::size_t thinned_to = 0;       ///< the list's size after it was last thinned
         bool is_being_thinned = false;
     };
 
     struct batch_state {
         mutable std::mutex mutex;  ///< for this and for the states of the batch's queries
-        database_size so_far;
+        bool is_settled = false;
     };
 
     /// Whether a floor from the bar may hide a pair's lesser windows, because all of the pair can be aligned instead.
     [[nodiscard]] bool can_align_whole(const database_chunk& chunk, std::size_t query) const;
     /// `windows` are one pair's, the best first.
-    void offer(database_chunk& chunk, std::size_t query, std::span<const framed_pair> windows, database_size so_far);
+    void offer(database_chunk& chunk, std::size_t query, std::span<const framed_pair> windows);
 
     const search_plan& plan_;
     std::vector<query_state> states_;

@@ -9,7 +9,8 @@ namespace swsearch {
 
 void candidate_saver::save(const candidate_list& list) {
     out_.put(list.size());
-    for (const candidate& found : list.unsorted()) {
+    for (const candidate* next : list.unsorted()) {
+        const candidate& found = *next;
         const scored_window& best = found.best;
         out_.put(best.score, found.rank.target, best.window, best.query_frame, best.target_frame);
         if (has_others_) {

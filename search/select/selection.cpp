@@ -37,12 +37,11 @@ public:
         database_.residues = limits_.database_residues.value_or(database.residues);
     }
 
-    void enter(std::vector<candidate> candidates) {
-        for (candidate& next : candidates) {
-            if (plan_.order.follows_scores() || passes(next, next.best.score)) {
-                pairs_.push_back({std::move(next), plan_.rules.alignments.most});
-            }
-        }
+    /// They must outlive this.
+    void enter(std::span<const candidate* const> candidates) {
+        waiting_.assign(candidates.begin(), candidates.end());
+        std::ranges::make_heap(waiting_, is_behind);
+        admit(std::min(limits_.chosen_targets(), waiting_.size()) + 1);
     }
 
     /// Puts the pairs in order, and returns those at the head that are still to be judged.
@@ -50,9 +49,13 @@ public:
         if (is_settled_) {
             return {};
         }
-        sort_pairs();
-        // The first that is left out tells whether -k cut anything.
-        const std::size_t head = std::min(pairs_.size(), places(limits_.chosen_targets()) + 1);
+        std::size_t head = 0;
+        do {
+            sort_pairs();
+            // The first that is left out tells whether -k cut anything.
+            head = places(limits_.chosen_targets()) + 1;
+        } while (admit(head + moved_up_));
+        head = std::min(head, pairs_.size());
         is_settled_ = std::ranges::all_of(std::span(pairs_).first(head), &contender::is_judged);
         std::vector<contender*> open;
         for (contender& pair : std::span(pairs_).first(is_settled_ ? 0 : std::min(pairs_.size(), head + moved_up_))) {
@@ -156,6 +159,24 @@ public:
     }
 
 private:
+    static bool is_behind(const candidate* one, const candidate* other) { return other->rank.before(one->rank); }
+
+    /// Takes in those that wait and may belong among the first `count` pairs, which must be in order. Returns whether
+    /// there were any.
+    bool admit(std::size_t count) {
+        const std::size_t known = pairs_.size();
+        while (!waiting_.empty() && pairs_.size() < known + count &&
+               (known < count || waiting_.front()->rank.before(pairs_[count - 1].rank))) {
+            std::ranges::pop_heap(waiting_, is_behind);
+            const candidate& next = *waiting_.back();
+            waiting_.pop_back();
+            if (plan_.order.follows_scores() || passes(next, next.best.score)) {
+                pairs_.push_back({next, plan_.rules.alignments.most});
+            }
+        }
+        return pairs_.size() > known;
+    }
+
     [[nodiscard]] aligned_sequences sequences_of(const candidate& pair) const {
         return {.method = plan_.method,
                 .batch = batch_,
@@ -239,6 +260,7 @@ private:
     std::uint32_t query_;
     std::size_t query_length_;
     database_size database_;
+    std::vector<const candidate*> waiting_;  ///< a heap, the best on top; most never become pairs
     std::vector<contender> pairs_;
     std::size_t moved_up_ = 0;  ///< pairs that were judged after the first round
     bool has_asked_ = false;
@@ -262,7 +284,7 @@ struct open_pair {
 }  // namespace
 
 std::vector<query_result> select_hits(const selection_context& context, const query_batch& batch,
-                                      std::vector<query_candidates> queries, database_size database,
+                                      std::span<const query_candidates> queries, database_size database,
                                       selection_use use) {
     const bool is_urgent = use == selection_use::thinning;
     const auto in_parallel = [&](std::size_t count, const std::function<void(std::size_t)>& work) {
@@ -279,8 +301,7 @@ std::vector<query_result> select_hits(const selection_context& context, const qu
     for (const query_candidates& list : queries) {
         contests.emplace_back(context, batch, list.query, database);
     }
-    in_parallel(contests.size(),
-                [&](std::size_t index) { contests[index].enter(std::move(queries[index].candidates)); });
+    in_parallel(contests.size(), [&](std::size_t index) { contests[index].enter(queries[index].candidates); });
 
     while (!context.stop.stop_requested()) {
         std::vector<open_pair> open;

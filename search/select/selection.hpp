@@ -30,7 +30,7 @@ enum class selection_use : std::uint8_t {
 /// A result for each query, or after a stop for none. It works on the pool's threads and waits for them. Unless the
 /// database is whole, only what is sure to fail the limit on E-values does.
 [[nodiscard]] std::vector<query_result> select_hits(const selection_context& context, const query_batch& batch,
-                                                    std::vector<query_candidates> queries, database_size database,
+                                                    std::span<const query_candidates> queries, database_size database,
                                                     selection_use use);
 
 }  // namespace swsearch

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
+#include <memory>
 #include <utility>
 
 #include "io/background.hpp"
@@ -68,9 +68,8 @@ void selector::follow_scan(const query_batch& batch) {
         return;
     }
     if (std::vector<query_candidates> lists = candidates_.take_crowded(batch); !lists.empty()) {
-        thinning_.push_back(beside_scan([this, &batch, lists = std::move(lists), size = chunks_.size()]() mutable {
-            thin(batch, std::move(lists), size);
-        }));
+        thinning_.push_back(
+            beside_scan([this, &batch, lists = std::move(lists), size = chunks_.size()] { thin(batch, lists, size); }));
     }
 }
 
@@ -84,7 +83,7 @@ bool selector::advance(std::chrono::milliseconds patience) {
     while (can_start_next()) {
         const query_batch& batch = plan_.batches[delivered_ + running_.size()];
         running_.push_back(beside_scan([this, &batch, size = chunks_.size()] {
-            return select_hits(context_, batch, candidates_.of(batch), size, selection_use::report);
+            return select_hits(context_, batch, candidates_.settle(batch), size, selection_use::report);
         }));
     }
     while (!running_.empty() && is_ready(running_.front(), std::exchange(patience, {}))) {
@@ -104,15 +103,8 @@ bool selector::can_start_next() const {
            done_.met[next].all_below() >= *chunks;
 }
 
-void selector::thin(const query_batch& batch, std::vector<query_candidates> lists, database_size so_far) {
-    // What the scan adds meanwhile is not judged, and so must stay.
-    std::vector<std::vector<std::uint64_t>> judged;
-    for (const query_candidates& list : lists) {
-        std::ranges::transform(list.candidates, std::back_inserter(judged.emplace_back()),
-                               [](const candidate& one) { return one.rank.target; });
-    }
-    const std::vector<query_result> results =
-        select_hits(context_, batch, std::move(lists), so_far, selection_use::thinning);
+void selector::thin(const query_batch& batch, std::span<const query_candidates> lists, database_size so_far) {
+    const std::vector<query_result> results = select_hits(context_, batch, lists, so_far, selection_use::thinning);
     for (std::size_t index = 0; index < results.size(); ++index) {
         const query_result& result = results[index];
         std::vector<std::uint64_t> kept(result.hits.size());
@@ -121,9 +113,14 @@ void selector::thin(const query_batch& batch, std::vector<query_candidates> list
             kept.push_back(result.first_cut->target);
         }
         std::ranges::sort(kept);
-        std::ranges::sort(judged[index]);
+        // What the scan has added meanwhile was not judged, and so is no loser.
         std::vector<std::uint64_t> losers;
-        std::ranges::set_difference(judged[index], kept, std::back_inserter(losers));
+        for (const candidate* judged : lists[index].candidates) {
+            if (!std::ranges::binary_search(kept, judged->rank.target)) {
+                losers.push_back(judged->rank.target);
+            }
+        }
+        std::ranges::sort(losers);
         candidates_.thin(batch, static_cast<std::uint32_t>(result.query - batch.first), losers,
                          result.first_cut.value_or(hit_rank()));
     }

@@ -43,7 +43,7 @@ private:
     template <class function>
     [[nodiscard]] auto beside_scan(function work);
     void count_jobs(int change);
-    void thin(const query_batch& batch, std::vector<query_candidates> lists, database_size so_far);
+    void thin(const query_batch& batch, std::span<const query_candidates> lists, database_size so_far);
     void deliver_next();
 
     const search_plan& plan_;

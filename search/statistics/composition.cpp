@@ -18,9 +18,8 @@ constexpr std::size_t composition_margin = 10;
 constexpr double composition_prior = 4;
 
 constexpr std::size_t longest_period = 12;
-/// A repeat is sampled at this many periods on each side of a letter.
-constexpr std::size_t periods_sampled = 2;
-constexpr std::size_t repeat_reach = longest_period * periods_sampled;
+/// A repeat is sampled at two periods on each side of a letter.
+constexpr std::size_t repeat_reach = 2 * longest_period;
 static_assert(repeat_reach <= composition_rule::flank);
 
 /// A tract is a run of aligned pairs that bias or a repeat explains. This is the logarithm of the odds against one
@@ -130,8 +129,10 @@ double owed_to_dust(const profile& query, std::string_view target, const alignme
     return owed;
 }
 
-/// The odds of a pair of letters if it is owed to composition, and then if to a repeat of period 1, 2 and so on.
-using explanations = std::array<float, 1 + longest_period>;
+/// The odds of a pair of letters if it is owed to composition, and then if to a repeat of period 1, 2 and so on. Zeros
+/// fill it up to whole vectors.
+using explanations = std::array<float, 16>;
+static_assert(longest_period < std::tuple_size_v<explanations>);
 
 /// Viterbi's algorithm: divides an alignment's pairs into ordinary ones, with odds of 1, and tracts, each of which
 /// keeps to one explanation, so that the product of all odds is highest.
@@ -139,10 +140,16 @@ class tract_finder {
 public:
     void add(const explanations& odds) {
         const float started = best_ * start_odds_;
-        for (std::size_t i = 0; i < odds.size(); ++i) {
-            open_[i] = std::max(open_[i], started) * odds[i];
+        std::array<float, 4> highest{};
+        for (std::size_t first = 0; first < odds.size(); first += highest.size()) {
+#pragma omp simd
+            for (std::size_t i = 0; i < highest.size(); ++i) {
+                const float open = open_[first + i];
+                const float next = open_[first + i] = (open > started ? open : started) * odds[first + i];
+                highest[i] = highest[i] > next ? highest[i] : next;
+            }
         }
-        best_ = std::max(best_, std::ranges::max(open_));
+        best_ = std::max(std::max(best_, std::max(highest[0], highest[1])), std::max(highest[2], highest[3]));
         if (best_ > 1e20F) {
             log_scale_ += std::log(best_);
             for (float& tract : open_) {
@@ -195,12 +202,12 @@ public:
         };
         explanations result{};
         result[0] = std::sqrt(mean(target_sum, target_sample_) * mean(query_sums_[codes_[here]], query_sample_));
+        const auto on_both_sides = [&](std::size_t distance) {
+            return odds[codes_[here - distance]] + odds[codes_[here + distance]];
+        };
+#pragma GCC unroll 12
         for (std::size_t period = 1; period <= longest_period; ++period) {
-            float sum = 0;
-            for (std::size_t k = 1; k <= periods_sampled; ++k) {
-                sum += odds[codes_[here - k * period]] + odds[codes_[here + k * period]];
-            }
-            result[period] = sum / (2 * periods_sampled);
+            result[period] = (on_both_sides(period) + on_both_sides(2 * period)) / 4;
         }
         return result;
     }
@@ -263,13 +270,17 @@ composition_rule::odds_row composition_rule::odds_of(const score_row& scores) co
 double composition_rule::owed_to_bias(const profile& query, std::string_view target, const alignment& path,
                                       int score) const {
     surroundings around(*this, query, target, path);
+    std::vector<explanations> pairs;
+    pairs.reserve(path.columns.size());
+    for_each_aligned_pair(path, [&](std::size_t in_query, std::size_t in_target) {
+        pairs.push_back(around.explain(in_query, in_target));
+    });
     tract_finder tracts;
     double bias = 0;
-    for_each_aligned_pair(path, [&](std::size_t in_query, std::size_t in_target) {
-        const explanations odds = around.explain(in_query, in_target);
+    for (const explanations& odds : pairs) {
         bias += std::log(odds[0]);
         tracts.add(odds);
-    });
+    }
     // A peptide that is found whole pays only for its tracts.
     const double missed = 1 - score / static_cast<double>(std::max<std::int64_t>(score, query.perfect_score()));
     return (tracts.log_odds() + missed * std::max(0.0, chance_toll + slight_bias_weight * bias)) / gapped_lambda_;

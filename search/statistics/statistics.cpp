@@ -105,21 +105,25 @@ double statistics::evalue(discounted_score score, pair_lengths lengths, database
     return score.discount > 0 ? std::max(plain, unclamped_evalue(score, lengths, database)) : plain;
 }
 
+double statistics::weight_of(database_size database, std::size_t query_length) const {
+    return mode_ == search_mode::blastn ? adjusted_space(static_cast<double>(query_length), database).cells
+                                        : aligned_residues(database);
+}
+
 double statistics::unclamped_evalue(discounted_score score, pair_lengths lengths, database_size database) const {
+    const double weight = weight_of(database, lengths.query);
     if (mode_ == search_mode::blastn) {
-        return adjusted_space(static_cast<double>(lengths.query), database).cells * chance_per_cell(score);
+        return weight * chance_per_cell(score);
     }
-    const double residues = aligned_residues(database);
     return alignment_area(parameters_, score.fair(), lengths) * chance_per_cell(score) *
-           (residues / static_cast<double>(lengths.target));
+           (weight / static_cast<double>(lengths.target));
 }
 
 double statistics::least_evalue(int score, pair_lengths lengths, database_size database) const {
     constexpr double rounding_margin = 0.999;
-    const auto query = static_cast<double>(lengths.query);
-    const double residues = aligned_residues(database);
+    const double chance = rounding_margin * weight_of(database, lengths.query) * chance_per_cell(score);
     if (mode_ == search_mode::blastn) {
-        return rounding_margin * adjusted_space(query, database).cells * chance_per_cell(score);
+        return chance;
     }
     if (score >= bounded_scores) {
         return 0;
@@ -130,7 +134,7 @@ double statistics::least_evalue(int score, pair_lengths lengths, database_size d
     }
     const auto target = static_cast<double>(score >= lengths.exact_copy_score ? 1 : lengths.target);
     const double room = std::clamp(1 - parameters_.mean.at(score) / target, std::min(1.0, least_room.load()), 1.0);
-    return rounding_margin * room_in(parameters_, query, score).expected * room * residues * chance_per_cell(score);
+    return room_in(parameters_, static_cast<double>(lengths.query), score).expected * room * chance;
 }
 
 }  // namespace swsearch

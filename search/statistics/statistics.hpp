@@ -54,6 +54,8 @@ public:
     [[nodiscard]] double evalue(discounted_score score, pair_lengths lengths, database_size database) const;
     /// A lower bound on the E-value, for any target that is at least as long as `lengths` says.
     [[nodiscard]] double least_evalue(int score, pair_lengths lengths, database_size database) const;
+    /// The factor in all of a query's E-values that depends on the database.
+    [[nodiscard]] double weight_of(database_size database, std::size_t query_length) const;
     /// For reports. Only blastn's E-values rest on it.
     [[nodiscard]] search_space adjusted_space(double query_length, database_size database) const;
     [[nodiscard]] const gumbel_parameters& parameters() const { return parameters_; }
