@@ -1,11 +1,12 @@
 """The workloads in which swsearch takes BLAST+'s place. They need --blastp, whose makeblastdb makes the database."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from heuristics import Blastp, UltraSensitiveDiamond
 from programs import TOP
-from race import Bench, Row, Search, row
+from race import Bench, Row, row
 from sequences import count_residues
 
 
@@ -27,8 +28,8 @@ def proteome(bench: Bench) -> Iterator[Row]:
     queries, database = bench.inputs.proteome, bench.inputs.large
     sample = bench.inputs.sample(queries, 200)
     for blastp in blastp_of(bench):
-        options = ("-outfmt", "6", "-max_target_seqs", str(TOP), "--devices", bench.devices)
-        ours = Search(queries, blastp.prebuilt(database), options, command=("blastp",))
+        search = bench.gpu(queries, blastp.prebuilt(database), "-outfmt", "6", "-max_target_seqs", str(TOP))
+        ours = replace(search, command=("blastp",))
         rivals = {"blastp, scaled from a sample": partial(blastp.search, sample, database)}
         for peer in bench.cpu_heuristics:
             if isinstance(peer, UltraSensitiveDiamond):

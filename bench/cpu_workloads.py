@@ -7,31 +7,38 @@ from dataclasses import replace
 from functools import partial
 
 from programs import Parasail, ParasailDna, Swsearch, Timing
-from race import Bench, Row, fastest_exact, row
+from race import BARE, Bench, Row, fastest_exact, row
 
 
 def one_core(bench: Bench) -> Iterator[Row]:
     files = bench.inputs.classic, bench.inputs.small
-    ours = {"fastest": bench.cpu(*files, "-t", "1"), "AVX2": bench.cpu(*files, "-t", "1", "--simd", "avx2")}
+    ours = {"fastest": bench.cpu(*files, *BARE, "-t", "1"), "AVX2": bench.cpu(*files, *BARE, "-t", "1", "--simd", "avx2")}
     results, peers = bench.race_peers(ours, *files, bench.cpu_peers)
-    yield row("classic × small, one core", results["fastest"], fastest_exact(peers)) | {"all": results}
-    yield row("classic × small, one core held to AVX2", results["AVX2"], fastest_exact(peers))
+    yield row("classic × small, --plain, one core", results["fastest"], fastest_exact(peers)) | {"all": results}
+    yield row("classic × small, --plain, one core held to AVX2", results["AVX2"], fastest_exact(peers))
+
+
+def defaults_one_core(bench: Bench) -> Iterator[Row]:
+    for name, database in (("small", bench.inputs.small), ("bacterium", bench.inputs.bacterium)):
+        files = bench.inputs.few, database
+        results = bench.race({"swsearch": bench.cpu(*files, "-t", "1"), "--plain": bench.cpu(*files, "-t", "1", "--plain")})
+        yield row(f"few × {name}, one core", results["swsearch"], results["--plain"], "search_seconds")
 
 
 def one_core_blastn(bench: Bench) -> Iterator[Row]:
     """parasail searches one strand, so swsearch is held to that."""
     files = bench.inputs.sample(bench.inputs.genes, 4), bench.inputs.genes
     parasail = [ParasailDna(peer.binary, peer.folder) for peer in bench.cpu_peers if isinstance(peer, Parasail)]
-    ours = {"swsearch": bench.cpu(*files, "-t", "1", *ParasailDna.scoring)}
+    ours = {"swsearch": bench.cpu(*files, *BARE, "-t", "1", *ParasailDna.scoring)}
     results, peers = bench.race_peers(ours, *files, parasail)
-    yield row("4 genes × genes, blastn, one core", results["swsearch"], fastest_exact(peers))
+    yield row("4 genes × genes, blastn, --plain, one core", results["swsearch"], fastest_exact(peers))
 
 
 def lengths(bench: Bench) -> Iterator[Row]:
     for length in (30, 100, 1000, 5000, 35_000):
         files = bench.inputs.query_of(length), bench.inputs.small
-        results, peers = bench.race_peers({"swsearch": bench.cpu(*files, "-t", "1")}, *files, bench.cpu_peers)
-        title = f"{length:,} residues × small, one core"
+        results, peers = bench.race_peers({"swsearch": bench.cpu(*files, *BARE, "-t", "1")}, *files, bench.cpu_peers)
+        title = f"{length:,} residues × small, --plain, one core"
         yield row(title, results["swsearch"], fastest_exact(peers)) | {"all": results}
 
 
@@ -43,15 +50,15 @@ def threads(bench: Bench) -> Iterator[Row]:
     def alone(number: int) -> Timing:
         folder = bench.ours.folder / f"process{number}"
         folder.mkdir(exist_ok=True)
-        return bench.cpu(*files, "-t", "1").run(Swsearch(bench.ours.binary, folder))
+        return bench.cpu(*files, *BARE, "-t", "1").run(Swsearch(bench.ours.binary, folder))
 
     def separately() -> Timing:
         with ThreadPoolExecutor(count) as pool:
             timings = list(pool.map(alone, range(count)))
         return replace(timings[0], process_seconds=1 / sum(1 / timing.process_seconds for timing in timings))
 
-    results = bench.race({"swsearch": bench.cpu(*files, "-t", str(count))}, {"linear": separately})
-    yield row(f"classic × small, {count} threads", results["swsearch"], results["linear"])
+    results = bench.race({"swsearch": bench.cpu(*files, *BARE, "-t", str(count))}, {"linear": separately})
+    yield row(f"classic × small, --plain, {count} threads", results["swsearch"], results["linear"])
 
 
 def on_ranks(program: Swsearch | None, count: int) -> Swsearch | None:
@@ -65,7 +72,7 @@ def on_ranks(program: Swsearch | None, count: int) -> Swsearch | None:
 def ranks(bench: Bench) -> Iterator[Row]:
     one, two = on_ranks(bench.ours, 1), on_ranks(bench.ours, 2)
     if one and two:
-        search = bench.cpu(bench.inputs.classic, bench.inputs.small, "-t", "1", "--chunk-size", "1024")
+        search = bench.cpu(bench.inputs.classic, bench.inputs.small, *BARE, "-t", "1", "--chunk-size", "1024")
         on_two = replace(bench, ours=two, baseline=on_ranks(bench.baseline, 2))
         results = on_two.race({"2 ranks": search}, {"1 rank": partial(search.run, one)})
-        yield row("classic × small, 2 one-thread ranks", results["2 ranks"], results["1 rank"], "search_seconds")
+        yield row("classic × small, --plain, 2 one-thread ranks", results["2 ranks"], results["1 rank"], "search_seconds")

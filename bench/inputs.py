@@ -24,9 +24,11 @@ FILES = {
     "few": "some tens of queries",
     "many": "some hundreds of queries",
     "proteome": "the proteins of a bacterium",
-    "large": "a database like Swiss-Prot",
+    "large": "Swiss-Prot, or a database like it",
     "small": "a database of some 10 million residues",
     "genes": "some thousands of 16S genes",
+    "amplicons": "about a thousand other 16S genes",
+    "bacterium": "a genome like E. coli's",
     "genome": "a genome like phage lambda's",
     "reads": "a million short reads of that genome",
 }
@@ -49,7 +51,7 @@ class Inputs:
     @staticmethod
     def add_arguments(parser: argparse.ArgumentParser) -> None:
         for name, meaning in FILES.items():
-            parser.add_argument(f"--{name}", type=existing, metavar="FASTA", help=f"{meaning}; generated if not given")
+            parser.add_argument(f"--{name}", type=existing, metavar="FASTA", help=f"{meaning}; else a random one")
         parser.add_argument("--scale", type=float, default=1, help="shrinks the generated files, for a quick trial")
 
     @classmethod
@@ -105,8 +107,16 @@ class Inputs:
         return self.provide("genes", Generator(5).genes(max(4, round(5000 * self.scale))))
 
     @cached_property
-    def chromosome(self) -> Path:
-        return write_fasta(self.folder / "chromosome.fa", [("chromosome", Generator(6).dna(round(1e8 * self.scale)))])
+    def amplicons(self) -> Path:
+        return self.provide("amplicons", islice(read_fasta(self.genes), 0, None, 5))
+
+    @cached_property
+    def bacterium(self) -> Path:
+        return self.provide("bacterium", [("bacterium", Generator(14).dna(round(4.6e6 * self.scale)))])
+
+    @cached_property
+    def head_of_large(self) -> Path:
+        return write_fasta(self.folder / "head.fa", islice(read_fasta(self.large), max(2, round(20_000 * self.scale))))
 
     @cached_property
     def gene(self) -> Path:
@@ -114,7 +124,7 @@ class Inputs:
 
     @cached_property
     def planted(self) -> Path:
-        """As long as the chromosome, with 1,000 copies of the gene."""
+        """100 million bases, with 1,000 copies of the gene."""
         [(_, gene)] = read_fasta(self.gene)
         bases = Generator(12).planted(gene, max(2, round(1000 * self.scale)), 100_000)
         return write_fasta(self.folder / "planted.fa", [("planted", bases)])
@@ -148,10 +158,6 @@ class Inputs:
                     shutil.copyfileobj(copy, out)
                 out.write(b"\n")
         return path
-
-    @cached_property
-    def small_sample(self) -> Path:
-        return write_fasta(self.folder / "sample.fa", islice(read_fasta(self.small), 0, None, 24))
 
     def classic_query(self, length: int) -> Path:
         """The classic query that is nearest in length."""

@@ -17,6 +17,9 @@ from programs import TOP, Peer, Swsearch, Timing
 Contender = Callable[[], Timing]
 Row = dict[str, Any]
 
+BEST = ("-k", str(TOP))  # as many targets as the peers list
+BARE = ("--plain", *BEST)  # the nearest to what a peer does that gives bare scores
+
 
 @dataclass(frozen=True)
 class Search:
@@ -48,13 +51,14 @@ class Bench:
     iterated_peers: list[Heuristic]
     iterated_sample: int | None  # how many of the queries those get, if not all
     devices: str
+    threads: int  # beside the devices
     runs: int
 
-    def gpu(self, queries: Path, database: Path, *options: str, top: int = TOP, packed_copies: int = 0) -> Search:
-        return Search(queries, database, ("--devices", self.devices, "-k", str(top), *options), packed_copies)
+    def gpu(self, queries: Path, database: Path, *options: str, packed_copies: int = 0) -> Search:
+        return Search(queries, database, ("--devices", self.devices, "-t", str(self.threads), *options), packed_copies)
 
-    def cpu(self, queries: Path, database: Path, *options: str, top: int = TOP) -> Search:
-        return Search(queries, database, ("--devices", "cpu", "-k", str(top), *options))
+    def cpu(self, queries: Path, database: Path, *options: str) -> Search:
+        return Search(queries, database, ("--devices", "cpu", *options))
 
     def rival(self, search: Search) -> Contender:
         """swsearch itself as what a row is measured against."""
@@ -77,6 +81,9 @@ class Bench:
         for name, runs in baseline.items():
             results[name]["baseline"] = summarise("baseline", runs)
         return results
+
+    def alone(self, title: str, search: Search, timer: str = "search_seconds") -> Row:
+        return row(title, self.race({"swsearch": search})["swsearch"], None, timer)
 
     @property
     def first_output(self) -> Path:

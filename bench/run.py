@@ -20,7 +20,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--workloads", nargs="+", choices=WORKLOADS, default=list(WORKLOADS))
     parser.add_argument("--swsearch", type=existing, default=str(Path(__file__).parent.parent / "build/swsearch"))
-    parser.add_argument("--baseline", type=existing, help="an older swsearch, whose output must be the same")
+    parser.add_argument("--baseline", type=existing, help="another build of swsearch, whose output must be the same")
     parser.add_argument("--cudasw", type=existing, help="CUDASW++4.0's align, with its makedb beside it")
     parser.add_argument("--parasail", type=existing, help="parasail_aligner")
     parser.add_argument("--swipe", type=existing, help="swipe, which needs makeblastdb on the PATH")
@@ -38,6 +38,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     Inputs.add_arguments(parser)
     parser.add_argument("--devices", default="0", help="for the GPU workloads (default 0)")
+    parser.add_argument("--threads", type=int, default=4, help="swsearch's -t in the GPU workloads (default 4)")
     parser.add_argument("--runs", type=int, default=3, choices=range(1, 100), metavar="N", help="default 3")
     parser.add_argument("--out", type=Path, default=Path("build/bench"), help="the folder for the results")
     return parser.parse_args()
@@ -63,6 +64,7 @@ def set_up(arguments: argparse.Namespace, folder: Path) -> Bench:
         iterated_peers=[kind(binary, folder) for kind, binary in iterated_peers if binary],
         iterated_sample=arguments.iterated_sample,
         devices=arguments.devices,
+        threads=arguments.threads,
         runs=arguments.runs,
     )
 

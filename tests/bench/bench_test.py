@@ -95,7 +95,7 @@ class Bench(unittest.TestCase):
     def test_writes_json_a_table_and_a_plot(self):
         left_out = ("one_core", "ranks")  # they need AVX2 and MPI
         rows = self.benchmark(name for name in run.WORKLOADS if name not in left_out)
-        self.assertEqual(len(rows), 38)
+        self.assertEqual(len(rows), 39)
         self.assertTrue(all(row["ours"]["cells"] > 0 for row in rows))
         cells = {row["workload"]: row["ours"]["cells"] for row in rows}
         self.assertEqual(cells["classic × large, from gzip, search time"], cells["classic × large, search time"])
@@ -121,23 +121,21 @@ class Bench(unittest.TestCase):
         many = write_fasta(self.folder / "many.fa", queries)
         database = write_fasta(self.folder / "d.fa", [(f"sp|P{name}|X title", letters) for name, letters in queries])
         rows = self.benchmark(
-            ["many", "heuristics", "all_against_all"],
+            ["many", "heuristics"],
             *("--many", many, "--small", database, "--large", database, "--baseline", SWSEARCH),
             *("--cudasw", align, "--libmarv", align),
             *("--blastp", shutil.which("blastp"), "--diamond", self.script("diamond", DIAMOND)),
         )
         on_cpu = [("blastp", 1), ("DIAMOND", 0), ("DIAMOND --ultra-sensitive", 1)]
-        scaled = ("CUDASW++4.0, scaled from a sample", None)
         self.assertEqual(
             [(row["other"]["name"], row["other"].get("found_share")) for row in rows],
-            [("CUDASW++4.0", None), ("libmarv Gapless", 0), *on_cpu, *on_cpu, scaled, scaled],
+            [("CUDASW++4.0", None), ("libmarv Gapless", 0)] * 3 + on_cpu * 2,
         )
-        self.assertEqual(rows[-1]["other"]["search_seconds"], 2 * 200 / 80)
         for row in rows:
             self.assertEqual(row["other"]["heuristic"], "agreement" not in row["other"])
             self.assertEqual(row["ours"]["baseline"]["cells"], row["ours"]["cells"])
         table = (self.folder / "results.md").read_text()
-        self.assertEqual(table.count("(heuristic)"), 7)
+        self.assertEqual(table.count("(heuristic)"), 9)
         self.assertIn("Baseline's seconds", table)
 
     def test_measures_without_matplotlib(self):
@@ -185,11 +183,6 @@ class Bench(unittest.TestCase):
         baseline = self.script("baseline", f'"{SWSEARCH}" "$@" && echo >>"$6"')
         with self.assertRaisesRegex(SystemExit, "baseline's output differs"):
             self.benchmark(["gzip"], "--baseline", baseline)
-
-    def test_gives_the_baseline_no_translated_search(self):
-        blastn, tblastn = self.benchmark(["nucleotides"], "--baseline", SWSEARCH)
-        self.assertIn("baseline", blastn["ours"])
-        self.assertNotIn("baseline", tblastn["ours"])
 
     def test_counts_only_significant_hits_against_a_heuristic(self):
         table = self.folder / "hits"
