@@ -63,6 +63,7 @@ named_options named_by(const nb::dict& given) {
     return named;
 }
 
+/// Only for calls by way of _running.run. If the interpreter ends first, taking the GIL back aborts the process.
 template <class function>
 auto without_gil(function work) {
     const nb::gil_scoped_release released;

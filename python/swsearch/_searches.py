@@ -41,7 +41,7 @@ def open_targets(given: Sequences, scopes: Scopes, loads: bool, progress: bool |
     named = scopes.database | {name: value for name, value in scopes.search.items() if name == b"mode"}
     if loads:
         return run(lambda watch: _core.Targets.load(source, named, watch), progress)
-    return _core.Targets.stream(source, named)
+    return run(lambda _watch: _core.Targets.stream(source, named), progress)
 
 
 def open_queries(given: Input, profile: bool, watch: _core.Watch) -> _core.Queries:
