@@ -1,7 +1,7 @@
 # The GPU's plans are host code, and are built everywhere so that they are tested everywhere.
 add_library(swsearch_align_kernels STATIC
-    cpu/cpu_aligner.cpp cpu/cpu_scanner.cpp cpu/earliest_end.cpp cpu/job_plan.cpp cpu/pair_aligner.cpp cpu/simd.cpp
-    cpu/thread_pool.cpp
+    cpu/cpu_aligner.cpp cpu/cpu_scanner.cpp cpu/earliest_end.cpp cpu/job_plan.cpp cpu/lead_ins.cpp
+    cpu/pair_aligner.cpp cpu/simd.cpp cpu/thread_pool.cpp
     ladder/arrangement.cpp ladder/bound_forecast.cpp ladder/ladder.cpp ladder/pass.cpp ladder/pieces.cpp
     ladder/rising_floors.cpp ladder/tracks.cpp
     scoring/matrices.cpp scoring/profile.cpp scoring/scoring.cpp

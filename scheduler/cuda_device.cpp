@@ -36,7 +36,8 @@ device_traits open_card(int ordinal, const cuda_options& options) {
             .slots = options.slots,
             .engines = options.engines,
             .memory = options.memory.value_or(free / 10 * 9),
-            .speed = options.speed};
+            .speed = options.speed,
+            .ample_size = options.ample_size};
 }
 
 std::shared_ptr<CUstream_st> make_stream(int ordinal) {

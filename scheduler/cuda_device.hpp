@@ -58,6 +58,7 @@ struct cuda_options {
     clock::duration polling = std::chrono::milliseconds(5);
     std::optional<std::size_t> memory{};  ///< for regions; by default, 90% of what is free
     double speed = 0;
+    std::uint64_t ample_size = UINT64_MAX;  ///< as in device_traits
 };
 
 /// A GPU. Downloads share one stream and readbacks another, since copies gain nothing from sharing the bus. Each slot

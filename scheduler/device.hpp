@@ -25,6 +25,8 @@ struct device_traits {
     bool kernels_see_host = false;            ///< whether kernels can use an array's own memory
     bool stages_see_host = true;              ///< whether the stages' host code can
     double speed = 0;                         ///< a guess at the size done in a second, until that has been measured
+    /// A few tasks of this size together keep it busy. More would only make each of them end later.
+    std::uint64_t ample_size = UINT64_MAX;
 
     [[nodiscard]] bool needs_copy(const access& use) const {
         return !(use.on_host ? stages_see_host : kernels_see_host);

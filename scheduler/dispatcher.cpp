@@ -113,10 +113,19 @@ bool dispatcher::suits(std::size_t device, std::uint64_t id, std::uint64_t waiti
     return balance_.delay(device, tasks_.at(id).size, waiting, now) <= risk;
 }
 
+bool dispatcher::device_state::has_ample_work() const {
+    // With fewer, the device would idle whenever some are busy on the host.
+    constexpr std::size_t ample_tasks = 4;
+    const auto add_size = [](std::uint64_t sum, const auto& entry) { return sum + entry.second; };
+    return to_compute.size() >= ample_tasks &&
+           std::accumulate(to_compute.begin(), to_compute.end(), std::uint64_t{0}, add_size) >= traits.ample_size;
+}
+
 void dispatcher::seat_task(std::size_t device, std::uint64_t id, clock::time_point now) {
     device_state& state = devices_[device];
     state.ready.download.push_back({.id = id, .slot = state.free_slots.back()});
     state.free_slots.pop_back();
+    state.to_compute[id] = tasks_.at(id).size;
     ++seated_;
     held_bytes_ -= tasks_.at(id).bytes;
     balance_.begin(device, tasks_.at(id).size, now);
@@ -136,6 +145,9 @@ void dispatcher::take_task(std::size_t device, clock::time_point now) {
     if (!released_ || paused_ || state.free_slots.empty() || (finished_.size() >= callback_backlog && due())) {
         return;
     }
+    if (state.has_ample_work()) {
+        return;
+    }
     std::optional<std::uint64_t> id = shared_.size() > 0 ? choose(device, now) : std::nullopt;
     const bool own = state.own.size() > 0 && (!id || state.own.next() < *id);
     if (own) {
@@ -149,6 +161,7 @@ void dispatcher::take_task(std::size_t device, clock::time_point now) {
 
 void dispatcher::vacate(std::size_t device, seat place, clock::time_point now) {
     devices_[device].free_slots.push_back(place.slot);
+    devices_[device].to_compute.erase(place.id);
     --seated_;
     held_bytes_ += tasks_.at(place.id).bytes;
     balance_.end(device, tasks_.at(place.id).size, now);
@@ -227,6 +240,7 @@ void dispatcher::finish(const command& done, bool succeeded, clock::time_point n
         state.ready.kernel.push_back(place);
     } else if (done.step == stage::kernel) {
         state.ready.readback.push_back(place);
+        state.to_compute.erase(place.id);
     } else {
         cache_.release(done.id);
         vacate(device, place, now);

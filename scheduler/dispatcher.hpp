@@ -66,7 +66,11 @@ private:
         std::vector<std::size_t> free_slots{};
         /// For each stage, the tasks that wait for it. Only one waits to download, and it is not yet admitted.
         per_stage<std::deque<seat>> ready{};
+        /// The sizes of the seated tasks whose kernels have not ended, by their ids.
+        std::map<std::uint64_t, std::uint64_t> to_compute{};
         bool failed = false;
+
+        [[nodiscard]] bool has_ample_work() const;
     };
 
     void enqueue(std::uint64_t id);

@@ -105,7 +105,8 @@ void proxy::send(const command& order) {
         if (!order.work->describe) {
             throw std::logic_error("a task without a description cannot go to another host");
         }
-        message.put(request::run, order.where.slot, order.work->size).put_list(order.work->describe());
+        message.put(request::run, order.where.slot, order.work->size, order.work->is_urgent)
+            .put_list(order.work->describe());
         for (std::size_t index = 0; const access& use : order.work->regions) {
             name_part(message, use.where, order.buffers[index++].get());
             message.put(use.reads, use.writes, use.on_host);

@@ -112,7 +112,7 @@ private:
     }
 
     task run(message_reader& message, std::size_t slot) {
-        task made{.size = message.get<std::uint64_t>(), .keeps_results = true};
+        task made{.size = message.get<std::uint64_t>(), .keeps_results = true, .is_urgent = message.get<bool>()};
         relayed_task rebuilt = make_(message.get_text());
         made.stages = std::move(rebuilt.stages);
         while (!message.at_end()) {

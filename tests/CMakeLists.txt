@@ -5,9 +5,11 @@ add_executable(swsearch_tests
     support/files.cpp support/generator.cpp support/program.cpp support/search_rig.cpp
     align_kernels/arrangement_test.cpp align_kernels/bound_test.cpp align_kernels/gpu_plan_test.cpp
     align_kernels/scanner_fixture.cpp align_kernels/scanner_test.cpp align_kernels/traceback_test.cpp
-    align_kernels/alignment_rules_test.cpp align_kernels/batch_aligner_test.cpp align_kernels/tracks_test.cpp
+    align_kernels/alignment_rules_test.cpp align_kernels/batch_aligner_test.cpp align_kernels/ladder_test.cpp
+    align_kernels/tracks_test.cpp
     io/alignment_test.cpp io/bam_test.cpp io/blast_database_test.cpp
-    io/gzip_test.cpp io/odd_files_test.cpp io/output_file_test.cpp io/packed_test.cpp io/reader_test.cpp io/tabular_test.cpp
+    io/gzip_test.cpp io/odd_files_test.cpp io/output_file_test.cpp io/packed_test.cpp io/reader_test.cpp
+    io/tabular_test.cpp
     api/api_test.cpp
     search/cluster_test.cpp search/cores_test.cpp search/engine_test.cpp search/inputs_test.cpp search/resume_test.cpp
     search/choice_test.cpp search/composition_test.cpp search/profile_test.cpp

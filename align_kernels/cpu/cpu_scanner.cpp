@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "align_kernels/cpu/job_plan.hpp"
+#include "align_kernels/cpu/lead_ins.hpp"
 #include "align_kernels/cpu/pair_aligner.hpp"
 #include "align_kernels/cpu/tuning.hpp"
 #include "align_kernels/ladder/bound.hpp"
@@ -51,6 +52,11 @@ public:
 
     [[nodiscard]] int score_sample(const profile& query, std::string_view target) const override {
         return pair_aligner(query, simd_).score(target);
+    }
+
+    void shorten(std::span<lead_in> leads) const override {
+        const std::vector<std::span<lead_in>> lists = lead_ins_by_query(leads, tuning::least_shortened_span);
+        threads_.for_each(lists.size(), [&](std::size_t index) { shorten_lead_ins(lists[index], simd_); });
     }
 
     pass_result run(const pass& work, const std::stop_token& stop) override {

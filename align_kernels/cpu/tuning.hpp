@@ -17,6 +17,9 @@ inline constexpr std::size_t pieces_worth_sampling = 256;
 /// In a long piece, the bound's best value is read this often, which tells where the piece is worth scoring again.
 inline constexpr std::size_t letters_between_looks = 256;
 
+/// Where a query's alignments can span this many letters, it pays to find out how far back they really reach.
+inline constexpr std::size_t least_shortened_span = 2000;
+
 /// Queries share a step's profile in groups whose state, 128 bytes a row, stays in the L2 cache.
 inline constexpr std::size_t group_rows = 2048;
 /// A job is kept to a fraction of a second, so that a search stops promptly.

@@ -18,7 +18,13 @@ public:
           limits_{.memory_bytes = options.memory_bytes,
                   .multiprocessors = static_cast<std::size_t>(space_.card().multiprocessors),
                   .shared_bytes = space_.card().shared_bytes,
-                  .team_cells = options.team_cells} {}
+                  .team_cells = options.team_cells} {
+        // This loads the kernel, which during a search would wait for all work on the card. Aligners on other threads
+        // set the same value.
+        check(cudaFuncSetAttribute(align_kernel(), cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                   static_cast<int>(limits_.shared_bytes)),
+              "loading a kernel");
+    }
 
     void download(const align_request& request) override {
         request_ = request;
@@ -52,10 +58,6 @@ private:
         if (plan_->blocks() == 0) {
             return;
         }
-        // Aligners on other threads set this too, so all of them set the same value.
-        check(cudaFuncSetAttribute(align_kernel(), cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                   static_cast<int>(limits_.shared_bytes)),
-              "loading a kernel");
         cudaLaunchConfig_t shape{};
         shape.gridDim = static_cast<unsigned>(plan_->blocks());
         shape.blockDim = static_cast<unsigned>(plan_->warps() * warp_lanes);

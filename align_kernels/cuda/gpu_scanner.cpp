@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "align_kernels/cpu/lead_ins.hpp"
 #include "align_kernels/cpu/pair_aligner.hpp"
 #include "align_kernels/cuda/grid_sweeper.hpp"
 #include "align_kernels/cuda/pair_plan.hpp"
@@ -73,7 +74,7 @@ public:
           uses_host_(options.uses_host) {}
 
     [[nodiscard]] traits describe() const override {
-        return {.pieces = {.length = tuning::piece_letters, .group = block_warps(0)},
+        return {.pieces = {.length = tuning::piece_letters, .group = block_warps(0), .busy_pairs = tuning::busy_pairs},
                 .most_rescored = tuning::most_rescored,
                 .speed = tuning::scan_speed,
                 .keeps_pieces = store_ != nullptr};
@@ -83,6 +84,12 @@ public:
 
     [[nodiscard]] int score_sample(const profile& query, std::string_view target) const override {
         return cpu::pair_aligner(query, simd_).score(target);
+    }
+
+    void shorten(std::span<lead_in> leads) const override {
+        for (const std::span<lead_in> list : cpu::lead_ins_by_query(leads, tuning::least_shortened_span)) {
+            cpu::shorten_lead_ins(list, simd_);
+        }
     }
 
     void load(const pass& work) override {

@@ -117,10 +117,29 @@ void grid_sweeper::launch() {
                                    .capacity = static_cast<std::uint32_t>(plan_->selection_capacity())});
 }
 
+/// Returns whether all found room.
+bool grid_sweeper::read_looks(pass_result& result) {
+    std::size_t looks = 0;
+    space_.read_each<std::uint32_t>(plan_->map().look_count, 1, [&](std::uint32_t count) { looks = count; });
+    space_.read_each<high_look>(plan_->map().looks, std::min(looks, plan_->look_capacity()), [&](high_look look) {
+        if (const std::optional<high_stretch> stretch = plan_->stretch_of(look)) {
+            result.located.push_back(*stretch);
+        }
+    });
+    return looks <= plan_->look_capacity();
+}
+
 void grid_sweeper::read(pass_result& result) {
     const pair_grid& grid = plan_->grid();
+    const bool is_located = plan_->look_capacity() > 0 && read_looks(result);
     const auto judge = [&](std::size_t query, std::size_t piece, int value) {
-        work_.judge({.query = grid.queries[query], .target = grid.pieces[piece], .score = value}, result);
+        const scored_pair pair{.query = grid.queries[query], .target = grid.pieces[piece], .score = value};
+        if (plan_->look_capacity() == 0) {
+            work_.judge(pair, result);
+        } else if (value >= work_.threshold(pair.query)) {
+            const auto length = static_cast<std::uint32_t>(work_.input.pieces[pair.target].size());
+            result.located.push_back(is_located ? stretch_before(pair, length) : high_stretch{pair, {0, length}});
+        }
     };
     std::size_t selected = 0;
     space_.read_each<std::uint32_t>(plan_->map().count, 1, [&](std::uint32_t count) { selected = count; });

@@ -23,6 +23,7 @@ private:
     void upload_next();
     void split(pair_grid grid);
     void launch();
+    [[nodiscard]] bool read_looks(pass_result& result);
     void read(pass_result& result);
 
     workspace& space_;

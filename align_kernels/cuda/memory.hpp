@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "align_kernels/ladder/scanner.hpp"
 
@@ -17,24 +18,29 @@ inline void check(cudaError_t status, const char* action) {
     }
 }
 
-/// Memory that only grows, and with room to spare, because freeing it waits for the whole device.
+/// Memory that only grows. Freeing waits for all work on the card, so it grows with room to spare, and keeps what it
+/// has outgrown while it may.
 template <cudaError_t (*allocate)(void**, std::size_t), cudaError_t (*release)(void*)>
 class growing_buffer {
 public:
-    /// Grows to `size` if it has less than `bytes`, which loses the contents.
-    void reserve(std::size_t bytes, std::size_t size, const char* action) {
-        if (bytes > size_) {
-            memory_.reset();
-            size_ = 0;
-            void* memory = nullptr;
-            check(cudaGetDevice(&memory_.get_deleter().card), action);
-            check(allocate(&memory, size), action);
-            memory_.reset(static_cast<std::byte*>(memory));
-            size_ = size;
+    /// Grows to `size` if it has less than `bytes`, which loses the contents. Within `limit` it frees nothing.
+    void reserve(std::size_t bytes, std::size_t size, std::size_t limit, const char* action) {
+        if (bytes <= size_) {
+            return;
         }
+        if (held_ + size > limit) {
+            blocks_.clear();
+            held_ = size_ = 0;
+        }
+        deleter owner{};
+        check(cudaGetDevice(&owner.card), action);
+        void* memory = nullptr;
+        check(allocate(&memory, size), action);
+        blocks_.push_back({static_cast<std::byte*>(memory), owner});
+        held_ += size_ = size;
     }
 
-    [[nodiscard]] std::byte* data() const { return memory_.get(); }
+    [[nodiscard]] std::byte* data() const { return blocks_.empty() ? nullptr : blocks_.back().get(); }
     [[nodiscard]] std::size_t size() const { return size_; }
 
 private:
@@ -48,8 +54,9 @@ private:
         }
     };
 
-    std::unique_ptr<std::byte, deleter> memory_;
-    std::size_t size_ = 0;
+    std::vector<std::unique_ptr<std::byte, deleter>> blocks_;  ///< the last is in use
+    std::size_t size_ = 0;                                     ///< of the last
+    std::size_t held_ = 0;                                     ///< by all
 };
 
 /// Quicker than cudaMallocHost, which takes small pages and holds up every other thread's CUDA calls.

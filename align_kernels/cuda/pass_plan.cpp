@@ -29,9 +29,24 @@ double tile_cost(const sweep_variant& variant) {
 pass_plan::pass_plan(const pass& work, pair_grid grid, std::span<const sweep_variant> variants, pass_limits limits,
                      kept_tracks kept)
     : work_(work), grid_(std::move(grid)), table_(work.input.queries, grid_.queries), kept_(kept) {
-    // Few targets make few blocks, and more bands make up for that.
-    const std::size_t most_groups = divide_up(grid_.pieces.size(), variants.front().warps());
-    const std::size_t most_bands = std::max(tuning::usual_bands, limits.multiprocessors / 2 / most_groups);
+    std::size_t letters = 0;
+    std::size_t longest = 1;
+    for (const std::uint32_t piece : grid_.pieces) {
+        letters += work.input.pieces[piece].size();
+        longest = std::max(longest, work.input.pieces[piece].size());
+    }
+    if (work.step.bounds && letters >= tuning::least_located * grid_.pieces.size()) {
+        look_capacity_ = std::min(tuning::most_looks, limits.memory_bytes / 16 / sizeof(high_look));
+    }
+    std::size_t rows = 0;
+    for (const std::uint32_t query : grid_.queries) {
+        rows += work.input.queries[query].size();
+    }
+    // Few tracks make few blocks, and more bands make up for that. They take half of the card, or all if they are long.
+    const std::size_t tracks = longest < tuning::least_located ? grid_.pieces.size() : divide_up(letters, longest);
+    const std::size_t filling = limits.multiprocessors / divide_up(tracks, variants.front().warps());
+    const std::size_t most_bands =
+        std::max({tuning::usual_bands, filling / 2, std::min(filling, rows / tuning::long_band_rows)});
     for (std::size_t bands = most_bands; bands > 0; bands = std::min(bands, bands_.size()) / 2) {
         plan_bands(variants, bands);
         plan_tracks(limits.multiprocessors);
@@ -45,8 +60,8 @@ pass_plan::pass_plan(const pass& work, pair_grid grid, std::span<const sweep_var
 void pass_plan::plan_bands(std::span<const sweep_variant> variants, std::size_t most) {
     double least_cost = std::numeric_limits<double>::infinity();
     for (const sweep_variant& variant : variants) {
-        // Its bound is looser, and several queries can share a register without it.
-        if (variant.runs > 1 && grid_.queries.size() > 1) {
+        // Its bound is looser and takes no looks, and several queries can share a register without it.
+        if (variant.runs > 1 && (grid_.queries.size() > 1 || look_capacity_ > 0)) {
             continue;
         }
         std::vector<track_item> items;
@@ -103,6 +118,7 @@ void pass_plan::plan_memory() {
     const std::size_t linked_bands = levels_.size() > 1 ? levels_[1] : 0;
     offsets memory;
     map_ = {.count = memory.take(sizeof(std::uint32_t)),
+            .look_count = memory.take(sizeof(std::uint32_t)),
             .codes = memory.take(sizeof(code_table)),
             .table = memory.take(table_.bytes()),
             .thresholds = memory.take(sizeof(std::int32_t) * grid_.queries.size()),
@@ -112,6 +128,7 @@ void pass_plan::plan_memory() {
             .words = memory.take(own_layout_ ? own_layout_->bytes() : 0),
             .scores = memory.take(sizeof(std::int32_t) * pairs()),
             .selected = memory.take(sizeof(scored_pair) * selection_capacity()),
+            .looks = memory.take(sizeof(high_look) * look_capacity_),
             .edges = memory.take(linked_bands * layout().steps(variant_.targets) * edge_bytes_per_step),
             .end = memory.end};
 }
@@ -145,7 +162,33 @@ sweep_arguments pass_plan::arguments(std::byte* device) const {
             .end_code = static_cast<std::uint32_t>(work_.input.scheme().matrix.letters() + 1),
             .open = variant_.open,
             .extend = variant_.extend,
-            .low_score = variant_.low_score};
+            .low_score = variant_.low_score,
+            .looks = {.thresholds = at<std::int32_t>(device, map_.thresholds),
+                      .count = at<std::uint32_t>(device, map_.look_count),
+                      .high = at<high_look>(device, map_.looks),
+                      .capacity = static_cast<std::uint32_t>(look_capacity_),
+                      .pairs = static_cast<std::uint32_t>(pairs()),
+                      .steps = look_capacity_ > 0 ? tuning::steps_between_looks : UINT32_MAX}};
+}
+
+std::optional<high_stretch> pass_plan::stretch_of(high_look look) const {
+    const std::size_t place = look.score_index / grid_.queries.size();
+    if (place >= grid_.pieces.size() || look.next_word <= layout().first_word(place)) {
+        return std::nullopt;
+    }
+    const std::size_t end = (look.next_word - layout().first_word(place)) * step_columns;
+    const std::size_t length = work_.input.pieces[grid_.pieces[place]].size();
+    if (end > length + step_columns) {
+        return std::nullopt;
+    }
+    return stretch_before({grid_.queries[look.score_index % grid_.queries.size()], grid_.pieces[place], look.value},
+                          std::min(end, length));
+}
+
+high_stretch stretch_before(scored_pair pair, std::size_t end) {
+    // A step's last column is sampled in the next.
+    constexpr std::size_t most = (tuning::steps_between_looks + 1) * std::size_t{step_columns};
+    return {pair, {static_cast<std::uint32_t>(end - std::min(end, most)), static_cast<std::uint32_t>(end)}};
 }
 
 /// Lanes that no query fills keep padding rows. They score 0, and so may report to any query.

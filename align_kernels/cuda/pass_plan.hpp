@@ -21,7 +21,8 @@ namespace swsearch::cuda {
 /// Where the arrays lie in device memory, in bytes. The host fills all before `scores`, and `words` with
 /// letters, which the device turns into codes.
 struct memory_map {
-    std::size_t count, codes, table, thresholds, tracks, tiles, rows, words, scores, selected, edges, end;
+    std::size_t count, look_count, codes, table, thresholds, tracks, tiles, rows, words, scores, selected, looks, edges,
+        end;
 };
 
 struct pass_limits {
@@ -34,6 +35,9 @@ struct kept_tracks {
     const track_layout* layout = nullptr;
     const std::uint32_t* words = nullptr;
 };
+
+/// The letters that a look at that place in the piece, or the piece's end, tells of.
+[[nodiscard]] high_stretch stretch_before(scored_pair pair, std::size_t end);
 
 class pass_plan {
 public:
@@ -59,6 +63,10 @@ public:
     [[nodiscard]] std::size_t pairs() const { return grid_.queries.size() * grid_.pieces.size(); }
     /// With more selected pairs than this, reading the score matrix back is about as cheap.
     [[nodiscard]] std::size_t selection_capacity() const { return pairs() / 8; }
+    /// Room for high looks; 0 unless the pass bounds long pieces.
+    [[nodiscard]] std::size_t look_capacity() const { return look_capacity_; }
+    /// Nothing if the lane was not in a piece.
+    [[nodiscard]] std::optional<high_stretch> stretch_of(high_look look) const;
 
 private:
     void plan_bands(std::span<const sweep_variant> variants, std::size_t most);
@@ -76,6 +84,7 @@ private:
     std::vector<std::uint32_t> levels_;
     kept_tracks kept_;
     std::optional<track_layout> own_layout_;  ///< if none is kept
+    std::size_t look_capacity_ = 0;
     memory_map map_{};
 };
 

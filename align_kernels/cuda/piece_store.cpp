@@ -98,7 +98,7 @@ kept_tracks piece_store::fetch(const pass_input& input, workspace& space) {
     for (char& byte : words) {
         byte = static_cast<char>(codes[static_cast<std::uint8_t>(byte)]);
     }
-    fresh.words.reserve(bytes, bytes, "keeping the database (--gpu-memory sets a limit)");
+    fresh.words.reserve(bytes, bytes, bytes, "keeping the database (--gpu-memory sets a limit)");
     space.copy(fresh.words.data(), words.data(), bytes, cudaMemcpyHostToDevice);
     fresh.is_filled = true;
     return fresh.tracks();

@@ -20,6 +20,17 @@
 
 namespace swsearch::cuda {
 
+__device__ inline void report_if_high(const sweep_arguments& in, high_look look) {
+    if (look.value < std::max(1, in.looks.thresholds[look.score_index % in.queries])) {
+        return;
+    }
+    if (const std::uint32_t place = atomicAdd(in.looks.count, 1); place < in.looks.capacity) {
+        in.looks.high[place] = look;
+    } else if (look.score_index < in.looks.pairs) {
+        atomicMax(in.scores + look.score_index, look.value);
+    }
+}
+
 /// Block (x, y) runs tile x over the y-th group of tracks. The tile above must have finished.
 template <class lane_state>
 __device__ void sweep_tile(const sweep_arguments& in, void* shared) {
@@ -60,8 +71,7 @@ __device__ void sweep_tile(const sweep_arguments& in, void* shared) {
         score_index[half] = path.first_target[half % targets] * in.queries + owner.query[half];
     }
 
-#pragma unroll 1
-    for (unsigned left = steps + copy_lanes - 1; left > 0; --left, edge += 2) {
+    const auto take_step = [&] {
         const std::array<reg, targets> words = next_words;
         ++word;
         for (int t = 0; t < targets; ++t) {
@@ -84,6 +94,25 @@ __device__ void sweep_tile(const sweep_arguments& in, void* shared) {
             }
             state.restart(in, (ends_in(0) ? 0x0000ffff : 0) | (ends_in(1) ? 0xffff0000 : 0));
         }
+    };
+
+    // A folded query leaves no register for it.
+    constexpr bool looks = lane_state::sample_distance > 0 && lane_state::runs == 1;
+    for (unsigned left = steps + copy_lanes - 1;;) {
+        const unsigned until_look = looks ? std::min(left, in.looks.steps) : left;
+#pragma unroll 1
+        for (unsigned run = until_look; run > 0; --run, edge += 2) {
+            take_step();
+        }
+        left -= until_look;
+        if (left == 0) {
+            return;
+        }
+        for (int half = 0; half < cells::halves; ++half) {
+            report_if_high(in, {score_index[half], cells::decode(state.best, half),
+                                static_cast<std::uint32_t>(word - in.words) + in.steps * (half % targets)});
+        }
+        state.best = 0;
     }
 }
 

@@ -51,6 +51,24 @@ struct tile {
     std::array<lane_owner, warp_lanes> lanes;
 };
 
+/// What a lane found between two looks at its best value, if that reaches its query's threshold.
+struct high_look {
+    std::uint32_t score_index;  ///< where the value would have gone in the score matrix
+    std::int32_t value;
+    std::uint32_t next_word;  ///< the first of `words` that the lane has not taken
+};
+
+/// In long pieces, the bound's kernel tells where its values are high. Then the score matrix has only what came after
+/// a piece's last look, and the looks that found no room.
+struct look_arguments {
+    const std::int32_t* thresholds;  ///< for each query
+    std::uint32_t* count;            ///< of the high looks, also past the capacity; zero before the first tile
+    high_look* high;
+    std::uint32_t capacity;
+    std::uint32_t pairs;  ///< in the score matrix. A lane that has passed its last piece may look beyond them
+    std::uint32_t steps;  ///< from one look to the next; more than a track has, for none
+};
+
 struct sweep_arguments {
     const std::uint32_t* words;  ///< target codes, [string][step]
     const track* tracks;         ///< [blockIdx.y][warp][copy]; those of a warp are equally long
@@ -68,6 +86,7 @@ struct sweep_arguments {
     std::uint32_t open;
     std::uint32_t extend;
     std::uint32_t low_score;  ///< a lane with no more than this is not cleared between targets by the bound
+    look_arguments looks;
 };
 
 /// One instance of the kernel in sweep.cuh.

@@ -24,6 +24,26 @@ std::uint32_t steps_of(std::string_view piece) {
     return static_cast<std::uint32_t>(piece.size() / step_columns + 1);
 }
 
+/// Puts idle warps among those with tracks, so that all blocks have about as many. A few long tracks get more blocks,
+/// as far as half of the card, since a warp among few runs faster.
+std::vector<bundle> spread_over_blocks(std::vector<bundle> warps, track_shape shape) {
+    if (warps.empty() || warps.front().length <= tuning::longest_track) {
+        return warps;
+    }
+    const std::size_t blocks =
+        std::max(divide_up(warps.size(), shape.warps),
+                 std::min(warps.size() / tuning::fewest_block_warps, shape.multiprocessors / 2 / shape.bands));
+    const std::size_t per_block = divide_up(warps.size(), blocks);
+    std::vector<bundle> spread;
+    for (std::size_t warp = 0; warp < warps.size(); ++warp) {
+        bundle idle{};
+        idle.tracks.resize(warps[warp].tracks.size());
+        spread.resize(warp / per_block * shape.warps + warp % per_block, idle);
+        spread.push_back(std::move(warps[warp]));
+    }
+    return spread;
+}
+
 }  // namespace
 
 code_table codes_of(const substitution_matrix& matrix) {
@@ -51,9 +71,10 @@ track_layout::track_layout(std::span<const std::string_view> letters, std::span<
         std::clamp(group_steps * shape.bands / shape.multiprocessors, shape.shortest, tuning::longest_track);
 
     pieces_.reserve(pieces.size());
-    for (const bundle& warp :
-         lay_in_tracks(std::move(items),
-                       {.tracks = strings_ * copies_, .bundles = divide_up(group_steps, length) * shape.warps})) {
+    for (const bundle& warp : spread_over_blocks(
+             lay_in_tracks(std::move(items),
+                           {.tracks = strings_ * copies_, .bundles = divide_up(group_steps, length) * shape.warps}),
+             shape)) {
         for (std::size_t string = 0; string < warp.tracks.size(); ++string) {
             if (string % strings_ == 0) {
                 tracks_.push_back({.first_step = static_cast<std::uint32_t>(steps_),
@@ -64,6 +85,16 @@ track_layout::track_layout(std::span<const std::string_view> letters, std::span<
             tracks_.back().first_target[string % strings_] = static_cast<std::uint32_t>(pieces_.size());
             pieces_.insert(pieces_.end(), warp.tracks[string].begin(), warp.tracks[string].end());
         }
+    }
+    first_words_.resize(pieces_.size());
+    for (std::size_t string = tracks_.size() * strings_, end = pieces_.size(); string-- > 0;) {
+        const track& path = tracks_[string / strings_];
+        const std::size_t first = path.first_target[string % strings_];
+        std::size_t word = string % strings_ * steps_ + path.first_step;
+        for (std::size_t place = first; place < end; word += steps_of(letters[pieces_[place++]])) {
+            first_words_[place] = static_cast<std::uint32_t>(word);
+        }
+        end = first;
     }
 }
 

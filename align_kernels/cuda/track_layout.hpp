@@ -35,6 +35,8 @@ public:
 
     /// In the order of the score matrix.
     [[nodiscard]] const std::vector<std::uint32_t>& pieces() const { return pieces_; }
+    /// Where a piece starts among the words, by its place in that order.
+    [[nodiscard]] std::size_t first_word(std::size_t place) const { return first_words_[place]; }
     [[nodiscard]] std::size_t bytes() const { return steps(1) * step_columns; }
     /// Writes bytes() of them.
     void write_letters(std::span<const std::string_view> letters, char* words) const;
@@ -52,6 +54,7 @@ private:
     std::size_t steps_ = track_margin;
     std::vector<track> tracks_;
     std::vector<std::uint32_t> pieces_;
+    std::vector<std::uint32_t> first_words_;
 };
 
 }  // namespace swsearch::cuda

@@ -14,12 +14,27 @@ inline constexpr double scan_speed = 2000;
 
 /// More bands give a launch more blocks, and each costs eight bytes for every target letter.
 inline constexpr std::size_t usual_bands = 4;
+/// With this many query rows in each band, the padding of the bands' last tiles hardly counts.
+inline constexpr std::size_t long_band_rows = 24'000;
+/// A block with fewer warps than its multiprocessor has schedulers would end no sooner.
+inline constexpr std::size_t fewest_block_warps = 4;
 /// A warp idles for up to 31 steps on every track, so tracks should be long, but a launch should also span the card.
 inline constexpr std::size_t longest_track = 4096;
 /// A search of one query in kept targets waits for the last block, which is quick if its tracks are short.
 inline constexpr std::size_t shortest_track = 640;
 /// A sweep gives each piece one warp, so with fewer pieces it leaves the card idle.
 inline constexpr std::size_t busy_pieces = 256;
+/// A warp takes two queries, and the card holds about 2,000 warps.
+inline constexpr std::size_t busy_pairs = 4096;
+
+/// Where pieces have this many letters on average, the bound's kernel looks at its values on the way and reports the
+/// high ones, up to a limit, so that only their surroundings are scored again.
+inline constexpr std::size_t least_located = 4096;
+inline constexpr unsigned steps_between_looks = 64;
+inline constexpr std::size_t most_looks = std::size_t{1} << 20U;
+
+/// Where a query's alignments can span this many letters, it pays for the host to find out how far back they reach.
+inline constexpr std::size_t least_shortened_span = 10'000;
 
 /// What a cell costs in the kernel for pairs and in a sweep of 32 bits, against one in an exact sweep of 16.
 inline constexpr double pair_cell_cost = 3;

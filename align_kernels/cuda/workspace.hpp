@@ -28,9 +28,9 @@ public:
     template <class function>
     void upload(std::size_t bytes, std::size_t staged, function stage) {
         const std::size_t pinned = std::max(staged, least_pinned);
-        device_.reserve(bytes, std::clamp(memory_limit_, bytes, 3 * bytes),
+        device_.reserve(bytes, std::clamp(memory_limit_, bytes, 3 * bytes), memory_limit_,
                         "allocating memory (--gpu-memory sets a limit)");
-        staging_.reserve(pinned, pinned / 4 * 5, "pinning host memory");
+        staging_.reserve(pinned, std::max(pinned / 4 * 5, 2 * staging_.size()), SIZE_MAX, "pinning host memory");
         stage(staging_.data());
         copy(device_.data(), staging_.data(), staged, cudaMemcpyHostToDevice);
     }

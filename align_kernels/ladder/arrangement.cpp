@@ -70,6 +70,10 @@ score_range range_of(std::span<const profile> queries) {
                            [](score_range so_far, const profile& query) { return so_far.with(query.range()); });
 }
 
+bool is_same_pair(const scored_pair& one, const scored_pair& other) {
+    return one.query == other.query && one.target == other.target;
+}
+
 }  // namespace
 
 std::vector<arrangement> arrangement::of(const scan_request& request, piece_shape shape) {
@@ -115,33 +119,76 @@ arrangement::arrangement(const scan_request& request, std::unique_ptr<const scor
       range_(range_of(queries_)),
       pieces_(queries_, swapped_targets_, shape) {}
 
-void arrangement::cut_around(std::vector<high_stretch> stretches, const rung& bound, std::vector<scored_pair>& unsure) {
-    std::size_t longest = 0;
-    // From here on, a stretch is a window of a target.
+/// Takes all that is known to be high in the pieces that are cut, and gives it in terms of targets, in order.
+std::vector<high_stretch> arrangement::stretches_of_targets(pass_result& found, const rung& bound) const {
+    std::vector<high_stretch> stretches = std::exchange(found.located, {});
+    for (std::vector<scored_pair>* pairs : {&found.unsure, &found.settled}) {
+        const auto cut = std::ranges::partition(*pairs, [&](scored_pair pair) { return !pieces_.is_cut(pair.target); });
+        for (const scored_pair pair : cut) {
+            stretches.push_back({pair, {0, static_cast<std::uint32_t>(pieces_.letters()[pair.target].size())}});
+        }
+        pairs->erase(cut.begin(), cut.end());
+    }
     for (high_stretch& one : stretches) {
-        const letter_range piece = pieces_.window(one.target);
-        const std::size_t span = queries_[one.query].longest_span(floors_[one.query]);
-        const std::size_t begin = piece.begin + one.letters.begin;
-        const std::size_t end =
-            piece.begin + one.letters.end + (one.score >= bound.exact_below - bound.slack ? span : 0);
-        one.letters = {static_cast<std::uint32_t>(begin - std::min(begin, span)),
+        const std::size_t first = pieces_.window(one.target).begin;
+        const bool may_have_overflowed = one.score >= bound.exact_below - bound.slack;
+        const std::size_t end = first + one.letters.end + (may_have_overflowed ? span_of(one.query) : 0);
+        one.letters = {static_cast<std::uint32_t>(first + one.letters.begin),
                        static_cast<std::uint32_t>(std::min(end, pieces_.target_length(one.target)))};
         one.target = pieces_.target(one.target);
-        longest = std::max(longest, piece.size());
     }
     std::ranges::sort(stretches, {},
                       [](const high_stretch& one) { return std::tuple(one.query, one.target, one.letters.begin); });
+    return stretches;
+}
+
+/// Moves the start of each stretch back, so that it holds every alignment that ends in it.
+void arrangement::add_lead_ins(std::span<high_stretch> stretches, const back_end& kernels) const {
+    std::vector<lead_in> leads;
+    leads.reserve(stretches.size());
+    std::size_t high_until = 0;
+    for (const high_stretch& one : stretches) {
+        high_until = leads.empty() || !is_same_pair(one, stretches[leads.size() - 1]) ? 0 : high_until;
+        const std::size_t end = one.letters.begin;
+        const std::size_t length = std::min(span_of(one.query), end - std::min(end, high_until));
+        leads.push_back({&queries_[one.query], floors_[one.query], target(one.target).substr(end - length, length)});
+        high_until = std::max<std::size_t>(high_until, one.letters.end);
+    }
+    std::vector<lead_in> shortened = leads;
+    // Where only the best pieces are scored again, most of that work would be wasted.
+    if (wants_everything()) {
+        kernels.shorten(shortened);
+    }
+    for (std::size_t index = 0; index < stretches.size(); ++index) {
+        high_stretch& one = stretches[index];
+        const std::size_t needed = shortened[index].letters.size();
+        const std::size_t back = needed < leads[index].letters.size() ? needed : span_of(one.query);
+        one.letters.begin -= static_cast<std::uint32_t>(std::min<std::size_t>(one.letters.begin, back));
+        // An alignment that starts earlier than the stretch before would have to cross that one's lead-in.
+        if (index > 0 && is_same_pair(one, stretches[index - 1])) {
+            one.letters.begin = std::max(one.letters.begin, stretches[index - 1].letters.begin);
+        }
+    }
+}
+
+void arrangement::cut_around(pass_result& found, const rung& bound, const back_end& kernels) {
+    if (found.located.empty()) {
+        return;
+    }
+    const std::size_t longest = std::ranges::max(pieces_.letters(), {}, &std::string_view::size).size();
+    std::vector<high_stretch> stretches = stretches_of_targets(found, bound);
+    add_lead_ins(stretches, kernels);
     for (auto next = stretches.begin(); next != stretches.end();) {
         high_stretch joined = *next;
         const auto joins = [&](const high_stretch& other) {
-            return other.query == joined.query && other.target == joined.target &&
-                   other.letters.begin < joined.letters.end && other.letters.begin <= joined.letters.begin + longest;
+            return is_same_pair(other, joined) && other.letters.begin < joined.letters.end &&
+                   other.letters.begin <= joined.letters.begin + longest;
         };
         for (; next != stretches.end() && joins(*next); ++next) {
             joined.score = std::max(joined.score, next->score);
             joined.letters.end = std::max(joined.letters.end, next->letters.end);
         }
-        unsure.push_back(
+        found.unsure.push_back(
             {.query = joined.query, .target = pieces_.add(joined.target, joined.letters), .score = joined.score});
     }
 }

@@ -27,9 +27,9 @@ public:
                 .lasting = request_.lasting && !transposed_ ? &request_.lasting : nullptr};
     }
     [[nodiscard]] const target_pieces& pieces() const { return pieces_; }
-    /// Makes short pieces that hold every alignment which the stretches stand for, and appends their pairs to `unsure`.
-    /// What input() gave before is no longer valid.
-    void cut_around(std::vector<high_stretch> stretches, const rung& bound, std::vector<scored_pair>& unsure);
+    /// Makes short pieces that hold every alignment which the located stretches stand for, and leaves their pairs
+    /// unsure. What input() gave before is no longer valid.
+    void cut_around(pass_result& found, const rung& bound, const back_end& kernels);
     /// Appends exact scores for input()'s pairs to `found`, in the request's terms.
     void report(std::span<const scored_pair> pairs, std::vector<found_pair>& found) const;
 
@@ -38,6 +38,14 @@ private:
     arrangement(const scan_request& request, std::unique_ptr<const scoring_scheme> transposed, piece_shape shape);
 
     [[nodiscard]] bool wants_everything() const { return request_.wanted == scan_request::everything; }
+    [[nodiscard]] std::string_view target(std::uint32_t index) const {
+        return transposed_ ? swapped_targets_[index] : request_.targets[index];
+    }
+    [[nodiscard]] std::size_t span_of(std::uint32_t query) const {
+        return queries_[query].longest_span(floors_[query]);
+    }
+    [[nodiscard]] std::vector<high_stretch> stretches_of_targets(pass_result& found, const rung& bound) const;
+    void add_lead_ins(std::span<high_stretch> stretches, const back_end& kernels) const;
     void report_swapped(std::span<const scored_pair> pairs, std::vector<found_pair>& found) const;
 
     scan_request request_;

@@ -45,12 +45,15 @@ bool counts_against(const pass_input& input, const rung& bound, std::size_t quer
 
 }  // namespace
 
+bool bound_forecast::can_pay(const pass_input& input, const rung& bound) {
+    return std::ranges::max(input.floors) > 2 * std::int64_t{input.range.highest} + bound.slack;
+}
+
 bool bound_forecast::pays(const pass_input& input, const rung& bound) {
     // The best targets tend to be the long ones.
     const bool wants_few =
         4 * static_cast<double>(input.wanted) <= kernels_.most_rescored * static_cast<double>(input.pieces.size());
-    // Two good letters reach such a floor.
-    if (!wants_few && std::ranges::max(input.floors) <= 2 * std::int64_t{input.range.highest} + bound.slack) {
+    if (!wants_few && !can_pay(input, bound)) {
         return false;
     }
     if (has_paid_) {
@@ -105,7 +108,10 @@ std::optional<double> bound_forecast::sample(const pass_input& input, const rung
     for (std::size_t i = 0; i < sample_pairs; ++i) {
         const auto whole = static_cast<double>(input.queries[queries[i]].size() * whole_piece(i).size());
         const double score = scores[i] + growth * std::log(whole / cells_sampled(i));
-        left += counts_against(input, bound, queries[i], static_cast<int>(std::min(score, 1e9))) ? 1 : 0;
+        // Of a long piece, only what lies near the high values is scored again.
+        const double again = std::min(1.0, 2.0 * static_cast<double>(input.queries[queries[i]].longest_span()) /
+                                               static_cast<double>(whole_piece(i).size()));
+        left += counts_against(input, bound, queries[i], static_cast<int>(std::min(score, 1e9))) ? again : 0;
     }
     // One pair of sixteen is no evidence.
     return (left - 1) / sample_pairs;

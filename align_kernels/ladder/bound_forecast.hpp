@@ -14,6 +14,8 @@ public:
     /// The back end must outlive this.
     explicit bound_forecast(const back_end& kernels) : sampler_(kernels), kernels_(kernels.describe()) {}
 
+    /// False if two good letters reach every floor.
+    [[nodiscard]] static bool can_pay(const pass_input& input, const rung& bound);
     [[nodiscard]] bool pays(const pass_input& input, const rung& bound);
     /// Takes the pairs that a pass over `cells` left. Returns whether it paid.
     bool learn(const pass_input& input, const rung& bound, std::span<const scored_pair> unsure, double cells);

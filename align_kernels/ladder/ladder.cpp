@@ -7,6 +7,7 @@
 #include "align_kernels/ladder/arrangement.hpp"
 #include "align_kernels/ladder/bound_forecast.hpp"
 #include "align_kernels/ladder/rising_floors.hpp"
+#include "align_kernels/ladder/tuning.hpp"
 
 namespace swsearch {
 namespace {
@@ -41,7 +42,14 @@ public:
             if (&next != arrangements_.data()) {
                 load_first_pass(next);
             }
-            climb(next, stop);
+            pair_grid unrelated = take_unrelated(next.input(), stop);
+            climb(next, stop, true);
+            if (!unrelated.queries.empty()) {
+                first_ = 0;
+                all_ = std::move(unrelated);
+                kernels_->load({next.input(), rungs_[first_], {&all_, 1}, true});
+                climb(next, stop, false);
+            }
         }
     }
 
@@ -60,16 +68,54 @@ private:
         kernels_->load({input, rungs_[first_], {&all_, 1}, true});
     }
 
-    void climb(arrangement& work, const std::stop_token& stop) {
+    /// The bound may pay for some queries though not for all, as for the other strands of genes that are searched
+    /// against their relatives. A sample of the pieces tells which, and those leave the first pass.
+    pair_grid take_unrelated(const pass_input& input, const std::stop_token& stop) {
+        pair_grid unrelated{.queries = {}, .pieces = all_.pieces};
+        if (first_ == 0 || input.queries.size() < 2 ||
+            input.pieces.size() < tuning::probed_pieces * tuning::least_probe_spacing ||
+            !bound_forecast::can_pay(input, rungs_.front()) ||
+            static_cast<double>(all_.cells(input)) < tuning::least_probed_cells * kernels_->describe().speed) {
+            return unrelated;
+        }
+        pair_grid sample{.queries = all_.queries, .pieces = {}};
+        for (std::size_t index = 0; index < tuning::probed_pieces; ++index) {
+            sample.pieces.push_back(all_.pieces[index * all_.pieces.size() / tuning::probed_pieces]);
+        }
+        const pass probe{input, rungs_.front(), {&sample, 1}, false};
+        kernels_->load(probe);
+        pass_result result = kernels_->run(probe, stop);
+        result.unsure.insert(result.unsure.end(), result.settled.begin(), result.settled.end());
+        result.unsure.insert(result.unsure.end(), result.located.begin(), result.located.end());
+        std::vector<double> high(input.queries.size());
+        for (const scored_pair& pair : result.unsure) {
+            high[pair.query] += 1.0 / tuning::probed_pieces;
+        }
+        const auto is_unrelated = [&, most = kernels_->describe().most_rescored](std::uint32_t query) {
+            return high[query] <= most;
+        };
+        if (!std::ranges::all_of(all_.queries, is_unrelated)) {
+            std::ranges::copy_if(all_.queries, std::back_inserter(unrelated.queries), is_unrelated);
+            std::erase_if(all_.queries, is_unrelated);
+        } else {
+            first_ = 0;
+        }
+        kernels_->load({input, rungs_[first_], {&all_, 1}, true});
+        return unrelated;
+    }
+
+    /// What the bound does for only some of the queries tells the forecast nothing.
+    void climb(arrangement& work, const std::stop_token& stop, bool is_forecast) {
         const rung& first = rungs_[first_];
         pass_result result = kernels_->run({work.input(), first, {&all_, 1}, true}, stop);
-        work.cut_around(std::move(result.located), first, result.unsure);
+        work.cut_around(result, first, *kernels_);
         rising_floors floors(work);
         std::size_t next = first_ + 1;
         if (first.bounds) {
             result.unsure = floors.leaders(std::move(result.unsure), first);
             // Few pairs are scored again more cheaply in cells that will not overflow.
-            next += forecast_.learn(work.input(), first, result.unsure, static_cast<double>(all_.cells(work.input())))
+            next += !is_forecast || forecast_.learn(work.input(), first, result.unsure,
+                                                    static_cast<double>(all_.cells(work.input())))
                         ? 1
                         : 0;
         }

@@ -51,6 +51,13 @@ struct high_stretch : scored_pair {
     letter_range letters;
 };
 
+/// The letters of a target before a high stretch, at none of which an alignment that reaches the floor ends.
+struct lead_in {
+    const profile* query;
+    int floor;
+    std::string_view letters;
+};
+
 struct pass_result {
     std::vector<scored_pair> settled;     ///< exact scores that reach their floor
     std::vector<scored_pair> unsure;      ///< pairs that may reach it
@@ -104,6 +111,8 @@ public:
     [[nodiscard]] virtual std::vector<rung> rungs(const pass_input& input) const = 0;
     /// Scores one small pair on the host, as a sample.
     [[nodiscard]] virtual int score_sample(const profile& query, std::string_view target) const = 0;
+    /// Drops from the start of each the letters that no alignment has which runs on past its end. It may drop fewer.
+    virtual void shorten(std::span<lead_in> /*leads*/) const {}
     /// Comes before each run, and does what can be done ahead of it.
     virtual void load(const pass& /*work*/) {}
     /// May end early, leaving the result incomplete, once `stop` is requested.

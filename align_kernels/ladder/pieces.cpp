@@ -4,6 +4,8 @@
 #include <bit>
 #include <numeric>
 
+#include "align_kernels/ladder/tracks.hpp"
+
 namespace swsearch {
 
 namespace {
@@ -26,6 +28,16 @@ cutting usual_cutting(std::size_t targets, std::size_t letters, piece_shape shap
     const std::size_t pieces = letters / (length - overlap) / shape.group * shape.group;
     // Each target may leave one piece partly filled.
     return {.length = pieces >= 4 * targets ? letters / (pieces - targets) + overlap : length, .overlap = overlap};
+}
+
+/// Where long queries would leave so few pieces that they could not keep the device busy, this makes more.
+cutting busy_cutting(std::size_t queries, std::span<const std::string_view> targets, piece_shape shape,
+                     std::size_t overlap) {
+    const std::size_t letters = total_letters(targets);
+    const cutting usual = usual_cutting(targets.size(), letters, shape, overlap);
+    const std::size_t wanted = divide_up(divide_up(shape.busy_pairs, queries), shape.group) * shape.group;
+    const std::size_t length = std::max(shape.length, overlap + std::max(overlap, divide_up(letters, wanted)));
+    return shape.busy_pairs > 1 && length < usual.length ? cutting{length, overlap} : usual;
 }
 
 cutting kept_cutting(std::span<const std::string_view> targets, piece_shape shape, std::size_t span) {
@@ -53,8 +65,8 @@ target_pieces::target_pieces(std::span<const profile> queries, std::span<const s
     for (const profile& query : queries) {
         span = std::max(span, query.longest_span());
     }
-    const cutting cut = shape.is_kept ? kept_cutting(targets, shape, span)
-                                      : usual_cutting(targets.size(), total_letters(targets), shape, span);
+    const cutting cut =
+        shape.is_kept ? kept_cutting(targets, shape, span) : busy_cutting(queries.size(), targets, shape, span);
     if (std::ranges::all_of(targets, [&](std::string_view target) { return target.size() <= cut.length; })) {
         return;
     }
@@ -79,6 +91,7 @@ std::uint32_t target_pieces::add(std::uint32_t target, letter_range window) {
         targets_.resize(whole_.size());
         std::iota(targets_.begin(), targets_.end(), 0U);
     }
+    first_added_ = std::min(first_added_, letters_.size());
     letters_.push_back(window.of(whole_[target]));
     targets_.push_back(target);
     begins_.push_back(window.begin);

@@ -17,6 +17,8 @@ struct piece_shape {
     std::size_t length;
     /// Pieces that run side by side. A few long targets are cut so as to fill whole groups.
     std::size_t group;
+    /// Pairs of a query and a piece that keep the device busy. For fewer, pieces get as short as twice the overlap.
+    std::size_t busy_pairs = 1;
     /// Whether the device keeps them. Overlaps are then rounded up to a power of two, so that other queries find the
     /// targets cut in the same way, and a few long targets are cut short, since a quick search waits for the longest.
     bool is_kept = false;
@@ -35,8 +37,10 @@ public:
     [[nodiscard]] std::uint32_t target(std::uint32_t piece) const { return targets_.empty() ? piece : targets_[piece]; }
     [[nodiscard]] std::size_t targets() const { return whole_.size(); }
     [[nodiscard]] std::size_t target_length(std::uint32_t piece) const { return whole_[target(piece)].size(); }
-    /// Whether it is less than its target.
-    [[nodiscard]] bool is_cut(std::uint32_t piece) const { return letters()[piece].size() < target_length(piece); }
+    /// Whether a query may meet other pieces of the same target too.
+    [[nodiscard]] bool is_cut(std::uint32_t piece) const {
+        return piece >= first_added_ || letters()[piece].size() < target_length(piece);
+    }
     [[nodiscard]] letter_range window(std::uint32_t piece) const {
         return {.begin = begin(piece), .end = static_cast<std::uint32_t>(begin(piece) + letters()[piece].size())};
     }
@@ -52,6 +56,7 @@ private:
     std::vector<std::string_view> letters_;
     std::vector<std::uint32_t> targets_;
     std::vector<std::uint32_t> begins_;
+    std::size_t first_added_ = SIZE_MAX;
 };
 
 }  // namespace swsearch

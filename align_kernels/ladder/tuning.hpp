@@ -14,4 +14,10 @@ inline constexpr std::size_t longest_sampled = 1024;
 /// What scoring a pair on the host costs apart from its cells, in cells.
 inline constexpr double cells_for_a_pair = 2e4;
 
+/// Where the bound does not pay for all queries, it is tried on this many pieces, if those are a small share of all and
+/// the pass takes as long as a core of the host does for so many cells of single pairs.
+inline constexpr std::size_t probed_pieces = 32;
+inline constexpr std::size_t least_probe_spacing = 64;
+inline constexpr double least_probed_cells = 2e8;
+
 }  // namespace swsearch::tuning

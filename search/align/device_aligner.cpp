@@ -14,8 +14,9 @@ namespace {
 
 /// What a thread aligns in the time that a task takes to start and answer.
 constexpr double host_cells_per_thread = 2e6;
-/// A request is cut into about this many tasks, so that several devices can share it, as far as these bounds allow.
-constexpr double tasks_per_request = 8;
+/// A request is cut into about this many tasks for each device, as far as the bounds below allow. A task ends with its
+/// slowest pair, so a few large ones leave less of a GPU idle.
+constexpr double tasks_per_device = 2;
 constexpr double least_task_cells = 2e8;
 constexpr double most_task_cells = 8e9;
 /// Bounds the letters that are translated or sent at once.
@@ -81,7 +82,7 @@ void hand_over(std::span<region* const> some, std::vector<pair_alignments> found
 void device_aligner::align(const alignment_request& request) {
     region_list left(request.regions.size());
     std::iota(left.begin(), left.end(), request.regions.data());
-    if (const std::vector<worker>& workers = devices_.workers(); workers.size() > 1 || !workers.front().is_host) {
+    if (!devices_.is_host_alone()) {
         left = align_on_devices(request, left);
     }
     left = align_on_host(request, left);
@@ -102,7 +103,9 @@ device_aligner::region_list device_aligner::align_on_devices(const alignment_req
         return all;
     }
     const std::vector<region_group> groups =
-        groups_of(all, request.batch, std::clamp(cells / tasks_per_request, least_task_cells, most_task_cells));
+        groups_of(all, request.batch,
+                  std::clamp(cells / tasks_per_device / static_cast<double>(devices_.workers().size()),
+                             least_task_cells, most_task_cells));
     std::vector<region_list> declined(groups.size());
     std::vector<std::future<void>> tasks;
     tasks.reserve(groups.size());

@@ -25,9 +25,10 @@ public:
     [[nodiscard]] engine& machine() const { return machine_; }
     [[nodiscard]] scheduling::scheduler& tasks() { return tasks_; }
     [[nodiscard]] task_describer* describer() const { return describer_.get(); }
-    // These two hold once it has begun.
+    // These three hold once it has begun.
     [[nodiscard]] scheduling::clock::time_point started() const { return started_; }
     [[nodiscard]] const std::vector<worker>& workers() const { return turn_.value().workers; }
+    [[nodiscard]] bool is_host_alone() const { return workers().size() == 1 && workers().front().is_host; }
 
 private:
     engine& machine_;

@@ -24,6 +24,8 @@ constexpr std::size_t least_working_bytes = std::size_t{2} << 30U;
 constexpr std::chrono::microseconds short_wait{100};
 /// A guess between the old cards and the new, which holds until the first tasks have been timed.
 constexpr double cells_per_second = 3e12;
+/// Tasks that start later have higher floors, so a card takes no more than it needs to stay busy.
+constexpr std::uint64_t ample_cells = 5e11;
 
 }  // namespace
 
@@ -56,7 +58,8 @@ worker open_gpu(int ordinal, int sharers, const device_choice& choice) {
         ordinal, scheduling::cuda_options{.slots = slots,
                                           .engines = {slots, slots - slots / 4, slots},
                                           .polling = choice.keeps_targets ? short_wait : std::chrono::microseconds(0),
-                                          .speed = cells_per_second / sharers});
+                                          .speed = cells_per_second / sharers,
+                                          .ample_size = ample_cells});
     const std::size_t total = std::min(limit, device->traits().memory / sharers);
     const std::size_t kept =
         choice.keeps_targets ? total - std::min(total, std::max(least_working_bytes, total / 4)) : 0;

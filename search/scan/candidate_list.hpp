@@ -25,12 +25,27 @@ struct scored_window {
     letter_range rows{.begin = 0, .end = UINT32_MAX};
 };
 
+struct judged_alignments;
+
 /// A target that may become one of a query's hits.
 struct candidate {
     hit_rank rank;  ///< the best that it can have
     std::shared_ptr<const kept_target> target;
     scored_window best;
     std::vector<scored_window> others{};  ///< that may hold further alignments
+    /// If a review has aligned it. Checkpoints leave this out.
+    std::shared_ptr<const judged_alignments> judged{};
+};
+
+/// What aligning the head of a list has shown.
+struct list_verdict {
+    struct finding {
+        hit_rank rank;
+        std::shared_ptr<const judged_alignments> judged;  ///< null if the target has no place
+    };
+
+    std::vector<finding> findings;  ///< by target
+    hit_rank bar;                   ///< that of the first target that the limit leaves out
 };
 
 /// One query's best candidates, and the first that is left out, which tells whether the limit cut anything. The result
@@ -66,13 +81,21 @@ public:
         }
     }
 
-    /// For a list without a limit of its own. Drops those targets, which are sorted, and what is behind the new bar.
-    void thin(std::span<const std::uint64_t> losers, const hit_rank& bar) {
-        std::erase_if(heap_, [&](const candidate& one) {
-            return bar.before(one.rank) || std::ranges::binary_search(losers, one.rank.target);
-        });
+    /// For a list without a limit of its own. Candidates that came after the review stay, unless they are behind its
+    /// bar.
+    void thin(const list_verdict& verdict) {
+        bar_ = verdict.bar.before(bar_) ? verdict.bar : bar_;
+        for (candidate& one : heap_) {
+            const auto found = std::ranges::lower_bound(verdict.findings, one.rank.target, {},
+                                                        [](const auto& finding) { return finding.rank.target; });
+            if (found != verdict.findings.end() && found->rank.target == one.rank.target) {
+                one.rank = found->rank;
+                one.judged = found->judged;
+                one.target = one.judged ? std::move(one.target) : nullptr;
+            }
+        }
+        std::erase_if(heap_, [this](const candidate& one) { return !one.target || bar_.before(one.rank); });
         std::ranges::make_heap(heap_, &hit_rank::before, &candidate::rank);
-        bar_ = bar.before(bar_) ? bar : bar_;
     }
 
     void release() { *this = candidate_list(most_, keeps_ties_); }

@@ -91,7 +91,7 @@ void add_whole_frames(candidate& found, int bound, std::size_t query_length, std
 
 }  // namespace
 
-candidate_table::candidate_table(const search_plan& plan) : plan_(plan), batches_(plan.batches.size()) {
+candidate_table::candidate_table(const search_plan& plan) : plan_(plan), mutexes_(plan.batches.size()) {
     const hit_limits& limits = plan.settings.limits;
     const std::size_t most = plan.rules.are_ranks_provisional ? hit_limits::unlimited : limits.chosen_targets();
     states_.assign(plan.queries.size(),
@@ -113,7 +113,7 @@ bool candidate_table::can_align_whole(const database_chunk& chunk, std::size_t q
 
 std::vector<int> candidate_table::floors(const query_batch& batch, const database_chunk& chunk, database_size so_far) {
     so_far.residues = plan_.settings.limits.database_residues.value_or(so_far.residues);
-    const std::scoped_lock lock(batches_[batch.number].mutex);
+    const std::scoped_lock lock(mutexes_[batch.number]);
     std::vector<int> result;
     int passing_here = 0;
     for (std::size_t query = batch.first; query < batch.first + batch.size; ++query) {
@@ -147,7 +147,7 @@ std::vector<int> candidate_table::floors(const query_batch& batch, const databas
 }
 
 void candidate_table::take(database_chunk& chunk, const query_batch& batch, std::span<const framed_pair> pairs) {
-    const std::scoped_lock lock(batches_[batch.number].mutex);
+    const std::scoped_lock lock(mutexes_[batch.number]);
     while (!pairs.empty()) {
         const framed_pair& best = pairs.front();
         const auto next = std::ranges::find_if(
@@ -185,9 +185,8 @@ void candidate_table::offer(database_chunk& chunk, std::size_t query, std::span<
     state.best.add(std::move(found));
 }
 
-std::vector<query_candidates> candidate_table::settle(const query_batch& batch) {
-    const std::scoped_lock lock(batches_[batch.number].mutex);
-    batches_[batch.number].is_settled = true;
+std::vector<query_candidates> candidate_table::of(const query_batch& batch) const {
+    const std::scoped_lock lock(mutexes_[batch.number]);
     std::vector<query_candidates> all;
     for (std::uint32_t query = 0; query < batch.size; ++query) {
         all.push_back({query, states_[batch.first + query].best.unsorted()});
@@ -195,42 +194,39 @@ std::vector<query_candidates> candidate_table::settle(const query_batch& batch) 
     return all;
 }
 
-std::vector<query_candidates> candidate_table::take_crowded(const query_batch& batch) {
-    const std::scoped_lock lock(batches_[batch.number].mutex);
-    std::vector<query_candidates> crowded;
+std::vector<query_candidates> candidate_table::to_review(const query_batch& batch, bool eagerly) const {
+    const std::scoped_lock lock(mutexes_[batch.number]);
+    std::vector<query_candidates> lists;
     for (std::uint32_t query = 0; query < batch.size && plan_.rules.are_ranks_provisional; ++query) {
-        query_state& state = states_[batch.first + query];
-        // Thinning aligns what it keeps, so it waits until several times as many can go.
-        constexpr std::size_t few = 16;
-        if (state.best.size() / 4 > std::max({few, plan_.settings.limits.chosen_targets(), state.thinned_to}) &&
-            !std::exchange(state.is_being_thinned, true)) {
-            query_candidates& list = crowded.emplace_back(query_candidates{query, state.best.unsorted()});
-            list.copies.reserve(list.candidates.size());
+        const query_state& state = states_[batch.first + query];
+        const std::size_t size = state.best.size();
+        // Most of what a review aligns may yet be displaced, so it waits until several times as many can go.
+        constexpr std::size_t few = 8;
+        if (eagerly ? size > state.thinned_to + state.thinned_to / 8
+                    : size / 4 > std::max({few, plan_.settings.limits.chosen_targets(), state.thinned_to})) {
+            query_candidates& list = lists.emplace_back(query_candidates{query, state.best.unsorted()});
+            list.copies.reserve(size);
             for (const candidate*& one : list.candidates) {
                 one = &list.copies.emplace_back(*one);
             }
         }
     }
-    return crowded;
+    return lists;
 }
 
-void candidate_table::thin(const query_batch& batch, std::uint32_t query, std::span<const std::uint64_t> losers,
-                           const hit_rank& bar) {
-    const std::scoped_lock lock(batches_[batch.number].mutex);
+void candidate_table::thin(const query_batch& batch, std::uint32_t query, const list_verdict& verdict) {
+    const std::scoped_lock lock(mutexes_[batch.number]);
     query_state& state = states_[batch.first + query];
-    if (batches_[batch.number].is_settled) {
-        return;
-    }
-    state.best.thin(losers, bar);
-    state.thinned_to = state.best.size();
-    state.is_being_thinned = false;
+    state.best.thin(verdict);
+    state.thinned_to =
+        std::ranges::count_if(verdict.findings, [](const auto& finding) { return finding.judged != nullptr; });
 }
 
 void candidate_table::save(scheduling::message_writer& out) const {
     out.put(cut_lists_);
     candidate_saver saver(out, plan_);
-    for (std::size_t number = 0; number < batches_.size(); ++number) {
-        const std::scoped_lock lock(batches_[number].mutex);
+    for (std::size_t number = 0; number < mutexes_.size(); ++number) {
+        const std::scoped_lock lock(mutexes_[number]);
         for (const query_state& state :
              std::span(states_).subspan(plan_.batches[number].first, plan_.batches[number].size)) {
             saver.save(state.best);
@@ -248,7 +244,7 @@ void candidate_table::restore(scheduling::message_reader& in) {
 
 void candidate_table::retire(const query_batch& batch, std::size_t cut_lists) {
     cut_lists_ += cut_lists;
-    const std::scoped_lock lock(batches_[batch.number].mutex);
+    const std::scoped_lock lock(mutexes_[batch.number]);
     for (query_state& state : std::span(states_).subspan(batch.first, batch.size)) {
         state.best.release();
     }

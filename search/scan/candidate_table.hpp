@@ -34,13 +34,12 @@ public:
     void restore(scheduling::message_reader& in) override;
     void forget_written() override { cut_lists_ = 0; }
 
-    /// For a batch that has met the whole database. Its lists stay as they are until it is retired. Any thread may ask.
-    [[nodiscard]] std::vector<query_candidates> settle(const query_batch& batch);
-    /// The lists that have grown so long that they should be thinned. None is given again before thin() has had it.
-    [[nodiscard]] std::vector<query_candidates> take_crowded(const query_batch& batch);
-    /// See candidate_list::thin. Any thread may call it.
-    void thin(const query_batch& batch, std::uint32_t query, std::span<const std::uint64_t> losers,
-              const hit_rank& bar);
+    /// Valid while the batch gets no more candidates and is not thinned. Any thread may ask.
+    [[nodiscard]] std::vector<query_candidates> of(const query_batch& batch) const;
+    /// Copies of the lists that have grown so long that they should be thinned or, `eagerly`, that have grown somewhat.
+    [[nodiscard]] std::vector<query_candidates> to_review(const query_batch& batch, bool eagerly) const;
+    /// Any thread may call it.
+    void thin(const query_batch& batch, std::uint32_t query, const list_verdict& verdict);
     /// Forgets a batch whose results are with the sink. The limit on hits cut that many of its lists.
     void retire(const query_batch& batch, std::size_t cut_lists);
     [[nodiscard]] std::size_t cut_lists() const { return cut_lists_; }
@@ -53,12 +52,6 @@ private:
         double worst_passing = INFINITY;  ///< of the E-values in ranks
         int ranking_floor = 1;            ///< lower scores are behind the list's bar
         std::size_t thinned_to = 0;       ///< the list's size after it was last thinned
-        bool is_being_thinned = false;
-    };
-
-    struct batch_state {
-        mutable std::mutex mutex;  ///< for this and for the states of the batch's queries
-        bool is_settled = false;
     };
 
     /// Whether a floor from the bar may hide a pair's lesser windows, because all of the pair can be aligned instead.
@@ -68,7 +61,7 @@ private:
 
     const search_plan& plan_;
     std::vector<query_state> states_;
-    std::vector<batch_state> batches_;
+    mutable std::vector<std::mutex> mutexes_;  ///< for the states of each batch
     std::size_t cut_lists_ = 0;
 };
 

@@ -67,7 +67,7 @@ double discount_of(const hsp& aligned, const aligned_sequences& pair) {
     }
     const profile& query = pair.batch.profile_of({pair.query, aligned.query_frame});
     const std::string letters = pair.target.read(method.targets, aligned.target_frame, seen);
-    return aligned.score - method.composition.value().fair_score(query, letters, path, aligned.score);
+    return aligned.score - method.composition.value().fair_score(query, letters, path, aligned.score, pair.own_odds);
 }
 
 bool has_wanted_shape(const hsp& aligned, const aligned_sequences& pair, const hit_limits& limits) {

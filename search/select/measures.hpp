@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "search/align/aligner.hpp"
@@ -17,6 +18,7 @@ struct aligned_sequences {
     std::uint32_t query;       ///< within the batch
     std::size_t query_length;  ///< in its own letters
     const kept_target& target;
+    std::span<const composition_rule::odds_row> own_odds;  ///< of the query
 };
 
 /// What the method's rule for composition takes from the score.

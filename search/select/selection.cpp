@@ -1,6 +1,6 @@
 // A candidate comes with the best rank that its score allows. Aligning and judging it can only lower that rank, so only
 // the head of a query's list is aligned. Where a pair sinks or drops out, the next moves up, until all at the head have
-// been judged. select_hits, at the end of this file, has the steps in order.
+// been judged. decide, near the end of this file, has the steps in order.
 #include "search/select/selection.hpp"
 
 #include <algorithm>
@@ -9,12 +9,20 @@
 #include <optional>
 #include <ranges>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 
+#include "io/background.hpp"
 #include "search/align/aligner.hpp"
 #include "search/select/measures.hpp"
 
 namespace swsearch {
+
+struct judged_alignments {
+    std::size_t depth;     ///< how many the aligner was asked for
+    std::vector<hsp> all;  ///< with their discounts, before any limit
+};
+
 namespace {
 
 struct contender : candidate {
@@ -27,13 +35,15 @@ struct contender : candidate {
 /// One query's candidates, and the steps that make a result of them.
 class contest {
 public:
-    contest(const selection_context& context, const query_batch& batch, std::uint32_t query, database_size database)
+    contest(const selection_context& context, const query_batch& batch, std::uint32_t query, database_size database,
+            bool is_review)
         : plan_(context.plan),
           limits_(plan_.settings.limits),
           batch_(batch),
           query_(query),
           query_length_(plan_.queries.residues[batch.first + query].size()),
-          database_(database) {
+          database_(database),
+          is_review_(is_review) {
         database_.residues = limits_.database_residues.value_or(database.residues);
     }
 
@@ -42,29 +52,32 @@ public:
         waiting_.assign(candidates.begin(), candidates.end());
         std::ranges::make_heap(waiting_, is_behind);
         admit(std::min(limits_.chosen_targets(), waiting_.size()) + 1);
+        if (!pairs_.empty() && plan_.rules.composition) {
+            own_odds_ =
+                plan_.method.composition.value().own_odds_of(batch_.profile_of({query_, pairs_[0].best.query_frame}));
+        }
     }
 
-    /// Puts the pairs in order, and returns those at the head that are still to be judged.
+    /// Puts the pairs in order. If some at the head are still to be judged, returns those and some that may move up.
     [[nodiscard]] std::vector<contender*> next_to_judge() {
+        const std::size_t head = is_settled_ ? 0 : fill_head(0);
+        const std::size_t missing = head - std::ranges::count_if(std::span(pairs_).first(head), &contender::is_judged);
+        is_settled_ = missing == 0;
         if (is_settled_) {
             return {};
         }
-        std::size_t head = 0;
-        do {
-            sort_pairs();
-            // The first that is left out tells whether -k cut anything.
-            head = places(limits_.chosen_targets()) + 1;
-        } while (admit(head + moved_up_));
-        head = std::min(head, pairs_.size());
-        is_settled_ = std::ranges::all_of(std::span(pairs_).first(head), &contender::is_judged);
+        const std::size_t spare = plan_.rules.are_ranks_provisional ? spares_for(missing, head) : 0;
+        fill_head(spare);
         std::vector<contender*> open;
-        for (contender& pair : std::span(pairs_).first(is_settled_ ? 0 : std::min(pairs_.size(), head + moved_up_))) {
+        std::size_t judged = 0;
+        for (contender& pair : std::span(pairs_).first(std::min(pairs_.size(), head + spare))) {
             if (!pair.is_judged) {
                 open.push_back(&pair);
+            } else if (++judged == head) {
+                break;
             }
         }
-        // The more pairs have moved up, the further it looks ahead, so that there are few rounds.
-        moved_up_ += std::exchange(has_asked_, true) ? open.size() : 0;
+        asked_ += open.size();
         return open;
     }
 
@@ -87,11 +100,11 @@ public:
     void judge(contender& pair) const {
         for (hsp& one : pair.alignments) {
             one.discount = plan_.rules.composition ? discount_of(one, sequences_of(pair)) : 0;
-            if (const auto& model = plan_.method.significance) {
-                one.bits = model->bits({one.score, one.discount});
-                one.evalue = model->evalue({one.score, one.discount}, lengths_of(pair), database_);
-            }
         }
+        if (is_review_) {
+            pair.judged = std::make_shared<const judged_alignments>(judged_alignments{pair.depth, pair.alignments});
+        }
+        give_significance(pair);
     }
 
     /// Drops the alignments that fail a limit, and ranks the pair by the best that is left. If one that was not asked
@@ -139,23 +152,35 @@ public:
     }
 
     /// Applies -k and --max-hsps.
-    [[nodiscard]] query_result count(selection_use use) {
-        const auto is_listed = [use](const contender& pair) {
-            return use == selection_use::thinning || !pair.alignments.empty();
-        };
+    [[nodiscard]] query_result count() {
         query_result result{.query = batch_.first + query_, .database = database_};
         const std::size_t kept = places(limits_.max_hits);
         for (contender& pair : std::span(pairs_).first(kept)) {
-            if (is_listed(pair)) {
+            if (!pair.alignments.empty()) {
                 pair.alignments.resize(std::min(pair.alignments.size(), plan_.rules.max_alignments));
                 result.hits.push_back({pair.rank.target, std::move(pair.target), std::move(pair.alignments)});
             }
         }
-        if (kept < pairs_.size() && is_listed(pairs_[kept])) {
+        if (kept < pairs_.size() && !pairs_[kept].alignments.empty()) {
             result.first_cut = pairs_[kept].rank;
         }
         pairs_ = {};
         return result;
+    }
+
+    /// In place of culling and counting, for a review.
+    [[nodiscard]] list_verdict verdict() {
+        const std::size_t kept = places(limits_.chosen_targets());
+        list_verdict made{.findings = std::move(placeless_),
+                          .bar = kept < pairs_.size() ? pairs_[kept].rank : hit_rank()};
+        for (const contender& pair : pairs_) {
+            if (pair.is_judged) {
+                made.findings.push_back({pair.rank, made.bar.before(pair.rank) ? nullptr : pair.judged});
+            }
+        }
+        std::ranges::sort(made.findings, {}, [](const list_verdict::finding& one) { return one.rank.target; });
+        pairs_ = {};
+        return made;
     }
 
 private:
@@ -171,10 +196,53 @@ private:
             const candidate& next = *waiting_.back();
             waiting_.pop_back();
             if (plan_.order.follows_scores() || passes(next, next.best.score)) {
-                pairs_.push_back({next, plan_.rules.alignments.most});
+                recall(pairs_.emplace_back(contender{next, plan_.rules.alignments.most}));
+            } else {
+                placeless_.push_back({next.rank, nullptr});
             }
         }
         return pairs_.size() > known;
+    }
+
+    /// Takes over what an earlier review has found. The database may have grown since, and the least score with it.
+    void recall(contender& pair) const {
+        pair.is_judged = pair.judged != nullptr;
+        if (pair.is_judged && !is_review_) {
+            pair.depth = pair.judged->depth;
+            const int least = least_score(pair);
+            std::ranges::copy_if(pair.judged->all, std::back_inserter(pair.alignments),
+                                 [least](const hsp& one) { return one.score >= least; });
+            give_significance(pair);
+            limit(pair);
+        }
+    }
+
+    /// Puts the pairs in order, with all that belong to the head and `spare` more. Returns the size of the head.
+    std::size_t fill_head(std::size_t spare) {
+        std::size_t head = 0;
+        do {
+            sort_pairs();
+            // The first that is left out tells whether -k cut anything.
+            head = places(limits_.chosen_targets()) + 1;
+        } while (admit(head + spare));
+        return std::min(head, pairs_.size());
+    }
+
+    /// How many pairs behind the head to judge along with it, so that there are few rounds: about as many as will sink,
+    /// going by those so far.
+    [[nodiscard]] std::size_t spares_for(std::size_t missing, std::size_t head) const {
+        const std::size_t placed = std::min(asked_, head - missing);
+        return std::min(missing * (asked_ - placed) / (placed + 1), 8 * asked_) + (asked_ + missing) / 16 +
+               std::min<std::size_t>(asked_, 4);
+    }
+
+    void give_significance(contender& pair) const {
+        for (hsp& one : pair.alignments) {
+            if (const auto& model = plan_.method.significance) {
+                one.bits = model->bits({one.score, one.discount});
+                one.evalue = model->evalue({one.score, one.discount}, lengths_of(pair), database_);
+            }
+        }
     }
 
     [[nodiscard]] aligned_sequences sequences_of(const candidate& pair) const {
@@ -182,7 +250,8 @@ private:
                 .batch = batch_,
                 .query = query_,
                 .query_length = query_length_,
-                .target = *pair.target};
+                .target = *pair.target,
+                .own_odds = own_odds_};
     }
 
     [[nodiscard]] pair_lengths lengths_of(const candidate& pair) const {
@@ -230,8 +299,15 @@ private:
     }
 
     void sort_pairs() {
+        for (const contender& pair : pairs_) {
+            if (!pair.has_place) {
+                placeless_.push_back({pair.rank, nullptr});
+            }
+        }
         std::erase_if(pairs_, [](const contender& pair) { return !pair.has_place; });
-        std::ranges::sort(pairs_, &hit_rank::before, &candidate::rank);
+        if (!std::ranges::is_sorted(pairs_, &hit_rank::before, &candidate::rank)) {
+            std::ranges::sort(pairs_, &hit_rank::before, &candidate::rank);
+        }
     }
 
     /// The pair takes the rank of the first.
@@ -260,10 +336,12 @@ private:
     std::uint32_t query_;
     std::size_t query_length_;
     database_size database_;
+    bool is_review_;
+    std::vector<composition_rule::odds_row> own_odds_;
     std::vector<const candidate*> waiting_;  ///< a heap, the best on top; most never become pairs
     std::vector<contender> pairs_;
-    std::size_t moved_up_ = 0;  ///< pairs that were judged after the first round
-    bool has_asked_ = false;
+    std::vector<list_verdict::finding> placeless_;
+    std::size_t asked_ = 0;  ///< pairs, in all rounds
     bool is_settled_ = false;
 };
 
@@ -281,12 +359,10 @@ struct open_pair {
     }
 };
 
-}  // namespace
-
-std::vector<query_result> select_hits(const selection_context& context, const query_batch& batch,
-                                      std::span<const query_candidates> queries, database_size database,
-                                      selection_use use) {
-    const bool is_urgent = use == selection_use::thinning;
+template <class answer>
+std::vector<answer> decide(const selection_context& context, const query_batch& batch,
+                           std::span<const query_candidates> queries, database_size database) {
+    constexpr bool is_review = std::is_same_v<answer, list_verdict>;
     const auto in_parallel = [&](std::size_t count, const std::function<void(std::size_t)>& work) {
         const std::size_t jobs = std::min(count, std::size_t{8} * context.threads.size());
         const auto job = [&](std::size_t first) {
@@ -299,7 +375,7 @@ std::vector<query_result> select_hits(const selection_context& context, const qu
 
     std::vector<contest> contests;
     for (const query_candidates& list : queries) {
-        contests.emplace_back(context, batch, list.query, database);
+        contests.emplace_back(context, batch, list.query, database, is_review);
     }
     in_parallel(contests.size(), [&](std::size_t index) { contests[index].enter(queries[index].candidates); });
 
@@ -316,7 +392,7 @@ std::vector<query_result> select_hits(const selection_context& context, const qu
         if (open.empty()) {
             break;
         }
-        context.alignments.align({.batch = batch, .regions = regions, .is_urgent = is_urgent, .stop = context.stop});
+        context.alignments.align({.batch = batch, .regions = regions, .is_urgent = is_review, .stop = context.stop});
         in_parallel(open.size(), [&](std::size_t index) {
             const open_pair& next = open[index];
             next.take_alignments(regions);
@@ -325,12 +401,53 @@ std::vector<query_result> select_hits(const selection_context& context, const qu
         });
     }
 
-    std::vector<query_result> results(contests.size());
+    std::vector<answer> answers(contests.size());
     in_parallel(contests.size(), [&](std::size_t index) {
-        contests[index].cull();
-        results[index] = contests[index].count(use);
+        if constexpr (is_review) {
+            answers[index] = contests[index].verdict();
+        } else {
+            contests[index].cull();
+            answers[index] = contests[index].count();
+        }
     });
-    return context.stop.stop_requested() ? std::vector<query_result>() : std::move(results);
+    return answers;
+}
+
+template <class answer>
+std::vector<answer> decide_in_groups(const selection_context& context, const query_batch& batch,
+                                     std::span<const query_candidates> queries, database_size database) {
+    // Fewer pairs are judged in less time than a task takes.
+    constexpr std::size_t least_pairs = 1000;
+    std::size_t pairs = 0;
+    for (const query_candidates& list : queries) {
+        pairs += std::min(list.candidates.size(), context.plan.settings.limits.chosen_targets());
+    }
+    const std::size_t groups =
+        std::max<std::size_t>(1, std::min({context.most_groups, queries.size(), pairs / least_pairs}));
+    std::vector<std::future<std::vector<answer>>> deciding;
+    for (std::size_t group = 0; group < groups; ++group) {
+        const std::size_t first = queries.size() * group / groups;
+        const auto some = queries.subspan(first, queries.size() * (group + 1) / groups - first);
+        deciding.push_back(io::in_background([&, some] { return decide<answer>(context, batch, some, database); },
+                                             group == 0 ? std::launch::deferred : std::launch::async));
+    }
+    std::vector<answer> answers;
+    for (auto& group : deciding) {
+        std::ranges::move(group.get(), std::back_inserter(answers));
+    }
+    return context.stop.stop_requested() ? std::vector<answer>() : std::move(answers);
+}
+
+}  // namespace
+
+std::vector<query_result> select_hits(const selection_context& context, const query_batch& batch,
+                                      std::span<const query_candidates> queries, database_size database) {
+    return decide_in_groups<query_result>(context, batch, queries, database);
+}
+
+std::vector<list_verdict> review(const selection_context& context, const query_batch& batch,
+                                 std::span<const query_candidates> queries, database_size database) {
+    return decide_in_groups<list_verdict>(context, batch, queries, database);
 }
 
 }  // namespace swsearch

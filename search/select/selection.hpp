@@ -1,7 +1,7 @@
 // The one stage that decides which alignments of which targets are reported, and in what order.
 #pragma once
 
-#include <cstdint>
+#include <span>
 #include <stop_token>
 #include <vector>
 
@@ -17,20 +17,19 @@ struct selection_context {
     aligner& alignments;
     cpu::thread_pool& threads;
     std::stop_token stop;
+    /// How many groups of queries may be decided at once, so that some are judged while others are being aligned.
+    std::size_t most_groups = 1;
 };
 
-enum class selection_use : std::uint8_t {
-    /// The queries have met the whole database.
-    report,
-    /// To learn which candidates the scan can drop. The hits are all targets that have a place so far, even
-    /// without an alignment to report, and `first_cut` is the next.
-    thinning
-};
+// These two work on the pool's threads and wait for them. They give an answer for each query, or after a stop for none.
 
-/// A result for each query, or after a stop for none. It works on the pool's threads and waits for them. Unless the
-/// database is whole, only what is sure to fail the limit on E-values does.
+/// For queries that have met the whole database.
 [[nodiscard]] std::vector<query_result> select_hits(const selection_context& context, const query_batch& batch,
-                                                    std::span<const query_candidates> queries, database_size database,
-                                                    selection_use use);
+                                                    std::span<const query_candidates> queries, database_size database);
+
+/// For queries that are still being scanned: aligns and judges the candidates that have a place so far. Unless the
+/// database is whole, only what is sure to fail the limit on E-values does.
+[[nodiscard]] std::vector<list_verdict> review(const selection_context& context, const query_batch& batch,
+                                               std::span<const query_candidates> queries, database_size database);
 
 }  // namespace swsearch

@@ -32,7 +32,7 @@ selector::selector(const search_plan& plan, const chunk_stream& chunks, candidat
       done_(keeper.done()),
       out_(out),
       on_interrupt_(interrupt, [this] { stop_.request_stop(); }),
-      tasks_(devices.tasks()),
+      devices_(devices),
       alignments_(plan, devices),
       context_{
           .plan = plan, .alignments = alignments_, .threads = devices.machine().threads(), .stop = stop_.get_token()},
@@ -42,13 +42,13 @@ selector::selector(const search_plan& plan, const chunk_stream& chunks, candidat
 selector::~selector() {
     stop_.request_stop();
     running_.clear();
-    thinning_.clear();
+    reviews_.clear();
 }
 
 void selector::count_jobs(int change) {
     const std::scoped_lock lock(jobs_mutex_);
     jobs_ += change;
-    tasks_.pause(jobs_ >= most_jobs);
+    devices_.tasks().pause(jobs_ >= most_jobs);
 }
 
 template <class function>
@@ -62,29 +62,56 @@ auto selector::beside_scan(function work) {
     });
 }
 
+/// Only the last batch has no others to overlap with.
+selection_context selector::context_for(const query_batch& batch) const {
+    constexpr std::size_t groups_beside_devices = 4;
+    selection_context own = context_;
+    own.most_groups = !devices_.is_host_alone() && batch.number + 1 == plan_.batches.size() ? groups_beside_devices : 1;
+    return own;
+}
+
+/// Other batches are selected beside the scan of the next, and a short search has no time to share out.
+bool selector::is_host_idle_until_the_end(const query_batch& batch) const {
+    constexpr double least_cells = 1e12;
+    const database_size size = chunks_.size();
+    return !devices_.is_host_alone() && batch.number + 1 == plan_.batches.size() && size.is_whole &&
+           static_cast<double>(batch.letter_count) * static_cast<double>(size.residues) >= least_cells;
+}
+
 void selector::follow_scan(const query_batch& batch) {
     advance({});
     if (batch.number < delivered_ + running_.size()) {
         return;
     }
-    if (std::vector<query_candidates> lists = candidates_.take_crowded(batch); !lists.empty()) {
-        thinning_.push_back(
-            beside_scan([this, &batch, lists = std::move(lists), size = chunks_.size()] { thin(batch, lists, size); }));
+    std::future<void>& latest = reviews_[batch.number];
+    if (latest.valid()) {
+        if (!is_ready(latest)) {
+            return;
+        }
+        latest.get();
+    }
+    if (auto lists = candidates_.to_review(batch, is_host_idle_until_the_end(batch)); !lists.empty()) {
+        latest = beside_scan([this, &batch, lists = std::move(lists), size = chunks_.size()]() mutable {
+            const std::vector<query_candidates> own = std::move(lists);
+            const std::vector<list_verdict> verdicts = review(context_for(batch), batch, own, size);
+            for (std::size_t index = 0; index < verdicts.size(); ++index) {
+                candidates_.thin(batch, own[index].query, verdicts[index]);
+            }
+        });
     }
 }
 
 bool selector::advance(std::chrono::milliseconds patience) {
-    std::erase_if(thinning_, [](std::future<void>& job) {
-        if (is_ready(job)) {
-            job.get();
-        }
-        return !job.valid();
-    });
     while (can_start_next()) {
         const query_batch& batch = plan_.batches[delivered_ + running_.size()];
-        running_.push_back(beside_scan([this, &batch, size = chunks_.size()] {
-            return select_hits(context_, batch, candidates_.settle(batch), size, selection_use::report);
-        }));
+        running_.push_back(
+            beside_scan([this, &batch, size = chunks_.size(), latest = std::move(reviews_[batch.number])]() mutable {
+                if (latest.valid()) {
+                    latest.get();
+                }
+                return select_hits(context_for(batch), batch, candidates_.of(batch), size);
+            }));
+        reviews_.erase(batch.number);
     }
     while (!running_.empty() && is_ready(running_.front(), std::exchange(patience, {}))) {
         // A stop also makes a batch ready, with its results incomplete.
@@ -101,29 +128,6 @@ bool selector::can_start_next() const {
     const std::optional<std::uint64_t> chunks = chunks_.total_chunks();
     return running_.size() < most_running && next < plan_.batches.size() && chunks &&
            done_.met[next].all_below() >= *chunks;
-}
-
-void selector::thin(const query_batch& batch, std::span<const query_candidates> lists, database_size so_far) {
-    const std::vector<query_result> results = select_hits(context_, batch, lists, so_far, selection_use::thinning);
-    for (std::size_t index = 0; index < results.size(); ++index) {
-        const query_result& result = results[index];
-        std::vector<std::uint64_t> kept(result.hits.size());
-        std::ranges::transform(result.hits, kept.begin(), &hit::number);
-        if (result.first_cut) {
-            kept.push_back(result.first_cut->target);
-        }
-        std::ranges::sort(kept);
-        // What the scan has added meanwhile was not judged, and so is no loser.
-        std::vector<std::uint64_t> losers;
-        for (const candidate* judged : lists[index].candidates) {
-            if (!std::ranges::binary_search(kept, judged->rank.target)) {
-                losers.push_back(judged->rank.target);
-            }
-        }
-        std::ranges::sort(losers);
-        candidates_.thin(batch, static_cast<std::uint32_t>(result.query - batch.first), losers,
-                         result.first_cut.value_or(hit_rank()));
-    }
 }
 
 void selector::deliver_next() {

@@ -5,6 +5,7 @@
 #include <deque>
 #include <functional>
 #include <future>
+#include <map>
 #include <mutex>
 #include <stop_token>
 #include <vector>
@@ -28,8 +29,8 @@ public:
     /// Drops the jobs that have not started, and waits for the others.
     ~selector();
 
-    /// For the scan's callbacks, after a task of that batch. It does not wait. Besides advancing, it starts to thin the
-    /// batch's lists that have grown long.
+    /// For the scan's callbacks, after a task of that batch. It does not wait. Besides advancing, it starts to review
+    /// the batch's lists that have grown long.
     void follow_scan(const query_batch& batch);
     /// Starts on the batches that have met the whole database, and gives the sink the results that are ready in turn.
     /// It waits up to `patience` for the first. Returns whether any batch is left.
@@ -43,7 +44,8 @@ private:
     template <class function>
     [[nodiscard]] auto beside_scan(function work);
     void count_jobs(int change);
-    void thin(const query_batch& batch, std::span<const query_candidates> lists, database_size so_far);
+    [[nodiscard]] selection_context context_for(const query_batch& batch) const;
+    [[nodiscard]] bool is_host_idle_until_the_end(const query_batch& batch) const;
     void deliver_next();
 
     const search_plan& plan_;
@@ -54,12 +56,12 @@ private:
     sink& out_;
     std::stop_source stop_;
     std::stop_callback<std::function<void()>> on_interrupt_;
-    scheduling::scheduler& tasks_;
+    device_turn& devices_;
     device_aligner alignments_;
     selection_context context_;
     std::mutex jobs_mutex_;
     int jobs_ = 0;
-    std::vector<std::future<void>> thinning_;
+    std::map<std::size_t, std::future<void>> reviews_;  ///< the latest of each batch
     std::size_t delivered_;
     std::deque<std::future<std::vector<query_result>>> running_;  ///< the batches after those delivered
     std::size_t held_cut_lists_ = 0;                              ///< of the batches that are delivered but not retired

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <numeric>
+#include <utility>
 
 #include "align_kernels/scoring/matrices.hpp"
 #include "search/statistics/background.hpp"
@@ -15,7 +15,7 @@ namespace {
 /// A stretch's composition takes in this many letters on each side.
 constexpr std::size_t composition_margin = 10;
 /// Ordinary letters, with odds of 1, that join its sample so that a few real ones cannot decide it.
-constexpr double composition_prior = 4;
+constexpr float composition_prior = 4;
 
 constexpr std::size_t longest_period = 12;
 /// A repeat is sampled at two periods on each side of a letter.
@@ -140,16 +140,17 @@ class tract_finder {
 public:
     void add(const explanations& odds) {
         const float started = best_ * start_odds_;
-        std::array<float, 4> highest{};
-        for (std::size_t first = 0; first < odds.size(); first += highest.size()) {
-#pragma omp simd
-            for (std::size_t i = 0; i < highest.size(); ++i) {
-                const float open = open_[first + i];
-                const float next = open_[first + i] = (open > started ? open : started) * odds[first + i];
-                highest[i] = highest[i] > next ? highest[i] : next;
-            }
+        int better = 0;
+#pragma omp simd reduction(| : better)
+        for (std::size_t i = 0; i < odds.size(); ++i) {
+            const float open = open_[i];
+            open_[i] = (open > started ? open : started) * odds[i];
+            better |= open_[i] > best_ ? -1 : 0;
         }
-        best_ = std::max(std::max(best_, std::max(highest[0], highest[1])), std::max(highest[2], highest[3]));
+        if (better == 0) {
+            return;
+        }
+        best_ = std::ranges::max(open_);
         if (best_ > 1e20F) {
             log_scale_ += std::log(best_);
             for (float& tract : open_) {
@@ -173,76 +174,91 @@ private:
 /// The letters in and around an alignment, as other partners for those that it pairs.
 class composition_rule::surroundings {
 public:
-    surroundings(const composition_rule& rule, const profile& query, std::string_view target, const alignment& path)
-        : rule_(rule), query_(query), codes_(target.size() + 2 * repeat_reach, substitution_matrix::max_letters) {
+    surroundings(const composition_rule& rule, const profile& query, std::span<const odds_row> own_odds,
+                 std::string_view target, const alignment& path)
+        : matrix_(query.scheme().matrix),
+          letters_(query.letters()),
+          has_own_rows_(query.has_own_rows()),
+          odds_(has_own_rows_ ? own_odds : rule.matrix_odds_),
+          codes_(target.size() + 2 * repeat_reach, substitution_matrix::max_letters) {
         std::ranges::transform(target, codes_.begin() + repeat_reach,
-                               [&](char letter) { return query.scheme().matrix.code(letter); });
-        for (std::size_t i = start_of_sample(path.query_begin);
-             i < std::min(query.size(), path.query_end + composition_margin); ++i, ++query_sample_) {
-            const odds_row& odds = odds_at(i);
-            for (std::size_t code = 0; code < substitution_matrix::max_letters; ++code) {
-                query_sums_[code] += odds[code];
-            }
-        }
-        for (std::size_t j = start_of_sample(path.target_begin);
-             j < std::min(target.size(), path.target_end + composition_margin); ++j, ++target_sample_) {
+                               [this](char letter) { return matrix_.code(letter); });
+        const auto [target_begin, target_end] = sample_of(path.target_begin, path.target_end, target.size());
+        for (std::size_t j = target_begin; j < target_end; ++j) {
             ++target_counts_[codes_[repeat_reach + j]];
         }
-        std::ranges::transform(rule.matrix_odds_, target_sums_.begin(),
-                               [&](const odds_row& odds) { return sum_over_target(odds); });
+        const auto [query_begin, query_end] = sample_of(path.query_begin, path.query_end, query.size());
+        odds_row query_counts{};
+        for (std::size_t i = query_begin; i < query_end; ++i) {
+            if (has_own_rows_) {
+                add_to_query_sums(odds_[i], 1);
+            } else {
+                ++query_counts[matrix_.code(letters_[i])];
+            }
+        }
+        for (std::size_t code = 0; !has_own_rows_ && code < odds_.size(); ++code) {
+            add_to_query_sums(odds_[code], query_counts[code]);
+            target_sums_[code] = sum_over_target(odds_[code]);
+        }
+        samples_ = (static_cast<float>(target_end - target_begin - 1) + composition_prior) *
+                   (static_cast<float>(query_end - query_begin - 1) + composition_prior);
     }
 
     /// The pair itself is left out of every sample, or each short alignment would seem biased.
-    [[nodiscard]] explanations explain(std::size_t in_query, std::size_t in_target) {
-        const odds_row& odds = odds_at(in_query);
-        const std::size_t here = repeat_reach + in_target;
-        const double target_sum = query_.has_own_rows() ? sum_over_target(odds) : target_sums_[query_code(in_query)];
-        const auto mean = [&](double sum, double sample) {
-            return (sum - odds[codes_[here]] + composition_prior) / (sample - 1 + composition_prior);
-        };
-        explanations result{};
-        result[0] = std::sqrt(mean(target_sum, target_sample_) * mean(query_sums_[codes_[here]], query_sample_));
+    void explain(std::size_t in_query, std::size_t in_target, explanations& result) const {
+        const std::size_t row = has_own_rows_ ? in_query : matrix_.code(letters_[in_query]);
+        const float* __restrict const odds = odds_[row].data();
+        const std::uint8_t* __restrict const here = &codes_[repeat_reach + in_target];
+        const float target_sum = has_own_rows_ ? sum_over_target(odds_[row]) : target_sums_[row];
+        // Rounding must not take a sum below zero.
+        const auto others = [own = odds[*here]](float sum) { return std::max(0.0F, sum - own) + composition_prior; };
+        result[0] = std::sqrt(others(target_sum) * others(query_sums_[*here]) / samples_);
         const auto on_both_sides = [&](std::size_t distance) {
-            return odds[codes_[here - distance]] + odds[codes_[here + distance]];
+            return odds[*(here - distance)] + odds[here[distance]];
         };
+        std::array<float, 1 + longest_period> near;  // NOLINT(*-member-init): the first is not used
 #pragma GCC unroll 12
-        for (std::size_t period = 1; period <= longest_period; ++period) {
-            result[period] = (on_both_sides(period) + on_both_sides(2 * period)) / 4;
+        for (std::size_t period = longest_period; period > 0; --period) {
+            near[period] = on_both_sides(period);
+            result[period] =
+                (near[period] + (2 * period <= longest_period ? near[2 * period] : on_both_sides(2 * period))) / 4;
         }
-        return result;
     }
 
 private:
-    using sums = std::array<double, std::tuple_size_v<odds_row>>;
-
-    static std::size_t start_of_sample(std::size_t begin) { return begin - std::min(begin, composition_margin); }
-
-    [[nodiscard]] std::uint8_t query_code(std::size_t position) const {
-        return query_.scheme().matrix.code(query_.letters()[position]);
+    static std::pair<std::size_t, std::size_t> sample_of(std::size_t begin, std::size_t end, std::size_t length) {
+        return {begin - std::min(begin, composition_margin), std::min(length, end + composition_margin)};
     }
 
-    /// Valid until the next call.
-    const odds_row& odds_at(std::size_t position) {
-        if (!query_.has_own_rows()) {
-            return rule_.matrix_odds_[query_code(position)];
+    void add_to_query_sums(const odds_row& odds, float times) {
+#pragma omp simd
+        for (std::size_t code = 0; code < odds.size(); ++code) {
+            query_sums_[code] += times * odds[code];
         }
-        own_odds_ = rule_.odds_of(query_.row(position));
-        return own_odds_;
     }
 
-    [[nodiscard]] double sum_over_target(const odds_row& odds) const {
-        return std::transform_reduce(odds.begin(), odds.end(), target_counts_.begin(), 0.0);
+    /// In a fixed order that vectors can follow.
+    [[nodiscard]] float sum_over_target(const odds_row& odds) const {
+        std::array<float, 4> sums{};
+#pragma GCC unroll 8
+        for (std::size_t first = 0; first < odds.size(); first += sums.size()) {
+#pragma omp simd
+            for (std::size_t i = 0; i < sums.size(); ++i) {
+                sums[i] += odds[first + i] * target_counts_[first + i];
+            }
+        }
+        return (sums[0] + sums[2]) + (sums[1] + sums[3]);
     }
 
-    const composition_rule& rule_;
-    const profile& query_;
+    const substitution_matrix& matrix_;
+    std::string_view letters_;  ///< the query's
+    bool has_own_rows_;
+    std::span<const odds_row> odds_;   ///< by the query's position if it has rows of its own, and else by its code
     std::vector<std::uint8_t> codes_;  ///< the target's, with `repeat_reach` places past each end
-    odds_row own_odds_{};
-    double query_sample_ = 0;
-    double target_sample_ = 0;
-    sums target_counts_{};
-    sums query_sums_{};   ///< of each target code's odds against the query's sample
-    sums target_sums_{};  ///< of each query code's odds against the target's sample
+    float samples_ = 0;                ///< the product of the two sizes
+    odds_row target_counts_{};
+    odds_row query_sums_{};   ///< of each target code's odds against the query's sample
+    odds_row target_sums_{};  ///< of each query code's odds against the target's sample
 };
 
 composition_rule::composition_rule(const scoring_scheme& scheme, bool nucleotides, const gumbel_parameters& parameters)
@@ -263,31 +279,48 @@ composition_rule::odds_row composition_rule::odds_of(const score_row& scores) co
         return std::abs(score) <= usual_score ? usual_odds_[score + usual_score]
                                               : odds_of_score(ungapped_lambda_, score);
     });
-    odds.back() = 1;
+    odds[substitution_matrix::max_letters] = 1;
     return odds;
 }
 
-double composition_rule::owed_to_bias(const profile& query, std::string_view target, const alignment& path,
-                                      int score) const {
-    surroundings around(*this, query, target, path);
-    std::vector<explanations> pairs;
-    pairs.reserve(path.columns.size());
-    for_each_aligned_pair(path, [&](std::size_t in_query, std::size_t in_target) {
-        pairs.push_back(around.explain(in_query, in_target));
-    });
+std::vector<composition_rule::odds_row> composition_rule::own_odds_of(const profile& query) const {
+    std::vector<odds_row> rows(query.has_own_rows() ? query.size() : 0);
+    for (std::size_t position = 0; position < rows.size(); ++position) {
+        rows[position] = odds_of(query.row(position));
+    }
+    return rows;
+}
+
+double composition_rule::owed_to_bias(const profile& query, std::span<const odds_row> own_odds, std::string_view target,
+                                      const alignment& path, int score) const {
+    const surroundings around(*this, query, own_odds, target, path);
     tract_finder tracts;
     double bias = 0;
-    for (const explanations& odds : pairs) {
-        bias += std::log(odds[0]);
-        tracts.add(odds);
-    }
+    // Pairs wait in blocks, so that vectors do not read what has only just been stored, and one logarithm serves many.
+    std::array<explanations, 32> block{};
+    std::size_t waiting = 0;
+    const auto take_block = [&] {
+        double product = 1;
+        for (const explanations& odds : std::span(block).first(std::exchange(waiting, 0))) {
+            product *= odds[0];
+            tracts.add(odds);
+        }
+        bias += std::log(product);
+    };
+    for_each_aligned_pair(path, [&](std::size_t in_query, std::size_t in_target) {
+        around.explain(in_query, in_target, block[waiting]);
+        if (++waiting == block.size()) {
+            take_block();
+        }
+    });
+    take_block();
     // A peptide that is found whole pays only for its tracts.
     const double missed = 1 - score / static_cast<double>(std::max<std::int64_t>(score, query.perfect_score()));
     return (tracts.log_odds() + missed * std::max(0.0, chance_toll + slight_bias_weight * bias)) / gapped_lambda_;
 }
 
-double composition_rule::fair_score(const profile& query, std::string_view target, const alignment& path,
-                                    int score) const {
+double composition_rule::fair_score(const profile& query, std::string_view target, const alignment& path, int score,
+                                    std::span<const odds_row> own_odds) const {
     const bool has_statistics = gapped_lambda_ > 0 && std::isfinite(ungapped_lambda_);
     if (!has_statistics || score <= 0 || path.columns.empty()) {
         return std::max(0, score);
@@ -296,7 +329,9 @@ double composition_rule::fair_score(const profile& query, std::string_view targe
     if (nucleotides_) {
         return score - std::clamp<double>(owed_to_dust(query, target, path, force), 0, score);
     }
-    return force == 0 ? score : score - force * std::clamp<double>(owed_to_bias(query, target, path, score), 0, score);
+    return force == 0
+               ? score
+               : score - force * std::clamp<double>(owed_to_bias(query, own_odds, target, path, score), 0, score);
 }
 
 }  // namespace swsearch

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -20,26 +21,31 @@ public:
     /// The rule looks at no more than this many letters of the target on each side of an alignment.
     static constexpr std::size_t flank = 64;
 
+    /// A position's odds by the target's code, and then 1 for a place past the target's ends.
+    using odds_row = std::array<float, 32>;
+
     composition_rule(const scoring_scheme& scheme, bool nucleotides, const gumbel_parameters& parameters);
 
     /// Of proteins.
     [[nodiscard]] double ungapped_lambda() const { return ungapped_lambda_; }
 
+    /// A row for each position of a query that has rows of its own, and otherwise none.
+    [[nodiscard]] std::vector<odds_row> own_odds_of(const profile& query) const;
+
     /// The score to compute bits and E-value from: at least 0, and at most `score`, which is the alignment's.
     /// `query` is a whole frame. `target` is the aligned stretch and its flanks, and the path counts from its start.
-    /// A flank of fewer than `flank` letters means that the target ends there.
-    [[nodiscard]] double fair_score(const profile& query, std::string_view target, const alignment& path,
-                                    int score) const;
+    /// A flank of fewer than `flank` letters means that the target ends there. A query with rows of its own
+    /// needs what own_odds_of gives.
+    [[nodiscard]] double fair_score(const profile& query, std::string_view target, const alignment& path, int score,
+                                    std::span<const odds_row> own_odds = {}) const;
 
 private:
-    /// By the target's code, and last for a place past the target's ends.
-    using odds_row = std::array<float, substitution_matrix::max_letters + 1>;
     class surroundings;
 
     [[nodiscard]] odds_row odds_of(const score_row& scores) const;
     /// Of a protein's score.
-    [[nodiscard]] double owed_to_bias(const profile& query, std::string_view target, const alignment& path,
-                                      int score) const;
+    [[nodiscard]] double owed_to_bias(const profile& query, std::span<const odds_row> own_odds, std::string_view target,
+                                      const alignment& path, int score) const;
 
     bool nucleotides_;
     double gapped_lambda_;

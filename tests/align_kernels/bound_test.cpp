@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "align_kernels/scoring/matrices.hpp"
+#include "align_kernels/traceback/reference.hpp"
 #include "tests/align_kernels/scanner_fixture.hpp"
 
 namespace swsearch::test {
@@ -114,6 +115,44 @@ TEST_P(Scanner, ScoresAgainOnlyTheBestPiecesOfALongTarget) {
     const std::string query = plain_protein(random, 40);
     expect_reference(blosum62(), {query}, {plain_protein(random, 300'000) + query.substr(3, 20) + "A"}, {30});
     EXPECT_LT(rescored[always], 0.1);
+}
+
+TEST_P(Scanner, LosesNoAlignmentWhereverItLiesInALongPieceAndScoresLittleOfThatAgain) {
+    generator random(14);
+    // The second overflows 8 bits long before its end.
+    const sequences queries{plain_protein(random, 24), plain_protein(random, 70)};
+    const auto stretched = [](const std::string& query, std::size_t at, std::size_t gap) {
+        return query.substr(0, at) + std::string(gap, '*') + query.substr(at);
+    };
+    const sequences copies{stretched(queries[0], 12, 30), stretched(queries[1], 40, 90)};
+    const scoring_scheme scheme = blosum62();
+    sequences targets;
+    for (std::size_t trial = 0; trial < 160; ++trial) {
+        std::string& target = targets.emplace_back(plain_protein(random, random.between(7000, 8000)));
+        const std::string& copy = copies[trial % 2];
+        const std::size_t last = target.size() - copy.size();
+        target.replace(trial < 8    ? trial / 2
+                       : trial < 16 ? last + 4 - trial / 2
+                                    : random.between(0, static_cast<int>(last)),
+                       copy.size(), copy);
+    }
+    const int floor = reference_score({scheme, queries[0]}, copies[0]);
+    expect_reference(scheme, queries, targets, {floor, reference_score({scheme, queries[1]}, copies[1])});
+    EXPECT_LT(rescored[always], 0.2);
+}
+
+TEST_P(Scanner, FindsTheWeakStartOfALongQuerysAlignmentInAFewLongTargets) {
+    generator random(15);
+    const sequences queries{plain_protein(random, 1800)};
+    sequences targets;
+    for (const std::size_t before : {500, 17'000, 40'000}) {
+        std::string& target = targets.emplace_back(plain_protein(random, before));
+        for (std::size_t at = 1000; at < 1400; at += 10) {
+            target += queries[0].substr(at, 10) + std::string(38, '*');
+        }
+        target += queries[0].substr(1400, 100) + plain_protein(random, 3000);
+    }
+    expect_reference(blosum62(), queries, targets, {400});
 }
 
 TEST_P(Scanner, GoesStraightToExactScoresWhereMostPairsReachTheirFloor) {

@@ -39,8 +39,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     devices.begin(listener, {});
     device_aligner alignments(plan, devices);
     const selection_context context{plan, alignments, machine.threads(), {}};
-    for (const query_result& result : select_hits(context, plan.batches[0], candidates.settle(plan.batches[0]),
-                                                  {.sequences = 500, .residues = 200'000}, selection_use::report)) {
+    for (const query_result& result : select_hits(context, plan.batches[0], candidates.of(plan.batches[0]),
+                                                  {.sequences = 500, .residues = 200'000})) {
         for (const hit& found : result.hits) {
             fuzz::require(full_row(plan, result, found, found.alignments.front()).length() > 0);
         }

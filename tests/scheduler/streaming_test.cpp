@@ -73,6 +73,23 @@ TEST(Streaming, BeginsUrgentTasksFirstAndOnlyThoseDuringAPause) {
     EXPECT_THAT(sizes_of(test.trace, "kernel"), ElementsAre(1, 4, 5, 2, 3));
 }
 
+TEST(Streaming, LeavesSlotsFreeWhileADeviceHasAmpleWork) {
+    const auto seconds_with = [](std::uint64_t ample_size) {
+        rig test;
+        test.add(proportional({0, 1, 1}), {.name = {}, .slots = 24, .engines = {24, 24, 24}, .ample_size = ample_size});
+        scheduler pool(test.devices, test.options());
+        for (int count = 0; count < 24; ++count) {
+            pool.submit(idle_task(10));
+        }
+        pool.finish();
+        return test.now();
+    };
+    // Tasks go in groups, and each group's readback overlaps the next one's kernels.
+    EXPECT_EQ(seconds_with(UINT64_MAX), 20);
+    EXPECT_EQ(seconds_with(120), 30);
+    EXPECT_EQ(seconds_with(1), 70);
+}
+
 TEST(Streaming, SortsWhatTheWaitCountHoldsBack) {
     const auto order_with = [](std::size_t wait_tasks) {
         rig test;

@@ -100,6 +100,22 @@ TEST_F(Cluster, SendsTheProfilesOfEachRound) {
     EXPECT_GT(summary.devices[1].tasks, 0);
 }
 
+TEST_F(Cluster, SharesTheAlignmentsOut) {
+    const std::vector<std::string> queries{random.protein(3000)};
+    std::vector<std::string> targets(50);
+    std::ranges::generate(targets, [&] { return random.relative(queries[0]); });
+    write_inputs(queries, targets);
+    settings.chunk_size = targets.size();
+    const std::string expected = run();
+    // The scan is one task. A host that is slow to answer may get no other.
+    std::uint64_t helped = 0;
+    for (int trial = 0; trial < 20 && helped < 2; ++trial) {
+        ASSERT_EQ(run_with(three), expected);
+        helped = summary.devices[1].tasks + summary.devices[2].tasks;
+    }
+    EXPECT_GE(helped, 2);
+}
+
 TEST_F(Cluster, DividesCoresThatProcessesShare) {
     make_inputs(io::search_mode::blastp);
     run_with({{"a", "0-4", 5}, {"a", "0-4", 5}, {"a", "5-7", 3}, {"b", "0-4", 5}});

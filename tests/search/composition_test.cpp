@@ -58,7 +58,9 @@ protected:
     [[nodiscard]] judged judge(const profile& query, std::string_view target) const {
         const int score = reference_score(query, target);
         const composition_rule rule(scheme_, nucleotides_, parameters_);
-        return {.score = score, .fair = rule.fair_score(query, target, reference_alignment(query, target), score)};
+        return {
+            .score = score,
+            .fair = rule.fair_score(query, target, reference_alignment(query, target), score, rule.own_odds_of(query))};
     }
     [[nodiscard]] judged judge(std::string_view query, std::string_view target) const {
         return judge(profile(scheme_, query), target);
