@@ -1,10 +1,10 @@
 # The GPU's plans are host code, and are built everywhere so that they are tested everywhere.
 add_library(swsearch_align_kernels STATIC
     cpu/cpu_aligner.cpp cpu/cpu_scanner.cpp cpu/earliest_end.cpp cpu/job_plan.cpp cpu/lead_ins.cpp
-    cpu/pair_aligner.cpp cpu/simd.cpp cpu/thread_pool.cpp
+    cpu/pair_aligner.cpp cpu/simd.cpp cpu/thread_pool.cpp cpu/word_matrix.cpp cpu/word_reach.cpp
     ladder/arrangement.cpp ladder/bound_forecast.cpp ladder/ladder.cpp ladder/pass.cpp ladder/pieces.cpp
-    ladder/rising_floors.cpp ladder/tracks.cpp
-    scoring/matrices.cpp scoring/profile.cpp scoring/scoring.cpp
+    ladder/rising_floors.cpp ladder/tracks.cpp ladder/word_rung.cpp
+    scoring/matrices.cpp scoring/profile.cpp scoring/scoring.cpp scoring/words.cpp
     traceback/alignment_rules.cpp traceback/reference.cpp traceback/words.cpp
     cuda/align_plan.cpp cuda/pair_plan.cpp cuda/pass_plan.cpp cuda/row_table.cpp cuda/track_layout.cpp)
 # It includes itself, once for each instruction set.

@@ -109,7 +109,6 @@ io::report_style apply_blast_habits(request& chosen) {
     if (chosen.command.queries.empty() && chosen.command.profiles.empty()) {
         chosen.command.queries = {"-"};
     }
-    chosen.command.quiet = true;
     chosen.database.prefers_blast = chosen.blast.subjects.empty();
     // BLAST+ takes 0 for as many rounds as convergence needs.
     if (chosen.search.iteration.rounds == 0) {

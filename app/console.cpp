@@ -2,14 +2,14 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <utility>
-
-#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
+#include <utility>
 #include <vector>
+
 #include "io/bytes/output_file.hpp"
 
 namespace swsearch::app {
@@ -17,6 +17,8 @@ namespace {
 
 constexpr double seconds_between_bars = 0.2;
 constexpr double seconds_between_lines = 30;
+constexpr double seconds_before_forecast = 2;
+constexpr double long_seconds = 60;
 constexpr int bar_width = 24;
 
 std::string clock_time(double seconds) {
@@ -35,8 +37,8 @@ void reserve_standard_streams() {
     }
 }
 
-console::console(bool quiet, bool results_on_terminal)
-    : quiet_(quiet), draws_bar_(::isatty(STDERR_FILENO) != 0 && !results_on_terminal) {}
+console::console(chatter level, bool results_on_terminal)
+    : level_(level), draws_bar_(::isatty(STDERR_FILENO) != 0 && !results_on_terminal) {}
 
 console::~console() {
     print("");
@@ -56,7 +58,7 @@ void console::warn(const std::string& message) {
 
 void console::note(const std::string& message) {
     const std::scoped_lock lock(mutex_);
-    if (!quiet_) {
+    if (level_ == chatter::all) {
         print(fmt::format("swsearch: {}\n", message));
     }
 }
@@ -71,12 +73,16 @@ void console::begin_round(std::size_t number, std::size_t most, std::size_t quer
 
 void console::progress(std::optional<double> share, std::uint64_t cells, double seconds) {
     const std::scoped_lock lock(mutex_);
-    if (quiet_ || seconds - last_progress_ < (draws_bar_ ? seconds_between_bars : seconds_between_lines)) {
+    const double done = std::min(share.value_or(0), 1.0);
+    // The first tasks say little about the rest.
+    const bool is_long = seconds >= seconds_before_forecast && seconds >= long_seconds * (done > 0 ? done : 1);
+    const bool is_shown =
+        level_ == chatter::all || (level_ == chatter::long_waits && draws_bar_ && (is_long || bar_shown_));
+    if (!is_shown || seconds - last_progress_ < (draws_bar_ ? seconds_between_bars : seconds_between_lines)) {
         return;
     }
     last_progress_ = seconds;
     const double gcups = static_cast<double>(cells) / seconds / 1e9;
-    const double done = std::min(share.value_or(0), 1.0);
     const std::string text =
         round_ + (done > 0 ? fmt::format("{:.0f}% done, {:.1f} GCUPS, {} left", 100 * done, gcups,
                                          clock_time(seconds / done - seconds))

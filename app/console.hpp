@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -13,11 +14,17 @@ namespace swsearch::app {
 /// still fails. It must come first in a program.
 void reserve_standard_streams();
 
+enum class chatter : std::uint8_t {
+    all,
+    long_waits,  ///< warnings, and a bar if a search will take a minute or more
+    none,        ///< only warnings
+};
+
 /// Everything that goes to standard error. Progress is a bar on a terminal and an occasional line otherwise.
 class console final : public observer {
 public:
     /// If results go to the same terminal as messages do, a bar would garble them.
-    console(bool quiet, bool results_on_terminal);
+    console(chatter level, bool results_on_terminal);
     ~console() override;
 
     void warn(const std::string& message) override;
@@ -28,7 +35,7 @@ public:
 private:
     void print(std::string_view text);
 
-    bool quiet_;
+    chatter level_;
     bool draws_bar_;
     std::mutex mutex_;
     bool bar_shown_ = false;

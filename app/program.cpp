@@ -72,7 +72,7 @@ void run(const devices_command& command, const links& helpers) {
 }
 
 void run(const makedb_command& command, const links& /*helpers*/) {
-    console messages(command.quiet, false);
+    console messages(command.quiet ? chatter::none : chatter::all, false);
     late_output out(command.output_path, guard_temporary_file);
     const file_database source(database_choice{.names = command.input_paths});
     require_distinct(source.files(), {command.output_path});
@@ -86,7 +86,8 @@ void run(const makedb_command& command, const links& /*helpers*/) {
 void run(const search_command& asked, const links& helpers) {
     const auto begin = scheduling::clock::now();
     const command_choice& named = asked.command;
-    console messages(named.quiet, named.output == "-" && ::isatty(STDOUT_FILENO) != 0);
+    const chatter usual = asked.is_blast() ? chatter::long_waits : chatter::all;
+    console messages(named.quiet ? chatter::none : usual, named.output == "-" && ::isatty(STDOUT_FILENO) != 0);
     // All files are tried first, so that a bad path does not cost a search.
     destination out(named.output, asked.format, guard_temporary_file);
     std::optional<late_output> stats = output_if_named(named.stats);

@@ -6,6 +6,7 @@
 #include "align_kernels/cpu/earliest_end.hpp"
 #include "align_kernels/cpu/patchwork.hpp"
 #include "align_kernels/cpu/traceback.hpp"
+#include "align_kernels/cpu/word_matrix.hpp"
 
 namespace swsearch::cpu {
 
@@ -76,6 +77,12 @@ alignment pair_aligner::align(std::string_view target, int score, const std::sto
 
 std::vector<scored_alignment> pair_aligner::align_all(std::string_view target, int score, const alignment_rules& rules,
                                                       const std::stop_token& stop) {
+    if (rules.starts_from_words()) {
+        const std::size_t bytes =
+            memory_.border_bytes + memory_.bytes_for_a_letter * std::min(query_.size(), target.size());
+        word_matrix matrix(query_, target, rules, simd_, bytes, stop);
+        return take_alignments(matrix, query_, target, rules);
+    }
     return score < exact_below<std::int16_t>(query_.range()) ? align_all_in<std::int16_t>(target, score, rules, stop)
                                                              : align_all_in<std::int32_t>(target, score, rules, stop);
 }

@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "align_kernels/cpu/backward_path.hpp"
 #include "align_kernels/cpu/striped_query.hpp"
 #include "align_kernels/traceback/alignment.hpp"
 
@@ -56,29 +56,6 @@ private:
     std::vector<box> met_;
 };
 
-/// An alignment while it is traced. Rows and columns count from 1 in the whole matrix.
-struct backward_path {
-    std::size_t row;
-    std::size_t column;
-    std::int64_t value;  ///< the cell's H; inside a gap, the H that it must have for the gap to start there
-    char last_step = alignment::pair;
-    alignment so_far{};
-
-    void step(char kind, std::int64_t gain) {
-        so_far.columns += last_step = kind;
-        row -= kind == alignment::target_only ? 0 : 1;
-        column -= kind == alignment::query_only ? 0 : 1;
-        value -= gain;
-    }
-
-    [[nodiscard]] alignment finish() && {
-        std::ranges::reverse(so_far.columns);
-        so_far.query_begin = row;
-        so_far.target_begin = column;
-        return std::move(so_far);
-    }
-};
-
 template <class cell>
 struct patch {
     const striped_query<cell>& rows;
@@ -87,11 +64,20 @@ struct patch {
     std::size_t left;  ///< and of columns before it
     // Boxes reach into the patch, and are in the order of their first columns.
     std::vector<box> closed{};
-    std::optional<std::span<const box>> allowed{};  ///< if set, all cells outside these are closed
-    const cell* gate = nullptr;                     ///< if set, what compute_capped() stored; its zeros are closed
+    const cell* gate = nullptr;  ///< if set, laid out as compute_capped() stores cells; its zeros are closed
 
     [[nodiscard]] patch_borders<cell> zero_borders() const {
         return {.column = aligned_vector<cell>(2 * rows.column_cells()), .row = std::vector<cell>(2 * letters.size())};
+    }
+
+    /// Gives a gate zeros in boxes that lie within the patch's columns. An empty one is all open at first.
+    void close_in_gate(aligned_vector<cell>& cells, std::span<const box> boxes) const {
+        cells.resize((letters.size() + 1) * rows.column_cells(), -1);
+        for (const box& one : boxes) {
+            for (std::size_t column = one.target_begin; column < one.target_end; ++column) {
+                close_rows(&cells[(column - left + 1) * rows.column_cells()], one);
+            }
+        }
     }
 
     /// Returns the best score, and the first column that has it.
@@ -100,7 +86,7 @@ struct patch {
             return one.query_begin <= top && top + rows.source().size() <= one.query_end && one.target_begin <= left &&
                    left + letters.size() <= one.target_end;
         };
-        if ((allowed && allowed->empty()) || std::ranges::any_of(closed, covers_all)) {
+        if (std::ranges::any_of(closed, covers_all)) {
             leaving = zero_borders();
             return {.columns = 0, .best = 0};
         }
@@ -124,10 +110,9 @@ struct patch {
         return best;
     }
 
-    /// Takes the path back to its start, or out of the patch. A path without steps first finds its row. The last two
-    /// arguments are scratch memory.
-    void follow(backward_path& path, const patch_borders<cell>& entering, patch_borders<cell>& leaving,
-                aligned_vector<cell>& block) const {
+    /// Takes the path back to its start, or out of the patch. The last two arguments are scratch memory.
+    void follow(backward_path& path, const profile& query, std::string_view target, const patch_borders<cell>& entering,
+                patch_borders<cell>& leaving, aligned_vector<cell>& block) const {
         const std::size_t cells = rows.column_cells();
         block.resize(std::max(block.size(), (path.column - left + 1) * cells));
         leaving.column = entering.column;
@@ -138,43 +123,11 @@ struct patch {
                    : column > left ? entering.row[column - left - 1]
                                    : entering.corner;
         };
-        if (path.so_far.columns.empty()) {
-            while (h(path.row, path.column) != path.value) {
-                ++path.row;
-            }
-            path.so_far.query_end = path.row;
-            path.so_far.target_end = path.column;
-        }
-        const gap_costs gaps = rows.scheme().gaps;
-        while (path.value > 0 && path.row > top && path.column > left) {
-            const int score = rows.source().score(path.row - top - 1, letters[path.column - left - 1]);
-            if (h(path.row, path.column) != path.value) {
-                path.step(path.last_step, -gaps.extend);
-            } else if (path.value == h(path.row - 1, path.column - 1) + score) {
-                path.step(alignment::pair, score);
-            } else {
-                const cell from_above = entering.row[letters.size() + path.column - left - 1];
-                path.step(has_gap_above(path, from_above, h) ? alignment::query_only : alignment::target_only,
-                          -gaps.first());
-            }
-        }
+        path.cross({.query = query, .target = target, .first_row = top + 1, .first_column = left + 1}, h,
+                   [&](std::size_t column) { return entering.row[letters.size() + column - left - 1]; });
     }
 
 private:
-    /// A gap's cells score above 0, and closed ones do not.
-    template <class lookup>
-    [[nodiscard]] bool has_gap_above(const backward_path& path, cell entering_gap, lookup h) const {
-        const gap_costs gaps = rows.scheme().gaps;
-        std::int64_t needed = path.value;
-        for (std::size_t row = path.row - 1; row > top; --row, needed += gaps.extend) {
-            const int score = h(row, path.column);
-            if (score == 0 || score == needed + gaps.first()) {
-                return score != 0;
-            }
-        }
-        return entering_gap == needed;
-    }
-
     /// The first `count` columns, in runs that have the same rows closed. `leaving.column` must be the entering one.
     striped_result run(const patch_borders<cell>& entering, patch_borders<cell>& leaving, std::size_t count, cell* h,
                        std::size_t stride, int cap = 0) const {
@@ -182,17 +135,16 @@ private:
         diagonal.insert(diagonal.end(), entering.row.begin(), entering.row.begin() + std::ssize(letters));
         leaving.row.resize(entering.row.size());
         box_cursor closing(closed);
-        box_cursor opening(allowed.value_or(std::span<const box>()));
         aligned_vector<cell> open_rows;
         striped_result best{.columns = 0, .best = 0};
         for (std::size_t first = 0; first < count;) {
-            const std::size_t change = std::min(closing.move_to(left + first), opening.move_to(left + first));
-            const std::size_t end = std::min(count, change - left);
-            const bool is_masked = allowed || gate != nullptr || !closing.met().empty();
+            const std::size_t end = std::min(count, closing.move_to(left + first) - left);
+            const bool is_masked = gate != nullptr || !closing.met().empty();
             if (is_masked) {
-                open_rows.assign(rows.column_cells(), allowed ? 0 : -1);
-                set_rows(open_rows, opening.met(), -1);
-                set_rows(open_rows, closing.met(), 0);
+                open_rows.assign(rows.column_cells(), -1);
+                for (const box& one : closing.met()) {
+                    close_rows(open_rows.data(), one);
+                }
             }
             const striped_result ran =
                 rows.run_patch({.scheme = rows.scheme(),
@@ -216,11 +168,9 @@ private:
         return best;
     }
 
-    void set_rows(aligned_vector<cell>& column, std::span<const box> boxes, cell value) const {
-        for (const box& one : boxes) {
-            rows.fill_rows(column.data(), std::max(one.query_begin, top) - top,
-                           std::min(one.query_end - top, rows.source().size()), value);
-        }
+    void close_rows(cell* column, const box& cells) const {
+        rows.fill_rows(column, std::max(cells.query_begin, top) - top,
+                       std::min(cells.query_end - top, rows.source().size()), 0);
     }
 };
 

@@ -1,4 +1,4 @@
-// A pair's matrix, for finding all of its alignments by alignment_rules.hpp.
+// A pair's matrix, for finding all of its alignments by alignment_rules.hpp, unless they start from words.
 //
 // One sweep computes the matrix in patches, and keeps the borders that enter those with a high score, and those that
 // enter the patches just above and before them:
@@ -23,7 +23,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -36,7 +36,6 @@
 #include "align_kernels/cpu/pair_aligner.hpp"
 #include "align_kernels/cpu/patch.hpp"
 #include "align_kernels/traceback/alignment_rules.hpp"
-#include "align_kernels/traceback/words.hpp"
 
 namespace swsearch::cpu {
 
@@ -58,13 +57,10 @@ public:
           // Narrow patches make each alignment cheap, and wide ones have few borders.
           width_(std::clamp(strips.size() * height_ * target.size() >> 25U, memory.patch_columns,
                             16 * memory.patch_columns)),
-          closed_(divide_up(target.size(), width_)),
+          columns_(divide_up(target.size(), width_)),
           block_(block),
-          may_gate_(!rules.starts_from_words() && score > rules.max_drop),
+          may_gate_(score > rules.max_drop),
           is_gated_(may_gate_ && query.size() * target.size() > memory.most_ungated_cells) {
-        if (rules.starts_from_words()) {
-            find_allowed_cells();
-        }
         sweep();
     }
 
@@ -87,14 +83,16 @@ public:
         return std::nullopt;
     }
 
-    void close(std::span<const box> cells) override {
-        for (const box& one : cells) {
-            for (std::size_t column = one.target_begin / width_; column * width_ < one.target_end; ++column) {
-                closed_[column].push_back(one);
-                for (auto next = kept_.lower_bound({column, one.query_begin / height_});
-                     next != kept_.end() && next->first.column == column && next->first.strip * height_ < one.query_end;
-                     ++next) {
-                    stale_.insert(next->first);
+    void close(const cell_area& cells) override {
+        const std::size_t step = cells.rows.empty() ? width_ : 1;
+        for (std::size_t first = cells.frame.target_begin, end = 0; first < cells.frame.target_end; first = end) {
+            end = std::min(cells.frame.target_end, (first / step + 1) * step);
+            const box some = cells.box_around(first, end);
+            for (place where{first / width_, some.query_begin / height_}; where.strip * height_ < some.query_end;
+                 ++where.strip) {
+                close_in(where, some);
+                if (kept_.contains(where)) {
+                    stale_.insert(where);
                 }
             }
         }
@@ -128,24 +126,30 @@ private:
         [[nodiscard]] std::size_t bytes() const { return entering.bytes() + entering_capped.bytes(); }
     };
 
+    /// A list of boxes, until the columns meet so many that a mask is quicker.
+    struct closed_cells {
+        std::vector<box> boxes;
+        std::size_t columns = 0;    ///< of all the boxes
+        aligned_vector<cell> mask;  ///< laid out as a gate
+    };
+
+    void close_in(place where, const box& cells) {
+        constexpr std::size_t most_boxes_in_a_column = 4;
+        closed_cells& own = closed_[where];
+        own.boxes.push_back(cells);
+        own.columns += cells.target_end - cells.target_begin;
+        if (own.columns > most_boxes_in_a_column * width_) {
+            const std::size_t had = own.mask.size();
+            bare_patch(where).close_in_gate(own.mask, std::exchange(own.boxes, {}));
+            most_bytes_ -= std::min(most_bytes_, (own.mask.size() - had) * sizeof(cell));
+            spend(0);
+        }
+    }
+
     void spend(std::size_t bytes) {
         if (bytes_ += bytes; bytes_ > most_bytes_) {
             throw std::length_error("a pair's patches pass the limit on memory");
         }
-    }
-
-    void find_allowed_cells() {
-        const auto allow = [this](const box& cells) {
-            for (std::size_t strip = cells.query_begin / height_; strip * height_ < cells.query_end; ++strip) {
-                allowed_[{cells.target_begin / width_, strip}].push_back(cells);
-                spend(sizeof cells);
-            }
-        };
-        find_reach_of_words(query_, target_, rules_.word, rules_.max_drop, allow, stop_);
-        for (auto& [where, boxes] : allowed_) {
-            std::ranges::sort(boxes, {}, &box::target_begin);
-        }
-        most_bytes_ -= bytes_;
     }
 
     /// With all cells open.
@@ -156,16 +160,13 @@ private:
                 .left = where.column * width_};
     }
 
-    /// Without its gate.
+    /// Without the cells that the cap closes.
     [[nodiscard]] patch<cell> patch_at(place where) const {
         patch<cell> made = bare_patch(where);
-        std::ranges::copy_if(closed_[where.column], std::back_inserter(made.closed), [&](const box& one) {
-            return one.query_begin < made.top + made.rows.source().size() && made.top < one.query_end;
-        });
-        std::ranges::sort(made.closed, {}, &box::target_begin);
-        if (rules_.starts_from_words()) {
-            const auto found = allowed_.find(where);
-            made.allowed = found == allowed_.end() ? std::span<const box>() : found->second;
+        if (const auto found = closed_.find(where); found != closed_.end()) {
+            made.closed = found->second.boxes;
+            made.gate = found->second.mask.empty() ? nullptr : found->second.mask.data();
+            std::ranges::sort(made.closed, {}, &box::target_begin);
         }
         return made;
     }
@@ -173,6 +174,10 @@ private:
     /// The gate lasts until the next call.
     void add_gate(patch<cell>& cells, const kept_patch& own) {
         cells.compute_capped(rules_.max_drop + 1, own.entering_capped, leaving_capped_, &gate_);
+        if (cells.gate != nullptr) {
+            const std::size_t count = (cells.letters.size() + 1) * cells.rows.column_cells();
+            std::transform(cells.gate, cells.gate + count, gate_.begin(), gate_.begin(), std::bit_and<cell>{});
+        }
         cells.gate = gate_.data();
     }
 
@@ -181,7 +186,7 @@ private:
         if (const auto found = kept_.find(where); found != kept_.end()) {
             return &found->second;
         }
-        if (!make || where.column >= closed_.size() || where.strip >= strips_.size()) {
+        if (!make || where.column >= columns_ || where.strip >= strips_.size()) {
             return nullptr;
         }
         kept_patch& made = kept_.emplace(where, kept_patch{.entering = bare_patch(where).zero_borders()}).first->second;
@@ -197,7 +202,7 @@ private:
         patch<cell> cells = patch_at(where);
         if (is_gated_) {
             // Far from strong alignments no score reaches the cap, so the scores under it are the true ones.
-            if (is_first_time && cells.closed.empty() && own.entering.is_like(own.entering_capped)) {
+            if (is_first_time && !closed_.contains(where) && own.entering.is_like(own.entering_capped)) {
                 const striped_result best =
                     cells.compute_capped(rules_.max_drop + 1, own.entering_capped, leaving_capped_, nullptr);
                 if (best.best <= rules_.max_drop) {
@@ -240,7 +245,7 @@ private:
         kept_.clear();
         ends_.clear();
         bytes_ = 0;
-        for (std::size_t column = 0; column < closed_.size(); ++column) {
+        for (std::size_t column = 0; column < columns_; ++column) {
             for (std::size_t strip = 0; strip < strips_.size(); ++strip) {
                 if (stop_.stop_requested()) {
                     return;
@@ -276,7 +281,7 @@ private:
             if (is_gated_) {
                 add_gate(cells, *own);
             }
-            cells.follow(path, own->entering, leaving_, block_);
+            cells.follow(path, query_, target_, own->entering, leaving_, block_);
         }
         return std::move(path).finish();
     }
@@ -289,8 +294,8 @@ private:
     std::size_t most_bytes_;
     std::size_t height_;
     std::size_t width_;
-    std::vector<std::vector<box>> closed_;       ///< those that reach into each column of patches
-    std::map<place, std::vector<box>> allowed_;  ///< the reach of the words
+    std::size_t columns_;  ///< of patches
+    std::map<place, closed_cells> closed_;
     aligned_vector<cell>& block_;
     bool may_gate_;
     bool is_gated_;

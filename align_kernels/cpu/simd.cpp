@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
@@ -30,6 +31,7 @@
 #include "align_kernels/cpu/interleaved-inl.hpp"
 #include "align_kernels/cpu/striped-inl.hpp"
 #include "align_kernels/cpu/masked-inl.hpp"
+#include "align_kernels/cpu/tile-inl.hpp"
 // clang-format on
 
 namespace swsearch::cpu::HWY_NAMESPACE {
@@ -42,7 +44,9 @@ constexpr simd_kernels kernels(std::string_view name) {
             .exact8 = interleaved<exact_rows8>,
             .exact16 = interleaved<exact_rows16>,
             .striped = {striped<std::int8_t>, striped<std::int16_t>, striped<std::int32_t>},
-            .masked = {masked<std::int16_t>, masked<std::int32_t>}};
+            .masked = {masked<std::int16_t>, masked<std::int32_t>},
+            .open_tile = sweep_tile<false>,
+            .flood_tile = sweep_tile<true>};
 }
 
 }  // namespace swsearch::cpu::HWY_NAMESPACE

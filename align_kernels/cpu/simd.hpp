@@ -12,6 +12,7 @@
 #include <tuple>
 #include <vector>
 
+#include "align_kernels/cpu/tile.hpp"
 #include "align_kernels/ladder/pass.hpp"
 #include "align_kernels/ladder/tracks.hpp"
 #include "align_kernels/scoring/scoring.hpp"
@@ -121,6 +122,8 @@ struct simd_kernels {
     interleaved_kernel exact16;
     std::tuple<striped_kernel<std::int8_t>, striped_kernel<std::int16_t>, striped_kernel<std::int32_t>> striped;
     std::tuple<patch_kernel<std::int16_t>, patch_kernel<std::int32_t>> masked;
+    tile_kernel open_tile;
+    tile_kernel flood_tile;
 };
 
 /// The instruction sets that this processor has, the fastest first. Throws if it has none.

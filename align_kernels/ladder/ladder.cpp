@@ -8,6 +8,7 @@
 #include "align_kernels/ladder/bound_forecast.hpp"
 #include "align_kernels/ladder/rising_floors.hpp"
 #include "align_kernels/ladder/tuning.hpp"
+#include "align_kernels/ladder/word_rung.hpp"
 
 namespace swsearch {
 namespace {
@@ -30,14 +31,41 @@ public:
         : kernels_(std::move(kernels)), rule_(rule), forecast_(*kernels_) {}
 
     void download(const scan_request& request) override {
-        back_end::traits kernels = kernels_->describe();
-        kernels.pieces.is_kept = kernels.keeps_pieces && request.lasting;
-        arrangements_ = arrangement::of(request, kernels.pieces);
+        request_ = request;
         result_ = {};
-        load_first_pass(arrangements_.front());
+        if (request.words == nullptr) {
+            arrange();
+        }
     }
 
     void compute(const std::stop_token& stop) override {
+        if (request_.words == nullptr) {
+            score_all(stop);
+        } else if (auto windows = windows_around_words(request_, kernels_->describe().speed, stop)) {
+            result_.pairs = std::move(*windows);
+        } else {
+            arrange();
+            score_all(stop);
+            // What counts in a window also depends on the words around it.
+            std::ranges::for_each(result_.pairs, [this](found_pair& pair) { widen_by_span(pair, request_); });
+        }
+    }
+
+    scan_result readback() override {
+        arrangements_.clear();
+        request_ = {};
+        return std::exchange(result_, {});
+    }
+
+private:
+    void arrange() {
+        back_end::traits kernels = kernels_->describe();
+        kernels.pieces.is_kept = kernels.keeps_pieces && request_.lasting;
+        arrangements_ = arrangement::of(request_, kernels.pieces);
+        load_first_pass(arrangements_.front());
+    }
+
+    void score_all(const std::stop_token& stop) {
         for (arrangement& next : arrangements_) {
             if (&next != arrangements_.data()) {
                 load_first_pass(next);
@@ -53,12 +81,6 @@ public:
         }
     }
 
-    scan_result readback() override {
-        arrangements_.clear();
-        return std::exchange(result_, {});
-    }
-
-private:
     void load_first_pass(const arrangement& work) {
         const pass_input input = work.input();
         rungs_ = kernels_->rungs(input);
@@ -146,6 +168,7 @@ private:
     std::unique_ptr<back_end> kernels_;
     bounding rule_;
     bound_forecast forecast_;
+    scan_request request_;
     std::vector<arrangement> arrangements_;
     scan_result result_;
 

@@ -14,6 +14,8 @@
 
 namespace swsearch {
 
+class word_index;
+
 /// Sequences are non-empty and hold letters and '*'. Queries share one scheme, and no perfect score may
 /// pass 2^31 - 1. What the spans refer to must stay as it is until readback has returned.
 struct scan_request {
@@ -27,6 +29,10 @@ struct scan_request {
     std::size_t wanted = everything;
     /// If set, the targets will come again, and stay where and as they are while this lives. A scanner may keep them.
     std::shared_ptr<const void> lasting{};
+    /// Of the queries. If set, only alignments with such a word count, and everything must be wanted. Pairs without one
+    /// may be left out, and scores may be upper bounds. The caller adds a margin to each window for the paths to and
+    /// from its words that score below 0.
+    const word_index* words = nullptr;
 
     [[nodiscard]] const scoring_scheme& scheme() const { return queries.front().scheme(); }
 };

@@ -20,4 +20,9 @@ inline constexpr std::size_t probed_pieces = 32;
 inline constexpr std::size_t least_probe_spacing = 64;
 inline constexpr double least_probed_cells = 2e8;
 
+/// Words give no scores, so every pair that has one is aligned, which costs this many cells of a single pair for each
+/// letter. Exact scores would spare that for all but a query's best targets.
+inline constexpr double cells_for_a_worded_letter = 200;
+inline constexpr std::size_t targets_aligned_anyway = 32;
+
 }  // namespace swsearch::tuning

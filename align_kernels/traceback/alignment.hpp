@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
+#include <vector>
 
 namespace swsearch {
 
@@ -38,6 +40,26 @@ struct box {
     std::size_t query_end;
     std::size_t target_begin;
     std::size_t target_end;
+};
+
+/// All cells of a box, or a corridor within it.
+struct cell_area {
+    struct row_range {
+        std::uint32_t begin;
+        std::uint32_t end;
+    };
+
+    box frame;
+    /// For each target letter of a corridor, its query letters. Neither end ever falls.
+    std::vector<row_range> rows{};
+
+    /// The least box that holds the cells of some of its target letters.
+    [[nodiscard]] box box_around(std::size_t target_begin, std::size_t target_end) const {
+        return {.query_begin = rows.empty() ? frame.query_begin : rows[target_begin - frame.target_begin].begin,
+                .query_end = rows.empty() ? frame.query_end : rows[target_end - 1 - frame.target_begin].end,
+                .target_begin = target_begin,
+                .target_end = target_end};
+    }
 };
 
 [[nodiscard]] inline box box_of(const alignment& path) {

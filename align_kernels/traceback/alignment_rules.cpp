@@ -1,6 +1,8 @@
 #include "align_kernels/traceback/alignment_rules.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <map>
 #include <utility>
 
 #include "align_kernels/traceback/words.hpp"
@@ -36,17 +38,56 @@ std::size_t back_by(std::size_t position, std::size_t distance) {
     return position - std::min(position, distance);
 }
 
+/// What the alignments so far hide, filed by the squares of the matrix that it meets.
+class hidden_areas {
+public:
+    void add(cell_area cells) {
+        const cell_area& kept = all_.emplace_back(std::move(cells));
+        for_each_square(kept, [&](square where) { by_square_[where].push_back(&kept); });
+    }
+
+    /// All that meet those cells, and some others.
+    [[nodiscard]] std::vector<const cell_area*> near(const cell_area& cells) const {
+        std::vector<const cell_area*> found;
+        for_each_square(cells, [&](square where) {
+            if (const auto own = by_square_.find(where); own != by_square_.end()) {
+                found.insert(found.end(), own->second.begin(), own->second.end());
+            }
+        });
+        std::ranges::sort(found);
+        found.erase(std::ranges::unique(found).begin(), found.end());
+        return found;
+    }
+
+private:
+    using square = std::pair<std::size_t, std::size_t>;
+    static constexpr std::size_t side = 2048;
+
+    static void for_each_square(const cell_area& cells, auto visit) {
+        for (std::size_t first = cells.frame.target_begin, end = 0; first < cells.frame.target_end; first = end) {
+            end = std::min(cells.frame.target_end, (first / side + 1) * side);
+            const box some = cells.box_around(first, end);
+            for (std::size_t row = some.query_begin / side; row * side < some.query_end; ++row) {
+                visit(square(row, first / side));
+            }
+        }
+    }
+
+    std::deque<cell_area> all_;
+    std::map<square, std::vector<const cell_area*>> by_square_;
+};
+
 /// An alignment near the given one that is as good, has a word, and has no break. It may stick out by `margin`.
 std::optional<scored_alignment> equal_with_word(const profile& query, std::string_view target,
                                                 const scored_alignment& found, std::size_t margin,
-                                                std::span<const box> hidden, const alignment_rules& rules) {
+                                                const hidden_areas& hidden, const alignment_rules& rules) {
     const alignment& path = found.path;
     const box frame{.query_begin = back_by(path.query_begin, margin),
                     .query_end = std::min(query.size(), path.query_end + margin),
                     .target_begin = back_by(path.target_begin, margin),
                     .target_end = std::min(target.size(), path.target_end + margin)};
-    std::optional<scored_alignment> other =
-        best_with_word(query, target, rules.word, corridor_of(path, tie_distance, frame), hidden);
+    const cell_area corridor = corridor_of(path, tie_distance, frame);
+    std::optional<scored_alignment> other = best_with_word(query, target, rules.word, corridor, hidden.near(corridor));
     if (other && (other->score < found.score || has_break(query, target, other->path, rules.max_drop))) {
         other.reset();
     }
@@ -55,16 +96,15 @@ std::optional<scored_alignment> equal_with_word(const profile& query, std::strin
 
 }  // namespace
 
-std::vector<box> corridor_of(const alignment& path, std::size_t near, const box& frame) {
-    std::vector<box> columns;
-    columns.reserve(frame.target_end - frame.target_begin);
+cell_area corridor_of(const alignment& path, std::size_t near, const box& frame) {
+    cell_area corridor{.frame = frame};
+    corridor.rows.reserve(frame.target_end - frame.target_begin);
+    const auto in_frame = [&](std::size_t row) {
+        return static_cast<std::uint32_t>(std::clamp(row, frame.query_begin, frame.query_end));
+    };
     // `passed` query letters have been used once the next target letter has.
     const auto add_column = [&](std::size_t passed) {
-        const std::size_t column = frame.target_begin + columns.size();
-        columns.push_back({.query_begin = std::clamp(back_by(passed, near + 1), frame.query_begin, frame.query_end),
-                           .query_end = std::min(passed + near, frame.query_end),
-                           .target_begin = column,
-                           .target_end = column + 1});
+        corridor.rows.push_back({in_frame(back_by(passed, near + 1)), in_frame(passed + near)});
     };
     for (std::size_t before = path.target_begin - frame.target_begin; before > 0; --before) {
         add_column(back_by(path.query_begin + 1, before));
@@ -73,7 +113,7 @@ std::vector<box> corridor_of(const alignment& path, std::size_t near, const box&
     for (const char kind : path.columns) {
         passed += kind == alignment::target_only ? 0 : 1;
         if (kind == alignment::query_only) {
-            columns.back().query_end = std::min(passed + near, frame.query_end);
+            corridor.rows.back().end = in_frame(passed + near);
         } else {
             add_column(passed);
         }
@@ -81,13 +121,13 @@ std::vector<box> corridor_of(const alignment& path, std::size_t near, const box&
     for (std::size_t after = path.target_end; after < frame.target_end; ++after) {
         add_column(++passed);
     }
-    return columns;
+    return corridor;
 }
 
-std::vector<box> hidden_by(const alignment& path, const alignment_rules& rules) {
+cell_area hidden_by(const alignment& path, const alignment_rules& rules) {
     const bool is_long =
         std::min(path.query_end - path.query_begin, path.target_end - path.target_begin) > rules.longest_boxed;
-    return is_long ? corridor_of(path, rules.near, box_of(path)) : std::vector{box_of(path)};
+    return is_long ? corridor_of(path, rules.near, box_of(path)) : cell_area{box_of(path)};
 }
 
 bool has_break(const profile& query, std::string_view target, const alignment& path, int max_drop) {
@@ -131,13 +171,15 @@ std::vector<scored_alignment> parts_of(const profile& query, std::string_view ta
 std::vector<scored_alignment> take_alignments(open_matrix& matrix, const profile& query, std::string_view target,
                                               const alignment_rules& rules) {
     std::vector<scored_alignment> taken;
-    std::vector<box> hidden;
+    hidden_areas hidden;
     std::size_t uncut = 0;
     while (std::optional<scored_alignment> best = matrix.best()) {
         const bool is_cut = best->score > rules.max_drop && has_break(query, target, best->path, rules.max_drop);
         std::vector<scored_alignment> parts =
-            is_cut ? parts_of(query, target, best->path, rules.max_drop) : std::vector{std::move(*best)};
-        const std::size_t hidden_before = hidden.size();
+            is_cut ? parts_of(query, target, best->path, rules.max_drop) : std::vector<scored_alignment>();
+        if (!is_cut) {
+            parts.push_back(std::move(*best));
+        }
         for (scored_alignment& part : parts) {
             bool counts = rules.word == 0 || has_word(query, target, part.path, rules.word);
             if (auto other = counts ? std::nullopt
@@ -145,8 +187,11 @@ std::vector<scored_alignment> take_alignments(open_matrix& matrix, const profile
                 part = std::move(*other);
                 counts = true;
             }
-            const std::vector<box> cells = hidden_by(part.path, rules);
-            hidden.insert(hidden.end(), cells.begin(), cells.end());
+            cell_area cells = hidden_by(part.path, rules);
+            matrix.close(cells);
+            if (rules.word > 0) {
+                hidden.add(std::move(cells));
+            }
             if (counts && part.score >= rules.least_score) {
                 taken.push_back(std::move(part));
                 uncut += is_cut ? 0 : 1;
@@ -155,7 +200,6 @@ std::vector<scored_alignment> take_alignments(open_matrix& matrix, const profile
         if (uncut == rules.most) {
             break;
         }
-        matrix.close(std::span(hidden).subspan(hidden_before));
     }
     return taken;
 }

@@ -8,7 +8,7 @@
 // A limit X on drops closes some cells from the start. No alignment within the limit runs through them:
 //  - The cells that score 0 when no score may rise above X + 1. An alignment whose prefixes are positive and that never
 //    drops by more than X stays positive under that cap.
-//  - Or, if words are rare, the cells that no path from or to a word can reach without such a drop (words.hpp).
+//  - Or, if words are rare, the cells that no path from or to a word can reach without such a drop.
 // So a strong alignment leaves a wake that is X / extend cells wide, whatever its score, and the work on a long pair
 // can stay near its alignments.
 #pragma once
@@ -17,7 +17,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -50,10 +49,10 @@ struct alignment_rules {
 
 /// For each target letter of the alignment, the query letters within `near` of its path, as far as they are in `frame`.
 /// Beyond the alignment's ends, the path is taken to go on diagonally.
-[[nodiscard]] std::vector<box> corridor_of(const alignment& path, std::size_t near, const box& frame);
+[[nodiscard]] cell_area corridor_of(const alignment& path, std::size_t near, const box& frame);
 
 /// The cells in which no later alignment may lie.
-[[nodiscard]] std::vector<box> hidden_by(const alignment& path, const alignment_rules& rules);
+[[nodiscard]] cell_area hidden_by(const alignment& path, const alignment_rules& rules);
 
 /// Whether some stretch of it scores below -max_drop.
 [[nodiscard]] bool has_break(const profile& query, std::string_view target, const alignment& path, int max_drop);
@@ -74,7 +73,7 @@ public:
 
     /// Nothing if no alignment in the open cells reaches the least score.
     [[nodiscard]] virtual std::optional<scored_alignment> best() = 0;
-    virtual void close(std::span<const box> cells) = 0;
+    virtual void close(const cell_area& cells) = 0;
 };
 
 /// Runs the loop that is drawn above. Returns the alignments that reach the least score, in the order of their finding.

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "align_kernels/traceback/words.hpp"
+#include "align_kernels/scoring/words.hpp"
 
 namespace swsearch {
 namespace {
@@ -95,11 +95,12 @@ point_flags reached_from_words(const profile& query, std::string_view target, co
     const gap_costs gaps = query.scheme().gaps;
     const std::int64_t full = rules.max_drop + 1;
     std::vector h(query.size() + 1, std::vector<std::int64_t>(target.size() + 1));
+    const base_table bases(query.scheme().matrix);
     std::vector run(query.size() + 1, std::vector<word_run>(target.size() + 1));
     for (std::size_t i = 1; i <= query.size(); ++i) {
         for (std::size_t j = 1; j <= target.size(); ++j) {
             run[i][j] = run[i - 1][j - 1];
-            run[i][j].add(query.scheme().matrix, query.letters()[i - 1], target[j - 1]);
+            run[i][j].add(bases[query.letters()[i - 1]], bases[target[j - 1]]);
             for (std::size_t back = 0; back <= rules.word && run[i][j].length() >= rules.word; ++back) {
                 h[i - back][j - back] = full;
             }
@@ -156,10 +157,11 @@ public:
         return found.score >= least_ ? std::optional(found) : std::nullopt;
     }
 
-    void close(std::span<const box> cells) override {
-        for (const box& closed : cells) {
-            for (std::size_t i = closed.query_begin; i < closed.query_end; ++i) {
-                std::fill_n(&open_[i + 1][closed.target_begin + 1], closed.target_end - closed.target_begin, 0);
+    void close(const cell_area& cells) override {
+        for (std::size_t j = cells.frame.target_begin; j < cells.frame.target_end; ++j) {
+            const box column = cells.box_around(j, j + 1);
+            for (std::size_t i = column.query_begin; i < column.query_end; ++i) {
+                open_[i + 1][j + 1] = 0;
             }
         }
     }

@@ -88,7 +88,7 @@ void device_aligner::align(const alignment_request& request) {
     left = align_on_host(request, left);
     if (!left.empty()) {
         throw std::runtime_error(fmt::format(
-            "'{}' and '{}' align in so many places that they pass the limit of 1 GB for a pair; cut the query "
+            "'{}' and '{}' align in so many places that they pass the limit on memory for a pair; cut the query "
             "into parts, or lower --evalue or --max-drop",
             io::id_of(plan_.queries.headers[request.batch.first + left.front()->query]),
             io::id_of(left.front()->target->header)));

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "align_kernels/scoring/matrices.hpp"
+#include "align_kernels/scoring/words.hpp"
 #include "scheduler/message.hpp"
 #include "search/align/align_task.hpp"
 #include "search/plan/queries.hpp"
@@ -126,7 +127,9 @@ public:
         }
         task.describe = [job] {
             message_writer message;
-            message.put(task_kind::scan, job.wanted).put_list(job.floors()).put_list(job.chunk->sequences->unchecked);
+            message.put(task_kind::scan, job.wanted, job.word)
+                .put_list(job.floors())
+                .put_list(job.chunk->sequences->unchecked);
             return message.put(job.part.is_whole).put_list(job.part.segments).take();
         };
         task.take_answer = [take = job.take](std::string_view answer) {
@@ -170,6 +173,7 @@ scheduling::relayed_task rebuild_scan(std::string_view description, const shared
     const auto prepare = [text = std::string(description), shared](const scheduling::context& here) {
         message_reader message(text);
         const auto wanted = message.get<std::size_t>();
+        const auto word = message.get<std::size_t>();
         std::vector<int> floors = message.get_list<int>();
         const auto stored = message.get_list<io::stored_records>();
         const chunk_part part{.is_whole = message.get<bool>(), .segments = message.get_list<chunk_part::segment>()};
@@ -180,6 +184,9 @@ scheduling::relayed_task rebuild_scan(std::string_view description, const shared
         return scan_input{.queries = batch->profiles,
                           .floors = std::move(floors),
                           .wanted = wanted,
+                          .words = word > 0 && !batch->profiles.empty()
+                                       ? std::make_shared<const word_index>(batch->profiles, word, chunk->residue_count)
+                                       : nullptr,
                           .targets = part.read(chunk->residues, target_frames(batch->mode, batch->choice)),
                           .storage = {batch, chunk}};
     };

@@ -14,6 +14,7 @@ namespace {
 /// enough that all its scores for a chunk take 16 MB.
 constexpr std::size_t batch_letters = std::size_t{1} << 18U;
 constexpr std::size_t late_batch_letters = 60'000;
+constexpr std::size_t worded_batch_letters = std::size_t{1} << 24U;
 constexpr std::size_t batch_frames = 512;
 
 }  // namespace
@@ -31,7 +32,7 @@ const profile& query_batch::profile_of(query_frame wanted) const {
 
 /// Checkpoints count by batch, so a change to where batches end needs a new version of their format.
 query_batches::query_batches(const io::sequence_chunk& queries, std::span<const position_scores> own_rows,
-                             const std::string& name, const search_method& method, bool much_to_align) {
+                             const std::string& name, const search_method& method, batch_sizes sizes) {
     const std::size_t all_letters =
         queries.residue_count * method.queries.frames().size() / (method.queries.translates() ? 3 : 1);
     std::size_t most_letters = 0;
@@ -40,7 +41,8 @@ query_batches::query_batches(const io::sequence_chunk& queries, std::span<const 
             batches_.back().frames.size() >= batch_frames || batches_.back().size >= batch_frames) {
             batches_.push_back({.number = batches_.size(), .first = query});
             const std::size_t left = all_letters - letter_count_;
-            most_letters = much_to_align && left < batch_letters + late_batch_letters
+            most_letters = sizes == batch_sizes::for_words ? worded_batch_letters
+                           : sizes == batch_sizes::smaller_last && left < batch_letters + late_batch_letters
                                ? 1 + left / std::max<std::size_t>(1, left / late_batch_letters)
                                : batch_letters;
         }

@@ -40,13 +40,18 @@ struct query_batch {
     [[nodiscard]] const profile& profile_of(query_frame wanted) const;
 };
 
+enum class batch_sizes : std::uint8_t {
+    even,
+    smaller_last,  ///< where there is much to align, since GPUs idle during the last batch's selection
+    for_words,     ///< large, since each batch reads all targets however few its words are
+};
+
 class query_batches {
 public:
     /// `own_rows` is empty, or has an entry for each query. These two and `method` must outlive this. Throws io::error,
-    /// under `name`, for a query whose scores could overflow. GPUs idle while the last batch is refined, so with
-    /// `much_to_align` the last batches are smaller.
+    /// under `name`, for a query whose scores could overflow.
     query_batches(const io::sequence_chunk& queries, std::span<const position_scores> own_rows, const std::string& name,
-                  const search_method& method, bool much_to_align);
+                  const search_method& method, batch_sizes sizes);
     query_batches(const query_batches&) = delete;
     query_batches& operator=(const query_batches&) = delete;
     ~query_batches() = default;

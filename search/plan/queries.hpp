@@ -17,7 +17,7 @@
 
 namespace swsearch {
 
-inline constexpr std::size_t longest_query = 10'000'000;
+inline constexpr std::size_t longest_query = 100'000'000;
 inline constexpr std::size_t most_query_residues = 2'000'000'000;
 /// Each takes 120 bytes.
 inline constexpr std::size_t most_profile_positions = 100'000'000;

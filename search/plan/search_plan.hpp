@@ -57,9 +57,16 @@ struct search_plan {
     hit_rules rules{settings.limits, method};
     ranking order{rules, method};
     bool aligns = needs && (needs->alignments || rules.need_every_window());
-    query_batches batches{queries, own_rows, query_name, method, aligns && settings.limits.max_hits >= 100};
+    query_batches batches{queries, own_rows, query_name, method, suitable_batch_sizes()};
 
 private:
+    [[nodiscard]] batch_sizes suitable_batch_sizes() const {
+        if (aligns && rules.alignments.starts_from_words()) {
+            return batch_sizes::for_words;
+        }
+        return aligns && settings.limits.max_hits >= 100 ? batch_sizes::smaller_last : batch_sizes::even;
+    }
+
     search_plan(const query_set& all, query_set own, const database_sample& sample, const search_settings& chosen,
                 std::optional<io::report_needs> asked, engine& machine, observer& listener);
 

@@ -104,7 +104,8 @@ collector::demands candidate_table::needs() const {
     const bool is_counted = plan_.order.follows_scores() && !plan_.rules.are_ranks_provisional && !limits.keep_ties;
     return {.in_order = false,
             .best_targets = is_counted ? std::max(limits.chosen_targets(), limits.chosen_targets() + 1) : SIZE_MAX,
-            .every_window = plan_.rules.need_every_window()};
+            .every_window = plan_.rules.need_every_window(),
+            .word = plan_.rules.alignments.starts_from_words() ? plan_.rules.alignments.word : 0};
 }
 
 bool candidate_table::can_align_whole(const database_chunk& chunk, std::size_t query) const {

@@ -21,6 +21,7 @@ public:
         bool in_order;              ///< take() must come chunk by chunk, and batch by batch in each
         std::size_t best_targets;   ///< of each query; no others matter
         bool every_window = false;  ///< of a pair that reaches the floor, and not only the best
+        std::size_t word = 0;       ///< if above 0, only pairs with a word of that length matter, and no scores
     };
 
     [[nodiscard]] virtual demands needs() const = 0;

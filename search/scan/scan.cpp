@@ -4,10 +4,12 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <thread>
 #include <utility>
 
+#include "align_kernels/scoring/words.hpp"
 #include "io/background.hpp"
 #include "scheduler/scheduler.hpp"
 #include "search/plan/queries.hpp"
@@ -51,6 +53,7 @@ public:
           after_task_(after_task),
           in_order_(results.needs().in_order),
           wanted_(wanted_of_scanners(results.needs(), plan.method.targets)),
+          word_(results.needs().word),
           lasting_(plan.method.targets.are_verbatim() ? chunks.source().lasting() : nullptr),
           before_(keeper.done()) {}
 
@@ -151,12 +154,26 @@ private:
         return keepers > 1 ? std::optional((place.chunk->number + place.part) % keepers) : std::nullopt;
     }
 
+    /// A wave's tasks of one batch come together, and share one index.
+    std::shared_ptr<const word_index> words_of(const query_batch& batch) {
+        const std::scoped_lock lock(words_mutex_);
+        if (!latest_words_ || latest_worded_ != batch.number) {
+            latest_words_.reset();
+            const database_size size = chunks_.size();
+            const std::size_t letters = size.is_whole ? std::min<std::size_t>(size.residues, wave_bytes) : wave_bytes;
+            latest_words_ = std::make_shared<const word_index>(batch.profiles, word_, letters);
+            latest_worded_ = batch.number;
+        }
+        return latest_words_;
+    }
+
     scheduling::task make_task(const task_place& place) {
         const scan_job job{
             .batch = place.batch,
             .chunk = place.chunk,
             .part = place.whole->part(place.part),
             .wanted = wanted_,
+            .word = word_,
             .floors =
                 [this, place] {
                     return place.batch.for_frames(results_.floors(place.batch, *place.chunk, chunks_.size()));
@@ -173,6 +190,7 @@ private:
             return scan_input{.queries = job.batch.profiles,
                               .floors = job.floors(),
                               .wanted = job.wanted,
+                              .words = word_ > 0 ? words_of(job.batch) : nullptr,
                               .targets = job.part.read(targets->residues, plan_.method.targets),
                               .storage = {targets},
                               .lasting = home.value_or(here.where.device) == here.where.device ? lasting_ : nullptr};
@@ -234,8 +252,13 @@ private:
     const std::function<void(const query_batch&)>& after_task_;
     bool in_order_;
     std::size_t wanted_;
+    std::size_t word_;
     std::shared_ptr<const void> lasting_;  ///< null also if scanners get translations, which live briefly
     std::atomic<std::uint64_t> rescored_cells_ = 0;
+
+    std::mutex words_mutex_;
+    std::shared_ptr<const word_index> latest_words_;
+    std::size_t latest_worded_ = 0;  ///< the number of its batch
 
     // Once the scheduler has started, only callbacks change these.
     scan_summary summary_;

@@ -33,7 +33,8 @@ scheduling::per_stage<scheduling::stage_function> scan_stages(scan_steps steps) 
     const auto download = [state](const context& here) {
         const scan_input& input = state->input = state->steps.prepare(here);
         state->use_scanner(here, [&](scanner& own) {
-            own.download({input.queries, input.targets.views(), input.floors, input.wanted, input.lasting});
+            own.download(
+                {input.queries, input.targets.views(), input.floors, input.wanted, input.lasting, input.words.get()});
         });
     };
     const auto kernel = [state](const context& here) {

@@ -1,7 +1,9 @@
 #include "search/select/measures.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <functional>
+#include <map>
 #include <string>
 
 #include "io/residues.hpp"
@@ -52,6 +54,29 @@ bool covers(const query_claim& better, const query_claim& other) {
            3 * relative(better.score, other.score) + relative(static_cast<double>(better.range.size()), length) >= 0;
 }
 
+/// Filed by the powers of two of their lengths, and then by their starts.
+class claim_index {
+public:
+    void add(const query_claim& claim) {
+        by_size_[std::bit_width(claim.range.size())].emplace(claim.range.begin, claim);
+    }
+
+    [[nodiscard]] bool cover(const query_claim& other, std::size_t times) const {
+        // What overlaps half of a range reaches its middle.
+        const std::size_t middle = other.range.begin + other.range.size() / 2;
+        for (const auto& [bits, claims] : by_size_) {
+            for (auto next = claims.lower_bound(middle - std::min(middle, std::size_t{1} << bits));
+                 next != claims.end() && next->first <= middle && times > 0; ++next) {
+                times -= covers(next->second, other) ? 1 : 0;
+            }
+        }
+        return times == 0;
+    }
+
+private:
+    std::map<std::size_t, std::multimap<std::size_t, query_claim>> by_size_;
+};
+
 }  // namespace
 
 double discount_of(const hsp& aligned, const aligned_sequences& pair) {
@@ -86,17 +111,15 @@ std::vector<hsp*> covered_among(std::vector<hsp*> alignments, std::size_t limit,
                                 std::size_t query_length) {
     const auto score_of = [](const hsp* one) { return one->score - one->discount; };
     std::ranges::stable_sort(alignments, std::greater{}, score_of);
-    std::vector<query_claim> kept;
+    claim_index kept;
     std::vector<hsp*> covered;
     for (hsp* one : alignments) {
         const query_claim next{.score = score_of(one),
                                .range = method.queries.source(query_length, one->query_frame, one->query)};
-        const std::size_t covering =
-            std::ranges::count_if(kept, [&](const query_claim& better) { return covers(better, next); });
-        if (covering < limit) {
-            kept.push_back(next);
-        } else {
+        if (kept.cover(next, limit)) {
             covered.push_back(one);
+        } else {
+            kept.add(next);
         }
     }
     return covered;

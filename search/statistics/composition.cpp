@@ -113,6 +113,13 @@ double difference_of_pair(const profile& query, std::string_view target, const a
 /// stretch of the query is all repeat is not spared, unless it is one sequence twice. It pays in full for the query's
 /// masked letters, which are the same for every target, so an exact copy still ranks first.
 double owed_to_dust(const profile& query, std::string_view target, const alignment& path, double force) {
+    // The start of a chromosome's alignment is enough to spare it.
+    constexpr std::size_t start_letters = 64;
+    if (const std::size_t end = path.query_begin + start_letters;
+        force == 0 && end < path.query_end &&
+        std::ranges::count(dust_mask(query.letters(), path.query_begin, end), false) >= least_unmasked_bases) {
+        return 0;
+    }
     const std::vector<bool> in_query = dust_mask(query.letters(), path.query_begin, path.query_end);
     const bool is_all_repeat = std::ranges::count(in_query, false) < least_unmasked_bases;
     if (force == 0 && (!is_all_repeat || std::ranges::equal(query.letters(), target, {}, bases_of, bases_of))) {

@@ -172,6 +172,20 @@ TEST(FurtherAlignments, AreTheReferencesWithAnyRulesPatchSizeAndInstructionSet) 
     EXPECT_GT(further, 200);
 }
 
+TEST(FurtherAlignments, AreTheReferencesWhereHundredsShareAPatch) {
+    for (unsigned seed = 0; seed < 6; ++seed) {
+        generator random(seed);
+        const scoring_scheme scheme = blosum62();
+        const std::string query = random.protein(150);
+        const std::string target = random.protein(40) + query.substr(0, 30) + random.protein(20) + query.substr(30, 30);
+        const alignment_rules rules{.least_score = 6, .max_drop = seed % 2 == 0 ? 12 : alignment_rules::any_drop};
+        const std::vector<scored_alignment> expected = reference_alignments({scheme, query}, target, rules);
+        EXPECT_GT(expected.size(), 200);
+        cpu::pair_aligner aligner({scheme, query}, cpu::supported_kernels().front(), {.patch_columns = 50});
+        EXPECT_EQ(aligner.align_all(target, 1000, rules), expected) << seed;
+    }
+}
+
 TEST(FurtherAlignments, HaveTheirScoresAndWordsAndNoBreakAndStartWithTheBestIfThatQualifies) {
     std::size_t broken = 0;
     for (unsigned seed = 1000; seed < 1400; ++seed) {
@@ -209,7 +223,10 @@ TEST(FurtherAlignments, LeaveNoneWithoutABreakUnhiddenAndDoNotDependOnTheLeastSc
         std::vector<scored_alignment> all = reference_alignments(pair.rows(), pair.target, lenient);
         std::vector<box> hidden;
         for (const scored_alignment& one : all) {
-            std::ranges::copy(hidden_by(one.path, lenient), std::back_inserter(hidden));
+            const cell_area cells = hidden_by(one.path, lenient);
+            for (std::size_t j = cells.frame.target_begin; j < cells.frame.target_end; ++j) {
+                hidden.push_back(cells.box_around(j, j + 1));
+            }
         }
         EXPECT_LT(best_without_break(pair.rows(), pair.target, lenient.max_drop, hidden), lenient.least_score);
         std::erase_if(all, [&](const scored_alignment& one) { return one.score < pair.rules.least_score; });

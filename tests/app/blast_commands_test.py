@@ -1,11 +1,13 @@
 """The commands with BLAST+'s names, beside BLAST+ and in a pipeline. The argument is the swsearch binary."""
 
 import gzip
+import os
+import subprocess
 import unittest
 
 from Bio import SeqIO
 from Bio.Seq import reverse_complement
-from command_case import DATA, CommandCase
+from command_case import DATA, LINKS, CommandCase
 
 
 class Commands(CommandCase):
@@ -30,6 +32,33 @@ class Commands(CommandCase):
         cases = {"": 0, "-word_size 20": 0, "-word_size 19": 1, "-task blastn": 1, "-task blastn -word_size 20": 0}
         for options, hits in cases.items():
             self.assertEqual(len(self.rows(f"blastn -query q -subject d -outfmt 6 -evalue 1e-9 {options}")), hits)
+
+    def test_megablast_compares_two_related_chromosomes(self):
+        genome, repeat = self.dna(400_000), self.dna(700)
+        genome = genome[:90_000] + repeat + genome[90_000:] + repeat
+        self.write("q", q=genome)
+        self.write("d", d=self.with_changes(genome[:250_000], 97) + reverse_complement(genome[250_000:]))
+        command = "blastn -query q -subject d -evalue 1e-20 -outfmt '6 qstart qend sstart send score'"
+        self.assertEqual(len(self.rows(command)), 4)
+        self.assertEqual(self.rows(command), self.rows(command, ours=False))
+
+    def test_a_search_of_minutes_shows_progress_on_a_terminal_only(self):
+        protein = "".join(self.random.choices("ACDEFGHIKLMNPQRSTVWY", k=20_000))
+        self.write("q", **{f"q{number}": protein for number in range(5000)})
+        command = [LINKS / "blastp", "-query", "q", "-subject", DATA / "proteins.fa.gz", "-out", "hits"]
+        command += ["-t", "1", "--devices", "cpu", "--chunk-size", "8"]
+        screen, terminal = os.openpty()
+        with (
+            subprocess.Popen(command, cwd=self.folder, stderr=subprocess.PIPE) as piped,
+            subprocess.Popen(command, cwd=self.folder, stderr=terminal) as watched,
+        ):
+            os.close(terminal)
+            shown = os.read(screen, 1000)
+            piped.terminate()
+            watched.terminate()
+            self.assertEqual(piped.stderr.read(), b"")
+        os.close(screen)
+        self.assertIn(b"GCUPS", shown)
 
     def test_culling_comes_before_the_limit_on_hits(self):
         first, second = self.dna(500), self.dna(300)

@@ -145,7 +145,7 @@ TEST_F(Fault, CapOnHostMemory) {
 TEST_F(Fault, InputPastALimit) {
     const std::string line = "yes $(printf %0999d 0 | tr 0 A)";
     expect_clean_failure(run("(echo '>endless';" + line + ") | swsearch -q - -d $DATA/queries.fa -o hits"), 1,
-                         "record 'endless': it is longer than the limit of 10000000 residues");
+                         "record 'endless': it is longer than the limit of 100000000 residues");
     expect_clean_failure(run("(echo '>high';" + line +
                              " | head -n 3) | swsearch -q - -d $DATA/16S_queries.fa -o hits "
                              "--reward 1000000 --penalty -1000000 -e inf --outfmt '6 score'"),
