@@ -12,7 +12,10 @@ from race import BARE, Bench, Row, fastest_exact, row
 
 def one_core(bench: Bench) -> Iterator[Row]:
     files = bench.inputs.classic, bench.inputs.small
-    ours = {"fastest": bench.cpu(*files, *BARE, "-t", "1"), "AVX2": bench.cpu(*files, *BARE, "-t", "1", "--simd", "avx2")}
+    ours = {
+        "fastest": bench.cpu(*files, *BARE, "-t", "1"),
+        "AVX2": bench.cpu(*files, *BARE, "-t", "1", "--simd", "avx2"),
+    }
     results, peers = bench.race_peers(ours, *files, bench.cpu_peers)
     yield row("classic × small, --plain, one core", results["fastest"], fastest_exact(peers)) | {"all": results}
     yield row("classic × small, --plain, one core held to AVX2", results["AVX2"], fastest_exact(peers))
@@ -21,7 +24,9 @@ def one_core(bench: Bench) -> Iterator[Row]:
 def defaults_one_core(bench: Bench) -> Iterator[Row]:
     for name, database in (("small", bench.inputs.small), ("bacterium", bench.inputs.bacterium)):
         files = bench.inputs.few, database
-        results = bench.race({"swsearch": bench.cpu(*files, "-t", "1"), "--plain": bench.cpu(*files, "-t", "1", "--plain")})
+        results = bench.race(
+            {"swsearch": bench.cpu(*files, "-t", "1"), "--plain": bench.cpu(*files, "-t", "1", "--plain")}
+        )
         yield row(f"few × {name}, one core", results["swsearch"], results["--plain"], "search_seconds")
 
 
@@ -75,4 +80,6 @@ def ranks(bench: Bench) -> Iterator[Row]:
         search = bench.cpu(bench.inputs.classic, bench.inputs.small, *BARE, "-t", "1", "--chunk-size", "1024")
         on_two = replace(bench, ours=two, baseline=on_ranks(bench.baseline, 2))
         results = on_two.race({"2 ranks": search}, {"1 rank": partial(search.run, one)})
-        yield row("classic × small, --plain, 2 one-thread ranks", results["2 ranks"], results["1 rank"], "search_seconds")
+        yield row(
+            "classic × small, --plain, 2 one-thread ranks", results["2 ranks"], results["1 rank"], "search_seconds"
+        )

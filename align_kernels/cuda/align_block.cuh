@@ -29,6 +29,10 @@ __device__ inline unsigned own_lane() {
     return threadIdx.x % warp_lanes;
 }
 
+__device__ inline unsigned lanes_where(bool holds) {
+    return __ballot_sync(all_lanes, holds ? 1 : 0);
+}
+
 struct block_sweep {
     warp_store* store;
     const std::uint32_t* left;  ///< the edge that enters, as [row of a lane][lane]; null for zeros
@@ -55,18 +59,68 @@ __device__ inline std::uint32_t* strip_scores(warp_store* store) {
     return reinterpret_cast<std::uint32_t*>(store + 1);
 }
 
+/// A lane's rows in the latest column.
+template <int rows>
+struct lane_column {
+    std::array<int, rows> h;
+    std::array<int, rows> e;
+
+    __device__ __forceinline__ explicit lane_column(const std::uint32_t* left) {
+        for (int row = 0; row < rows; ++row) {
+            const std::uint32_t edge = left == nullptr ? 0 : left[row * warp_lanes + own_lane()];
+            h[row] = h_of(edge);
+            e[row] = gap_of(edge);
+        }
+    }
+
+    /// Computes the next column, and returns its highest H. `closed` has a bit for each row; under the cap it gets
+    /// those that score 0.
+    template <block_rule rule>
+    __device__ __forceinline__ int advance(const block_sweep& in, const std::uint32_t* scores, int diagonal, int& f,
+                                           unsigned& closed) {
+        const int opening = -in.open - in.extend;
+        int highest = 0;
+        for (int row = 0; row < rows; ++row) {
+            int matched = __dp4a(static_cast<int>(scores[row / 4 * warp_lanes]), 1 << (8 * (row % 4)), diagonal);
+            matched = rule == block_rule::capped ? std::min(matched, in.cap) : matched;
+            diagonal = h[row];
+            h[row] = __vimax3_s32_relu(e[row], f, matched);
+            e[row] = __viaddmax_s32(e[row], -in.extend, h[row] + opening);
+            f = __viaddmax_s32(f, -in.extend, h[row] + opening);
+            if (rule == block_rule::masked && (closed & 1U << row) != 0) {
+                h[row] = e[row] = f = 0;
+            }
+            closed |= rule == block_rule::capped && h[row] == 0 ? 1U << row : 0;
+            highest = row % 2 == 0 ? highest : __vimax3_s32(highest, h[row], h[row - row % 2]);
+        }
+        return highest;
+    }
+
+    __device__ __forceinline__ void store_for_trace(uint2* traced, unsigned step) const {
+        for (int row = 0; row < rows; row += 4) {
+            traced[(step * (rows / 4) + row / 4) * warp_lanes + own_lane()] = {
+                edge_of(h[row], 0) + h[row + 1] * 0x10000U, edge_of(h[row + 2], 0) + h[row + 3] * 0x10000U};
+        }
+    }
+
+    /// Returns whether the edge has changed.
+    __device__ __forceinline__ bool store_edge(std::uint32_t* right, bool is_new) const {
+        bool has_changed = is_new;
+        for (int row = 0; row < rows; ++row) {
+            std::uint32_t& edge = right[row * warp_lanes + own_lane()];
+            const std::uint32_t fresh = edge_of(h[row], e[row]);
+            has_changed = has_changed || edge != fresh;
+            edge = fresh;
+        }
+        return has_changed;
+    }
+};
+
 template <int rows, block_rule rule>
 __device__ __noinline__ swept_lane sweep_block(const block_sweep in) {
     const unsigned lane = own_lane();
     __builtin_assume(__isShared(in.store));
-    std::array<int, rows> h;
-    std::array<int, rows> e;
-    for (int row = 0; row < rows; ++row) {
-        const std::uint32_t edge = in.left == nullptr ? 0 : in.left[row * warp_lanes + lane];
-        h[row] = h_of(edge);
-        e[row] = gap_of(edge);
-    }
-    const int opening = -in.open - in.extend;
+    lane_column<rows> cells(in.left);
     const unsigned columns = lane < in.lanes ? in.columns : 0;
     swept_lane found{};
     int corner = h_of(in.store->above[0]);
@@ -81,8 +135,8 @@ __device__ __noinline__ swept_lane sweep_block(const block_sweep in) {
             mask = step % 4 == 0 ? next_mask : mask >> 16U;
             next_mask = step % 4 == 0 ? in.mask[(step / 4 + 1) * warp_lanes + lane] : next_mask;
         }
-        int diagonal = corner;
-        corner = __shfl_up_sync(all_lanes, h.back(), 1);
+        const int diagonal = corner;
+        corner = __shfl_up_sync(all_lanes, cells.h.back(), 1);
         const int f_above = __shfl_up_sync(all_lanes, f, 1);
         if (column >= columns) {
             continue;
@@ -91,41 +145,22 @@ __device__ __noinline__ swept_lane sweep_block(const block_sweep in) {
         corner = lane == 0 ? h_of(above) : corner;
         f = lane == 0 ? gap_of(above) : f_above;
         const std::uint32_t* scores = strip_scores(in.store) + in.store->codes[column] * 4 * warp_lanes + lane;
-        int highest = 0;
-        std::uint64_t zeros = 0;
-        for (int row = 0; row < rows; ++row) {
-            int matched = __dp4a(static_cast<int>(scores[row / 4 * warp_lanes]), 1 << (8 * (row % 4)), diagonal);
-            matched = rule == block_rule::capped ? std::min(matched, in.cap) : matched;
-            diagonal = h[row];
-            h[row] = __vimax3_s32_relu(e[row], f, matched);
-            e[row] = __viaddmax_s32(e[row], -in.extend, h[row] + opening);
-            f = __viaddmax_s32(f, -in.extend, h[row] + opening);
-            if (rule == block_rule::masked && (static_cast<unsigned>(mask) & 1U << row) != 0) {
-                h[row] = e[row] = f = 0;
-            }
-            zeros |= rule == block_rule::capped && h[row] == 0 ? 1U << row : 0;
-            highest = row % 2 == 0 ? highest : __vimax3_s32(highest, h[row], h[row - row % 2]);
-        }
+        auto closed = static_cast<unsigned>(mask);
+        const int highest = cells.template advance<rule>(in, scores, diagonal, f, closed);
         found.best_column = highest > found.best ? column : found.best_column;
         found.best = std::max(found.best, highest);
         if (rule == block_rule::capped) {
             atomicOr(reinterpret_cast<unsigned long long*>(in.mask + step / 4 * warp_lanes + lane),
-                     zeros << 16 * (step % 4));
+                     std::uint64_t{closed} << 16 * (step % 4));
         }
         if (lane == warp_lanes - 1) {
-            in.store->below[column] = edge_of(h.back(), f);
+            in.store->below[column] = edge_of(cells.h.back(), f);
         }
-        for (int row = 0; row < rows && in.traced != nullptr; row += 4) {
-            in.traced[(step * (rows / 4) + row / 4) * warp_lanes + lane] = {
-                edge_of(h[row], 0) + h[row + 1] * 0x10000U, edge_of(h[row + 2], 0) + h[row + 3] * 0x10000U};
+        if (in.traced != nullptr) {
+            cells.store_for_trace(in.traced, step);
         }
     }
-    for (int row = 0; row < rows && in.right != nullptr; ++row) {
-        std::uint32_t& edge = in.right[row * warp_lanes + lane];
-        const std::uint32_t fresh = edge_of(h[row], e[row]);
-        found.right_changed = in.right_is_new || found.right_changed || edge != fresh;
-        edge = fresh;
-    }
+    found.right_changed = in.right != nullptr && cells.store_edge(in.right, in.right_is_new);
     return found;
 }
 

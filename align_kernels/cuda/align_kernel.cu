@@ -26,7 +26,7 @@ struct team {
     /// Waits for all the warps. Returns whether it holds for any.
     __device__ bool meet(bool holds = false) const {
         __syncwarp();
-        return warps > 1 ? __syncthreads_or(holds) != 0 : holds;
+        return warps > 1 ? __syncthreads_or(holds ? 1 : 0) != 0 : holds;
     }
 };
 
@@ -96,7 +96,7 @@ private:
             }
             is_broken = is_broken || peak - score > matrix_.pair.max_drop;
         }
-        return __any_sync(all_lanes, is_broken) != 0;
+        return lanes_where(is_broken) != 0;
     }
 
     /// As parts_of in alignment_rules.cpp.
@@ -144,7 +144,7 @@ private:
             const unsigned column = first + own_lane();
             const bool starts_run = column < found.end_column &&
                                     (column == found.first_column || entry(column) % 4 != entry(column - 1) % 4);
-            const unsigned starts = __ballot_sync(all_lanes, starts_run);
+            const unsigned starts = lanes_where(starts_run);
             if (starts_run && runs != nullptr) {
                 runs[count + __popc(starts & ((1U << own_lane()) - 1))] =
                     4 * (column - found.first_column) + entry(column) % 4;
@@ -236,7 +236,7 @@ __device__ void align_pair(block_matrix matrix, unsigned pair, team own) {
 
 __global__ void __launch_bounds__(most_align_warps* warp_lanes, 1)
     align_pairs(const __grid_constant__ align_arguments in) {
-    extern __shared__ std::byte stores[];
+    extern __shared__ std::byte stores[];  // NOLINT(modernize-avoid-c-arrays): CUDA's syntax
     const unsigned warps = blockDim.x / warp_lanes;
     const unsigned warp = threadIdx.x / warp_lanes;
     const auto store_of = [&](unsigned index) {

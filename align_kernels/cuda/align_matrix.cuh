@@ -75,12 +75,12 @@ public:
             corner_changed = changed && column + 1 == columns && has_right;
             edge = fresh;
         }
-        const bool right = __any_sync(all_lanes, found.right_changed) != 0;
-        const bool below = __any_sync(all_lanes, below_changed) != 0;
-        const bool corner = __any_sync(all_lanes, corner_changed) != 0;
+        const bool right = lanes_where(found.right_changed) != 0;
+        const bool below = lanes_where(below_changed) != 0;
+        const bool corner = lanes_where(corner_changed) != 0;
         const std::uint64_t best = highest_in_warp<unsigned long long>(
-            std::uint64_t(found.best) << 48U | std::uint64_t{~(cells.target_begin + found.best_column)} << 16U |
-            (0xffffU - at.strip));
+            static_cast<std::uint64_t>(found.best) << 48U |
+            std::uint64_t{~(cells.target_begin + found.best_column)} << 16U | (0xffffU - at.strip));
         if (own_lane() == 0) {
             own.best_end = best;
             own.is_stale = false;

@@ -2,6 +2,8 @@
 // another cell along the way that the path is going, so a step takes up to 32 columns.
 #pragma once
 
+#include <utility>
+
 #include "align_kernels/cuda/align_matrix.cuh"
 
 namespace swsearch::cuda {
@@ -47,7 +49,7 @@ private:
     template <class function>
     __device__ static int first_of(function test) {
         for (int first = 0;; first += warp_lanes) {
-            if (const unsigned hits = __ballot_sync(all_lanes, test(first + static_cast<int>(own_lane()))); hits != 0) {
+            if (const unsigned hits = lanes_where(test(first + static_cast<int>(own_lane()))); hits != 0) {
                 return first + __ffs(static_cast<int>(hits)) - 1;
             }
         }
@@ -86,7 +88,7 @@ private:
 
     /// Moves back by `count` columns of one kind. The lanes below that count give the scores after them.
     __device__ void take(column_code kind, int count, int score_after) {
-        if (static_cast<int>(own_lane()) < count) {
+        if (std::cmp_less(own_lane(), count)) {
             path_[columns_ + own_lane()] = 4 * score_after + kind;
         }
         columns_ += count;
@@ -96,7 +98,7 @@ private:
 
     /// The number of lanes, from the first, for which it holds.
     [[nodiscard]] __device__ static int leading(bool holds) {
-        const unsigned others = __ballot_sync(all_lanes, !holds);
+        const unsigned others = lanes_where(!holds);
         return others == 0 ? warp_lanes : __ffs(static_cast<int>(others)) - 1;
     }
 

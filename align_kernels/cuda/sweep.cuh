@@ -20,6 +20,10 @@
 
 namespace swsearch::cuda {
 
+__device__ inline reg bits_of_halves(bool low, bool high) {
+    return (low ? 0x0000ffff : 0) | (high ? 0xffff0000 : 0);
+}
+
 __device__ inline void report_if_high(const sweep_arguments& in, high_look look) {
     if (look.value < std::max(1, in.looks.thresholds[look.score_index % in.queries])) {
         return;
@@ -92,7 +96,7 @@ __device__ void sweep_tile(const sweep_arguments& in, void* shared) {
                     score_index[half] += in.queries;
                 }
             }
-            state.restart(in, (ends_in(0) ? 0x0000ffff : 0) | (ends_in(1) ? 0xffff0000 : 0));
+            state.restart(in, bits_of_halves(ends_in(0), ends_in(1)));
         }
     };
 

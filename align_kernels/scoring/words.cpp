@@ -104,12 +104,16 @@ private:
     }
 
     void add_for_code(letter_vector letters, std::size_t start) {
-        std::size_t place = longest_key;
+        std::size_t place = 0;
+        std::size_t codes = 0;
         for (std::size_t at = 0; at < length_; ++at) {
-            const unsigned own = bases_[static_cast<char>(letters[at])];
-            if (own == 0 || ((own & (own - 1)) != 0 && std::exchange(place, at) != longest_key)) {
-                return;
+            if (const unsigned own = bases_[static_cast<char>(letters[at])]; own == 0 || (own & (own - 1)) != 0) {
+                place = at;
+                ++codes;
             }
+        }
+        if (codes > 1) {
+            return;
         }
         const unsigned choices = bases_[static_cast<char>(letters[place])];
         for (const char base : {'A', 'C', 'G', 'T'}) {
@@ -177,7 +181,7 @@ std::size_t word_index::place_of(std::uint32_t key) const {
 void word_index::take_words_at(word_match key, std::string_view target,
                                const std::function<bool(const word_match&)>& take, bool& goes_on) const {
     const std::string_view query = queries_[key.query].letters();
-    const std::size_t before =
+    const auto before =
         std::min<std::size_t>({spacing_.in_queries * spacing_.in_targets - 1, key.in_query, key.in_target});
     const std::size_t first_in_query = key.in_query - before;
     const std::size_t first_in_target = key.in_target - before;

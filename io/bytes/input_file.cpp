@@ -22,7 +22,7 @@ int open_without_waiting(const std::string& path) {
 
 int file_in_memory(std::string_view contents) {
     const int descriptor = ::memfd_create("swsearch", MFD_CLOEXEC);
-    if (descriptor >= 0 && !(write_fully(descriptor, contents) && ::lseek(descriptor, 0, SEEK_SET) == 0)) {
+    if (descriptor >= 0 && (!write_fully(descriptor, contents) || ::lseek(descriptor, 0, SEEK_SET) != 0)) {
         ::close(descriptor);
         return -1;
     }

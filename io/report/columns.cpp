@@ -239,7 +239,7 @@ const std::vector<column>& all_columns() {
     };
     // clang-format on
     return all;
-}
+}  // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of what a std::function owns
 
 const column& column_named(std::string_view name) {
     const auto found = std::ranges::find(all_columns(), name, &column::name);

@@ -79,7 +79,9 @@ class Result(Sequence[Hit]):
             if name != "std" and name not in Hit._fields:
                 raise ValueError(f"there is no column {name!r}; the columns are std, {', '.join(Hit._fields)}")
             names += Hit._fields[:STANDARD_COLUMNS] if name == "std" else [name]
-        types: dict[str, Any] = {name: x if isinstance(x, type) else object for name, x in Columns.__annotations__.items()}
+        types: dict[str, Any] = {
+            name: x if isinstance(x, type) else object for name, x in Columns.__annotations__.items()
+        }
         return pandas.DataFrame(
             {name: pandas.Series([getattr(hit, name) for hit in self._hits], dtype=types[name]) for name in names}
         )

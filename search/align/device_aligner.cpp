@@ -145,6 +145,7 @@ std::future<void> device_aligner::submit(const align_job& job, double cells) {
                                devices_.workers()),
         .callback = [done] { done->set_value(); },
         .is_urgent = true};
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of what a std::function owns
     if (devices_.describer() != nullptr) {
         devices_.describer()->describe(made, job);
     }

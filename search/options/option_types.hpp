@@ -25,11 +25,12 @@ std::optional<value> as_optional(const std::optional<value>& held) {
 
 /// read(name, value) gives the member's value, and show() its text.
 template <class type, class part, class reader, class writer>
-option_type bind_member(type part::* member, std::string shown, std::string python, reader read, writer show) {
+option_type bind_member(type part::* member, const std::string& shown, const std::string& python, const reader& read,
+                        const writer& show) {
     using value = decltype(as_optional(std::declval<type>()))::value_type;
     return {
-        .value = std::move(shown),
-        .python = std::move(python),
+        .value = shown,
+        .python = python,
         .set = [=](request& chosen, std::string_view name,
                    const option_value& given) { chosen.part<part>().*member = static_cast<value>(read(name, given)); },
         .get =

@@ -189,6 +189,7 @@ void candidate_table::offer(database_chunk& chunk, std::size_t query, std::span<
 std::vector<query_candidates> candidate_table::of(const query_batch& batch) const {
     const std::scoped_lock lock(mutexes_[batch.number]);
     std::vector<query_candidates> all;
+    all.reserve(batch.size);
     for (std::uint32_t query = 0; query < batch.size; ++query) {
         all.push_back({query, states_[batch.first + query].best.unsorted()});
     }

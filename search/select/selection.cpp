@@ -84,7 +84,7 @@ public:
     /// Appends the regions that the pair is to be judged by. Where its score tells enough, there are none.
     void ask(contender& pair, std::vector<region>& regions) const {
         const scored_window& best = pair.best;
-        const bool is_shown = static_cast<std::size_t>(&pair - pairs_.data()) < limits_.max_hits || limits_.keep_ties;
+        const bool is_shown = std::cmp_less(&pair - pairs_.data(), limits_.max_hits) || limits_.keep_ties;
         if (plan_.rules.are_ranks_provisional || (plan_.aligns && is_shown && passes(pair, best.score))) {
             alignment_rules rules = plan_.rules.alignments;
             rules.most = pair.depth;

@@ -96,7 +96,9 @@ TEST_F(Batch, RefusesTheCheckpointOfAnotherSearchAndKeepsIt) {
     }
     EXPECT_EQ(run("cksum saved/*").out, before);
     EXPECT_EQ(
-        run("cp $DATA/proteins.fa.gz moved; swsearch -q $DATA/queries.fa -d moved -k 2 --plain --checkpoint saved").status, 0);
+        run("cp $DATA/proteins.fa.gz moved; swsearch -q $DATA/queries.fa -d moved -k 2 --plain --checkpoint saved")
+            .status,
+        0);
 }
 
 TEST_F(Batch, RefusesADamagedOrNewerCheckpoint) {

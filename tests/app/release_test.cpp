@@ -89,6 +89,16 @@ TEST_P(Release, CheckpointsOfTheTextbookSearchResumeUnderPlain) {
     expect_same(result, run("zcat ../0.2.0/default.gz").out);
 }
 
+TEST_P(Release, CheckpointsOfVersionThreeResume) {
+    for (const auto& [name, command] : searches_in("../0.2.0/checkpoints.txt")) {
+        SCOPED_TRACE(name);
+        const outcome result = resume("../checkpoints-3/" + name, command);
+        EXPECT_THAT(result.err, testing::HasSubstr(command.starts_with("swsearch blast") ? "" : "resuming from"));
+        EXPECT_THAT(result.err, testing::Not(testing::HasSubstr("starts again")));
+        expect_same(result, run(command).out);
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(, Release, testing::Values("cpu", "0"),
                          [](const auto& instance) { return instance.param == "cpu" ? "cpu" : "gpu"; });
 

@@ -32,7 +32,8 @@ SWSEARCH = Path(sys.argv.pop()).absolute()
 ALIGN = rf"""
 case "$*" in *--dpx*) kept=1000 ;; *"--scanType Gapless"*) kept=0 ;; *) exit 1 ;; esac
 printf 'Query header\tReference header\tResult score\n' >"$6"
-"{SWSEARCH}" -q "$2" -d "$4" --devices cpu --plain --gapopen 10 -k 10 --outfmt '6 qseqid sseqid score' | head -n $kept >>"$6"
+"{SWSEARCH}" -q "$2" -d "$4" --devices cpu --plain --gapopen 10 -k 10 --outfmt '6 qseqid sseqid score' |
+    head -n $kept >>"$6"
 echo 'Total time: 2 s, 1 GCUPS'
 """
 DIAMOND = f"""
