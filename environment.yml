@@ -22,6 +22,7 @@ dependencies:
   - libdeflate
   - liblzma-devel
   - liblzma-static
+  - libsqlite
   - zlib
   - zstd
   - zstd-static

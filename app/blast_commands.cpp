@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
+#include <array>
 #include <map>
+
+#include "io/error.hpp"
+#include "io/report/columns.hpp"
 #include "io/residues.hpp"
 #include "search/options/option_table.hpp"
 
@@ -19,18 +22,39 @@ bool is_filter_on(std::string_view option, const std::string& value, bool usual)
     return value.empty() ? usual : value != "no";
 }
 
-bool wants_composition(const blast_choice& words) {
+/// Where the tasks of BLAST+ 2.17 differ, apart from their scoring.
+struct task_habits {
+    std::string_view task;
+    double evalue = hit_limits::default_evalue;
+    bool has_dust = true;
+    bool has_seg = false;
+};
+
+task_habits habits_of(std::string_view task) {
+    constexpr auto unusual = std::to_array<task_habits>({{.task = "blastn-short", .evalue = 1000, .has_dust = false},
+                                                         {.task = "blastp-short", .evalue = 20'000},
+                                                         {.task = "blastx", .has_seg = true},
+                                                         {.task = "blastx-fast", .has_seg = true},
+                                                         {.task = "tblastn", .has_seg = true},
+                                                         {.task = "tblastn-fast", .has_seg = true}});
+    const auto* found = std::ranges::find(unusual, task, &task_habits::task);
+    return found == unusual.end() ? task_habits{task} : *found;
+}
+
+bool wants_composition(const blast_choice& words, const task_habits& habits) {
     const std::string method = words.composition_method.empty() ? "D" : words.composition_method;
     if (std::string_view("0Ff123TtDd").find(method.front()) == std::string_view::npos) {
         throw usage_error(fmt::format("-comp_based_stats: '{}' is not 0, 1, 2, 3, F, T or D", method));
     }
     const bool adjusts = std::string_view("0Ff").find(method.front()) == std::string_view::npos;
-    return is_filter_on("-seg", words.seg, false) || (adjusts && is_filter_on("-dust", words.dust, true));
+    return is_filter_on("-seg", words.seg, habits.has_seg) ||
+           (adjusts && is_filter_on("-dust", words.dust, habits.has_dust));
 }
 
 /// Format 0 lists more targets than it aligns. In other formats the number of alignments is the limit on hits.
 io::report_style settle_counts(request& chosen) {
-    io::report_style style{.as_blast = true};
+    io::report_style style{
+        .as_blast = true, .line_length = chosen.blast.line_length, .shows_gis = chosen.blast.shows_gis};
     const blast_choice& counts = chosen.blast;
     const bool is_pairwise = chosen.command.format == "0";
     const bool limits_hits = chosen.given.contains("max-target-seqs");
@@ -51,7 +75,7 @@ io::report_style settle_counts(request& chosen) {
 bool is_long_name_with_one_dash(const std::string& word) {
     const auto is_letter = [](char byte) { return byte >= 'a' && byte <= 'z'; };
     return word.size() > 2 && word[0] == '-' && is_letter(word[1]) && is_letter(word[2]) &&
-           word.find('.') == std::string::npos;
+           word.find('.') >= word.find('=');
 }
 
 bool is_among(std::string_view name, std::string_view names) {
@@ -72,7 +96,24 @@ std::string_view our_name(std::string_view name, bool as_blast) {
 constexpr std::string_view heuristic_flags = "no_greedy use_sw_tback";
 constexpr std::string_view heuristic_options =
     "threshold window_size xdrop_ungap xdrop_gap off_diagonal_range template_type template_length "
-    "soft_masking use_index index_name mt_mode gap_trigger";
+    "use_index index_name mt_mode gap_trigger db_soft_mask filtering_db window_masker_db window_masker_taxid";
+
+/// BLAST+ passes over the columns that it does not know.
+void drop_unknown_columns(request& chosen, std::vector<std::string>& warnings) {
+    const std::vector<std::string> words = io::split_words(chosen.command.format);
+    if (words.size() < 2 || !is_among(words.front(), "6 7 10 20")) {
+        return;
+    }
+    chosen.command.format = words.front();
+    for (const std::string& word : std::span(words).subspan(1)) {
+        if (word == "std" || word.starts_with("delim=") ||
+            std::ranges::count(io::all_columns(), word, &io::column::name) > 0) {
+            chosen.command.format += ' ' + word;
+        } else {
+            warnings.push_back(fmt::format("-outfmt: there is no column '{}', so it is left out", word));
+        }
+    }
+}
 
 }  // namespace
 
@@ -86,7 +127,8 @@ request blast_defaults(std::string_view program) {
     chosen.blast.program = program;
     option_named("mode")->set(chosen, mode);
     chosen.search.scoring.task = program == "blastn" ? "megablast" : mode;
-    chosen.search.limits.drops_as_blast = true;
+    chosen.search.limits.as_blast = true;
+    chosen.search.iteration.as_psiblast = program == "psiblast";
     chosen.command.format = "0";
     return chosen;
 }
@@ -102,7 +144,19 @@ std::string blast_description(std::string_view program) {
                        program, io::blast_interface_version);
 }
 
-io::report_style apply_blast_habits(request& chosen) {
+std::string blast_spellings() {
+    std::string text = "BLAST+'s spellings work too:";
+    for (const option& row : all_options()) {
+        text += row.blast.empty() ? "" : fmt::format("\n -{:<24}--{}", row.blast, row.name());
+    }
+    text += "\n\nThese only tune its heuristics, and change nothing:";
+    for (const std::string& name : io::split_words(fmt::format("{} {}", heuristic_options, heuristic_flags))) {
+        text += "\n -" + name;
+    }
+    return text;
+}
+
+io::report_style apply_blast_habits(request& chosen, std::vector<std::string>& warnings) {
     if (!chosen.is_blast()) {
         return {};
     }
@@ -119,7 +173,17 @@ io::report_style apply_blast_habits(request& chosen) {
     if (limits.min_query_cover < 99.5) {
         limits.min_query_cover = std::max(0.0, limits.min_query_cover - 0.5);
     }
-    if (!wants_composition(chosen.blast)) {
+    const task_habits habits = habits_of(chosen.search.scoring.task);
+    if (habits.evalue != hit_limits::default_evalue) {
+        limits.max_evalue = limits.max_evalue.value_or(habits.evalue);
+    }
+    // A soft mask is a limit on alignments, and changes no score.
+    bool& masks = chosen.search.scoring.mask_lower_case;
+    const bool is_soft = masks && limits.soft_masking.value_or(chosen.blast.program == "blastn");
+    limits.soft_masking = is_soft ? std::optional(true) : std::nullopt;
+    masks = masks && !is_soft;
+    drop_unknown_columns(chosen, warnings);
+    if (!wants_composition(chosen.blast, habits)) {
         limits.composition = limits.composition.value_or(false);
     }
     return settle_counts(chosen);
@@ -166,6 +230,21 @@ std::vector<std::string> respell_blast_options(const std::vector<std::string>& w
         }
     }
     return ours;
+}
+
+int blast_statuses::of_current_exception() const {
+    try {
+        throw;
+    } catch (const usage_error&) {
+        return bad_input;
+    } catch (const io::error& failure) {
+        return std::string_view(failure.what()).find(": cannot write") == std::string_view::npos ? of_reading
+                                                                                                 : of_writing;
+    } catch (const std::bad_alloc&) {
+        return out_of_memory;
+    } catch (const std::exception&) {
+        return failed_search;
+    }
 }
 
 std::vector<std::string> join_format_columns(const std::vector<std::string>& words) {

@@ -40,9 +40,13 @@ void declare(CLI::App& app, request& chosen) {
 }
 
 search_command read_search(request chosen) {
-    const io::report_style style = apply_blast_habits(chosen);
+    std::vector<std::string> warnings;
+    const io::report_style style = apply_blast_habits(chosen, warnings);
     chosen.settle();
     command_choice& files = chosen.command;
+    if (!chosen.is_blast() && !chosen.given.contains("outfmt")) {
+        files.format = format_for_name(files.output);
+    }
     std::vector<std::string>& databases = chosen.database.names;
     if (!chosen.blast.subjects.empty() && !std::exchange(databases, chosen.blast.subjects).empty()) {
         throw usage_error("-subject does not go with -db");
@@ -65,8 +69,8 @@ search_command read_search(request chosen) {
     if (std::ranges::count(inputs, "-") > 1) {
         throw usage_error("only one input can be standard input");
     }
-    require_distinct(inputs, {files.output, files.stats, files.trace});
-    return {chosen, output_format(files.format, style)};
+    require_distinct(inputs, {files.output, files.stats, files.trace, chosen.blast.log});
+    return {chosen, output_format(files.format, style), warnings};
 }
 
 /// Takes the program's name out of the words, and a command with one of BLAST+'s names too.
@@ -94,6 +98,10 @@ std::optional<print_command> parse(CLI::App& app, const std::vector<std::string>
 
 }  // namespace
 
+bool calls_blast_program(std::vector<std::string> words) {
+    return !take_blast_program(words).empty();
+}
+
 command parse_command_line(std::vector<std::string> words) {
     const std::string program = take_blast_program(words);
     const bool as_blast = !program.empty();
@@ -106,9 +114,7 @@ command parse_command_line(std::vector<std::string> words) {
     request search = as_blast ? blast_defaults(program) : request();
     declare(app, search);
     if (as_blast) {
-        app.footer(
-            "BLAST+'s spellings work too, such as -max_target_seqs. Options that only tune its heuristics change "
-            "nothing.");
+        app.footer(blast_spellings());
         const std::optional<print_command> text = parse(app, words, true);
         return text ? command(*text) : read_search(std::move(search));
     }

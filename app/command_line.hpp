@@ -12,6 +12,7 @@ namespace swsearch::app {
 
 struct search_command : request {
     output_format format;
+    std::vector<std::string> warnings;  ///< about the command line
 };
 
 struct makedb_command {
@@ -30,6 +31,9 @@ struct print_command {
 };
 
 using command = std::variant<print_command, search_command, makedb_command, devices_command>;
+
+/// Whether the words call one of the commands with BLAST+'s names.
+[[nodiscard]] bool calls_blast_program(std::vector<std::string> words);
 
 /// Takes all words of the command line, from the program's name on. Throws usage_error.
 [[nodiscard]] command parse_command_line(std::vector<std::string> words);

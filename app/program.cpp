@@ -1,18 +1,20 @@
 #include "app/program.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
-
-#include <cstdlib>
-#include <exception>
-#include <initializer_list>
-#include <new>
-#include <system_error>
-
 #include <fmt/ranges.h>
 #include <unistd.h>
+
 #include <algorithm>
+#include <cstdlib>
+#include <exception>
 #include <filesystem>
+#include <initializer_list>
+#include <new>
 #include <optional>
+#include <system_error>
+
+#include "app/blast_commands.hpp"
 #include "app/command_line.hpp"
 #include "app/console.hpp"
 #include "app/signals.hpp"
@@ -83,16 +85,25 @@ void run(const makedb_command& command, const links& /*helpers*/) {
 }
 
 /// Opens the files and devices that the command names, searches, and commits the outputs.
-void run(const search_command& asked, const links& helpers) {
+void run(const search_command& asked, const links& helpers, blast_statuses& statuses) {
     const auto begin = scheduling::clock::now();
     const command_choice& named = asked.command;
+    if (!asked.blast.log.empty()) {
+        const io::file_descriptor log(::open(asked.blast.log.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+        if (::dup2(log.get(), STDERR_FILENO) < 0) {
+            throw io::error(asked.blast.log, "cannot write");
+        }
+    }
     const chatter usual = asked.is_blast() ? chatter::long_waits : chatter::all;
     console messages(named.quiet ? chatter::none : usual, named.output == "-" && ::isatty(STDOUT_FILENO) != 0);
+    std::ranges::for_each(asked.warnings, [&](const std::string& text) { messages.warn(text); });
     // All files are tried first, so that a bad path does not cost a search.
     destination out(named.output, asked.format, guard_temporary_file);
     std::optional<late_output> stats = output_if_named(named.stats);
     std::optional<late_output> trace = output_if_named(named.trace);
 
+    const int bad_targets = asked.blast.subjects.empty() ? blast_statuses::bad_database : blast_statuses::bad_input;
+    statuses.of_reading = bad_targets;
     const file_database files(asked.database);
     require_distinct(files.files(), {named.output, named.stats, named.trace});
     std::optional<cluster> hosts;
@@ -117,10 +128,13 @@ void run(const search_command& asked, const links& helpers) {
     engine machine(hosts ? hosts->own_devices() : asked.devices, hosts ? &*hosts : nullptr);
     check_before_pipes(asked, *targets, machine, messages);
 
-    const query_set queries =
-        named.profiles.empty() ? read_queries(named.queries, messages) : read_aligned_queries(named.queries, messages);
+    statuses.of_reading = blast_statuses::bad_input;
+    const std::size_t most_residues = asked.search.iteration.rounds > 1 ? most_profile_positions : most_query_residues;
+    const query_set queries = named.profiles.empty() ? read_queries(named.queries, messages, most_residues)
+                                                     : read_aligned_queries(named.queries, messages);
     std::vector<std::string> inputs = files.files();
     inputs.insert(inputs.end(), named.queries.begin(), named.queries.end());
+    statuses = {.of_reading = bad_targets, .of_writing = blast_statuses::bad_output};
     const search_summary summary = out.search(fmt::format("{}", fmt::join(asked.database.names, " ")), inputs, machine,
                                               *targets, queries, asked.search, hooks);
 
@@ -170,14 +184,27 @@ int report_failure() {
 
 }  // namespace
 
-int run_program(std::vector<std::string> words, const links& helpers) try {
-    handle_signals();
-    // Memory can run out on a thread that has nobody to throw to.
-    std::set_terminate([] { std::current_exception() ? std::quick_exit(report_failure()) : std::abort(); });
-    std::visit([&](const auto& chosen) { run(chosen, helpers); }, parse_command_line(std::move(words)));
-    return 0;
-} catch (...) {
-    return report_failure();
+int run_program(std::vector<std::string> words, const links& helpers) {
+    bool as_blast = false;
+    blast_statuses statuses;
+    try {
+        handle_signals();
+        // Memory can run out on a thread that has nobody to throw to.
+        std::set_terminate([] { std::current_exception() ? std::quick_exit(report_failure()) : std::abort(); });
+        as_blast = calls_blast_program(words);
+        const auto run_any = [&]<class kind>(const kind& chosen) {
+            if constexpr (std::is_same_v<kind, search_command>) {
+                run(chosen, helpers, statuses);
+            } else {
+                run(chosen, helpers);
+            }
+        };
+        std::visit(run_any, parse_command_line(std::move(words)));
+        return 0;
+    } catch (...) {
+        const int status = report_failure();
+        return as_blast && status != resumable_status ? statuses.of_current_exception() : status;
+    }
 }
 
 }  // namespace swsearch::app

@@ -18,7 +18,7 @@ install(DIRECTORY docs examples data TYPE DOC COMPONENT program PATTERN *.1 EXCL
 # The program holds these libraries' code, so their notices go with it. Debian has them under these names.
 # scripts/release.sh adds those of its own libraries.
 foreach(name libarchive-dev libbz2-dev libcli11-dev libdeflate-dev libfmt-dev libhwy-dev libisal-dev liblzma-dev
-        libseqan3-dev libxxhash-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
+        libseqan3-dev libsqlite3-dev libxxhash-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
     if(NOT SWSEARCH_PORTABLE AND EXISTS /usr/share/doc/${name}/copyright)
         file(REAL_PATH /usr/share/doc/${name}/copyright notice)
         install(FILES ${notice} RENAME ${name} DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices COMPONENT program)

@@ -20,8 +20,9 @@ if(SWSEARCH_SEARCH)
     find_path(FMT_INCLUDE_DIR fmt/format.h)
     require(FMT_INCLUDE_DIR libfmt-dev)
 
-    set(codecs archive bz2 deflate isal lzma zstd z)
-    set(codec_packages libarchive-dev libbz2-dev libdeflate-dev libisal-dev liblzma-dev libzstd-dev zlib1g-dev)
+    set(codecs archive bz2 deflate isal lzma sqlite3 zstd z)
+    set(codec_packages libarchive-dev libbz2-dev libdeflate-dev libisal-dev liblzma-dev libsqlite3-dev libzstd-dev
+        zlib1g-dev)
     foreach(name package IN ZIP_LISTS codecs codec_packages)
         find_library(LIBRARY_${name} ${name})
         require(LIBRARY_${name} ${package})

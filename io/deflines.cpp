@@ -52,6 +52,18 @@ defline decode_defline(std::string_view fields, std::optional<std::string_view> 
 
 }  // namespace
 
+std::vector<std::uint32_t> defline::taxa() const {
+    std::vector<std::uint32_t> all;
+    if (taxon) {
+        all.push_back(*taxon);
+    }
+    for (std::string_view rest = further_taxa; !rest.empty();) {
+        rest.remove_prefix(std::from_chars(rest.data() + 1, rest.data() + rest.size(), all.emplace_back()).ptr -
+                           rest.data());
+    }
+    return all;
+}
+
 std::vector<defline> deflines_of(std::string_view header) {
     std::vector<defline> entries;
     deflines_of(header, entries);

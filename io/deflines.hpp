@@ -24,6 +24,9 @@ struct defline {
     std::string_view stored_id;
     /// Each after a comma. NCBI gives an entry that many species share their common ancestor as `taxon`, and them here.
     std::string_view further_taxa{};
+
+    /// `taxon`, and the further ones.
+    [[nodiscard]] std::vector<std::uint32_t> taxa() const;
 };
 
 /// The first entry's ID and title, as in a FASTA file.

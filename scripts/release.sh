@@ -73,11 +73,11 @@ gather_notices() {
     done
 }
 
-# conda-forge has no static libdeflate or ISA-L, and a module cannot hold OpenMP's runtime. Puts a copy of each that the
-# binary needs, under a name that no other has, in a folder, and has the binary look for them on the given path.
+# conda-forge has no static libdeflate, ISA-L or SQLite, and a module cannot hold OpenMP's runtime. Puts a copy of each that
+# the binary needs, under a name that no other has, in a folder, and has the binary look for them on the given path.
 bundle_libraries() {
     local binary=$1 folder=$2 path=$3 library name
-    for library in $("$tools/bin/patchelf" --print-needed "$binary" | grep -E '^lib(deflate|isal|gomp)\.'); do
+    for library in $("$tools/bin/patchelf" --print-needed "$binary" | grep -E '^lib(deflate|isal|sqlite3|gomp)\.'); do
         name=${library/.so/-swsearch.so}
         rm -f "$folder/$library"
         install -D "$toolchain/lib/$library" "$folder/$name"

@@ -64,10 +64,10 @@ std::shared_ptr<const search_plan> rounds::plan() const {
                                .composition = true,
                                .rank = rank_by::evalue,
                                .max_drop = asked.limits.max_drop,
-                               .drops_as_blast = asked.limits.drops_as_blast};
+                               .as_blast = asked.limits.as_blast};
     return std::make_shared<const search_plan>(*whole_, std::move(some), std::move(profiles),
                                                is_last() ? asked.limits : inclusion,
-                                               is_last() ? whole_->needs : needs());
+                                               is_last() ? whole_->needs : needs(), number_);
 }
 
 void rounds::take(std::vector<query_result> results) {

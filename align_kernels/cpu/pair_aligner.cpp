@@ -79,7 +79,7 @@ std::vector<scored_alignment> pair_aligner::align_all(std::string_view target, i
                                                       const std::stop_token& stop) {
     if (rules.starts_from_words()) {
         const std::size_t bytes =
-            memory_.border_bytes + memory_.bytes_for_a_letter * std::min(query_.size(), target.size());
+            memory_.tile_bytes + memory_.bytes_for_a_letter * std::min(query_.size(), target.size());
         word_matrix matrix(query_, target, rules, simd_, bytes, stop);
         return take_alignments(matrix, query_, target, rules);
     }

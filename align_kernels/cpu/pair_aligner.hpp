@@ -24,8 +24,11 @@ struct aligner_memory {
     std::size_t patch_rows = 1024;    ///< at most; a multiple of 32
     std::size_t patch_columns = 128;  ///< at least, and 16 times as many at most
     std::size_t border_bytes = std::size_t{1} << 30U;
-    std::size_t bytes_for_a_letter = 64;  ///< of the shorter sequence; alignments that start from words get these too
     std::size_t most_ungated_cells = std::size_t{1} << 24U;  ///< see patchwork.hpp
+
+    // These two are for alignments that start from words, and are added.
+    std::size_t tile_bytes = std::size_t{4} << 30U;
+    std::size_t bytes_for_a_letter = 64;  ///< of the shorter sequence
 };
 
 /// One query against single targets, on one thread. It lays the query out once, for all of them.

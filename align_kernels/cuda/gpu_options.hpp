@@ -24,6 +24,8 @@ struct gpu_options {
     std::size_t shared_bytes = std::numeric_limits<std::size_t>::max();
     /// Whether the scanner's thread scores a few pairs itself, where that is quicker than a turn on the card.
     bool uses_host = false;
+    /// Whether the scanner's thread may keep a core busy while it waits for a short search.
+    bool may_poll = false;
     std::size_t team_cells = tuning::team_cells;
 };
 

@@ -71,7 +71,8 @@ public:
         : space_(stream, inspect_card(options), options.memory_bytes),
           precision_(space_.card(), options.cells),
           store_(std::move(store)),
-          uses_host_(options.uses_host) {}
+          uses_host_(options.uses_host),
+          may_poll_(options.may_poll) {}
 
     [[nodiscard]] traits describe() const override {
         return {.pieces = {.length = tuning::piece_letters, .group = block_warps(0), .busy_pairs = tuning::busy_pairs},
@@ -95,7 +96,7 @@ public:
     void load(const pass& work) override {
         sweeper_.reset();
         // Whoever asks for one query in a kept database counts milliseconds.
-        space_.set_polling(store_ && work.input.lasting != nullptr && work.input.queries.size() == 1);
+        space_.set_polling(may_poll_ && work.input.lasting != nullptr && work.input.queries.size() == 1);
         is_for_host_ = uses_host_ && !work.is_first && is_quicker_on_host(work);
         if (is_for_host_) {
             return;
@@ -187,6 +188,7 @@ private:
     precision precision_;
     std::shared_ptr<piece_store> store_;  ///< may be null
     bool uses_host_;
+    bool may_poll_;
     cpu::simd_kernels simd_ = cpu::supported_kernels().front();
     bool is_for_host_ = false;             ///< the pass that is loaded
     std::optional<grid_sweeper> sweeper_;  ///< of the pass that is loaded, unless it goes by pairs

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <cstdlib>
+#include <tuple>
 
 namespace swsearch::cuda {
 
@@ -18,6 +19,11 @@ cudaError_t pin_memory(void** memory, std::size_t bytes) {
         static_cast<volatile char*>(*memory)[page] = 0;
     }
     const cudaError_t status = cudaHostRegister(*memory, bytes, cudaHostRegisterDefault);
+    // Copies also work from memory that is not pinned, only more slowly. The error must not meet a later call.
+    if (status == cudaErrorNotSupported) {
+        std::ignore = cudaGetLastError();
+        return cudaSuccess;
+    }
     if (status != cudaSuccess) {
         std::free(*memory);
     }

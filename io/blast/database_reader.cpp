@@ -21,6 +21,23 @@ std::shared_ptr<char> uninitialised(std::size_t bytes) {
             [bytes](char* memory) { huge_page_allocator<char>().deallocate(memory, bytes); }};
 }
 
+bool is_model(const defline& entry) {
+    const std::string_view start = entry.accession.substr(0, 3);
+    return start == "XP_" || start == "XM_" || start == "XR_";
+}
+
+/// With lists of both GIs and IDs, the record must be on both, and the entry on either.
+bool is_on_lists(const subset& part, std::span<const defline> entries, std::size_t own) {
+    if (!part.gis || !part.ids) {
+        return (!part.gis || part.gis->has(entries[own])) && (!part.ids || part.ids->has(entries[own]));
+    }
+    const auto has_record = [&](const id_list& list) {
+        return std::ranges::any_of(entries, [&](const defline& entry) { return list.has(entry); });
+    };
+    return (part.gis->has(entries[own]) && has_record(*part.ids)) ||
+           (part.ids->has(entries[own]) && has_record(*part.gis));
+}
+
 /// Consecutive records of a volume.
 struct record_run {
     std::shared_ptr<const volume> files;
@@ -94,7 +111,7 @@ private:
         for (std::size_t i = 0; i < entries.size(); ++i) {
             const auto has_entry = [&](const std::shared_ptr<const subset>& part) {
                 return (part->membership_bit == 0 || decoder_.is_member(i, part->membership_bit)) &&
-                       (!part->gis || part->gis->has(entries[i])) && (!part->ids || part->ids->has(entries[i])) &&
+                       !(part->leaves_models_out && is_model(entries[i])) && is_on_lists(*part, entries, i) &&
                        (!part->taxa || part->taxa->has(entries[i]));
             };
             if (std::ranges::any_of(open_routes_, [&](auto* way) { return std::ranges::all_of(*way, has_entry); })) {

@@ -1,29 +1,62 @@
 #include "io/blast/entry_lists.hpp"
 
+#include <sqlite3.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <functional>
+#include <memory>
 #include <utility>
 
 #include "io/blast/stored_file.hpp"
 #include "io/error.hpp"
+#include "io/residues.hpp"
 #include "io/sequences.hpp"
 
 namespace swsearch::io::blast {
 namespace {
 
-/// Each line's first word. Lines that start with # are comments.
+/// Calls use(word, is_first) for the words of each line, without quotes. A # starts a comment, and of a FASTA header
+/// only the ID counts.
 void for_each_listed(std::string_view text, auto use) {
     text.remove_prefix(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
     while (!text.empty()) {
         std::string_view line = text.substr(0, text.find_first_of("\r\n"));
         text.remove_prefix(std::min(text.size(), line.size() + 1));
+        line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t")));
+        const bool is_header = line.starts_with('>');
         line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t>")));
-        if (!line.empty() && line.front() != '#') {
-            use(id_of(line));
+        bool is_first = true;
+        for (const std::string& word : split_words(is_header && !line.empty() ? id_of(line) : line)) {
+            if (word.starts_with('#')) {
+                break;
+            }
+            use(word, std::exchange(is_first, false));
         }
     }
+}
+
+/// What lies between commas and semicolons, without quotes and brackets around it.
+std::vector<std::string_view> items_in(std::string_view word) {
+    constexpr std::string_view around = "\"'[]";
+    std::vector<std::string_view> items;
+    while (!word.empty()) {
+        std::string_view item = word.substr(0, word.find_first_of(",;"));
+        word.remove_prefix(std::min(word.size(), item.size() + 1));
+        item = item.substr(0, item.find_last_not_of(around) + 1);
+        if (!item.empty()) {
+            items.push_back(item.substr(item.find_first_not_of(around)));
+        }
+    }
+    return items;
+}
+
+std::string lower_case_of(std::string_view text) {
+    std::string lower(text);
+    std::ranges::transform(lower, lower.begin(), [](char byte) {
+        return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
+    });
+    return lower;
 }
 
 /// The binary form has four bytes of ones, a count, and the numbers.
@@ -39,13 +72,25 @@ std::vector<std::uint64_t> listed_numbers(std::string_view bytes, std::string_vi
         }
         return numbers;
     }
-    for_each_listed(bytes, [&](std::string_view word) {
-        const auto [end, failure] = std::from_chars(word.data(), word.data() + word.size(), numbers.emplace_back());
-        if (failure != std::errc() || end != word.data() + word.size()) {
-            throw error(path, "item " + std::to_string(numbers.size()) + " of the list is not a number");
+    for_each_listed(bytes, [&](std::string_view word, bool /*is_first*/) {
+        for (const std::string_view item : items_in(word)) {
+            const auto [end, failure] = std::from_chars(item.data(), item.data() + item.size(), numbers.emplace_back());
+            if (failure != std::errc() || end != item.data() + item.size()) {
+                throw error(path, "item " + std::to_string(numbers.size()) + " of the list is not a number");
+            }
         }
     });
     return numbers;
+}
+
+std::vector<std::uint32_t> listed_taxa(std::string_view bytes, std::string_view path) {
+    std::vector<std::uint32_t> taxa;
+    for (const std::uint64_t taxon : listed_numbers(bytes, path)) {
+        if (std::in_range<std::uint32_t>(taxon)) {
+            taxa.push_back(taxon);
+        }
+    }
+    return taxa;
 }
 
 /// What BLAST+ takes for the accession and version of an ID with bars. Any other is returned as it is.
@@ -85,9 +130,23 @@ std::string_view without_version(std::string_view id) {
 }  // namespace
 
 void id_list::add(std::string_view id) {
-    keys_.emplace_back(id);
+    keys_.emplace_back(id, items_.size());
     if (id.find('|') != std::string_view::npos) {
-        keys_.push_back(accession_in(id));
+        keys_.emplace_back(accession_in(id), items_.size());
+    }
+    has_lower_case_item_ = has_lower_case_item_ || (lower_case_of(id) == id && upper_case(id) != id);
+    items_.emplace_back(id);
+}
+
+void id_list::add_word(std::string_view word) {
+    const std::vector<std::string_view> parts = items_in(word);
+    has_crowded_line_ = has_crowded_line_ || parts.size() > 1;
+    for (const std::string_view part : parts) {
+        // The marks may also belong to an ID.
+        if (part != word) {
+            keys_.emplace_back(word, items_.size());
+        }
+        add(part);
     }
 }
 
@@ -113,7 +172,10 @@ id_list id_list::of_ids(std::string_view bytes, std::string_view path) {
     } else if (bytes.find('\0') != std::string_view::npos) {
         throw error(path, "it is not a list of IDs: it has binary data");
     } else {
-        for_each_listed(bytes, [&](std::string_view id) { list.add(id); });
+        for_each_listed(bytes, [&](std::string_view word, bool is_first) {
+            list.has_crowded_line_ = list.has_crowded_line_ || !is_first;
+            list.add_word(word);
+        });
     }
     std::ranges::sort(list.keys_);
     return list;
@@ -122,48 +184,81 @@ id_list id_list::of_ids(std::string_view bytes, std::string_view path) {
 id_list id_list::of_gis(std::string_view bytes, std::string_view path) {
     id_list list;
     for (const std::uint64_t gi : listed_numbers(bytes, path)) {
-        list.keys_.push_back("gi|" + std::to_string(gi));
+        list.keys_.emplace_back("gi|" + std::to_string(gi), list.items_.size());
+        list.items_.push_back(std::to_string(gi));
     }
     std::ranges::sort(list.keys_);
     return list;
 }
 
-bool id_list::has(const defline& entry) const {
-    const auto is_key = [this](std::string_view id) {
-        return std::binary_search(keys_.begin(), keys_.end(), id, std::less<>());
+bool id_list::has(const defline& entry, item_flags* matched) const {
+    bool is_listed = false;
+    const auto look_up = [&](std::string_view id) {
+        const auto key_of = [](const auto& key) { return std::string_view(key.first); };
+        for (const auto& [key, item] : std::ranges::equal_range(keys_, id, {}, key_of)) {
+            is_listed = true;
+            if (matched != nullptr) {
+                (*matched)[item] = true;
+            }
+        }
     };
-    if (is_key(entry.id) || (entry.id.starts_with("gi|") && is_key(entry.id.substr(0, entry.id.find('|', 3))))) {
-        return true;
-    }
-    if (entry.has_parsed_id) {
-        return is_key(entry.accession_version) || is_key(entry.accession);
-    }
-    const std::string accession = accession_in(entry.id);
-    return is_key(accession) || is_key(without_version(accession));
-}
-
-taxon_list::taxon_list(std::vector<std::uint32_t> taxa) : taxa_(std::move(taxa)) {
-    std::ranges::sort(taxa_);
-}
-
-taxon_list::taxon_list(std::string_view bytes, std::string_view path) {
-    for (const std::uint64_t taxon : listed_numbers(bytes, path)) {
-        if (std::in_range<std::uint32_t>(taxon)) {
-            taxa_.push_back(taxon);
+    const std::string accession = entry.has_parsed_id ? std::string(entry.accession_version) : accession_in(entry.id);
+    const std::string_view gi = entry.id.starts_with("gi|") ? entry.id.substr(0, entry.id.find('|', 3)) : entry.id;
+    for (const std::string_view id : {entry.id, gi, std::string_view(accession),
+                                      entry.has_parsed_id ? entry.accession : without_version(accession)}) {
+        look_up(id);
+        if (has_lower_case_item_) {
+            look_up(lower_case_of(id));
         }
     }
-    std::ranges::sort(taxa_);
+    return is_listed;
 }
 
-bool taxon_list::has_taxon(const defline& entry, bool listed) const {
-    std::uint32_t taxon = entry.taxon.value_or(0);
-    for (std::string_view rest = entry.further_taxa; std::ranges::binary_search(taxa_, taxon) != listed;) {
-        if (rest.empty()) {
-            return false;
-        }
-        rest.remove_prefix(std::from_chars(rest.data() + 1, rest.data() + rest.size(), taxon).ptr - rest.data());
+taxon_list::taxon_list(std::vector<std::uint32_t> taxa) : items_(std::move(taxa)) {
+    std::ranges::sort(items_);
+    items_.erase(std::ranges::unique(items_).begin(), items_.end());
+    for (std::uint32_t item = 0; item < items_.size(); ++item) {
+        members_.push_back({items_[item], item});
     }
-    return true;
+}
+
+taxon_list::taxon_list(std::string_view bytes, std::string_view path) : taxon_list(listed_taxa(bytes, path)) {}
+
+void taxon_list::add_descendants(const std::string& taxonomy_path) {
+    sqlite3* opened = nullptr;
+    const int status = sqlite3_open_v2(taxonomy_path.c_str(), &opened, SQLITE_OPEN_READONLY, nullptr);
+    const std::unique_ptr<sqlite3, decltype(&sqlite3_close)> tree(opened, sqlite3_close);
+    const auto require = [&](bool holds) {
+        if (!holds) {
+            throw error(taxonomy_path, std::string("cannot read the taxonomy: ") + sqlite3_errmsg(opened));
+        }
+    };
+    sqlite3_stmt* prepared = nullptr;
+    require(status == SQLITE_OK &&
+            sqlite3_prepare_v2(opened,
+                               "WITH RECURSIVE below(taxon) AS (VALUES(?) UNION SELECT taxid FROM TaxidInfo, below "
+                               "WHERE parent = taxon) SELECT taxon FROM below",
+                               -1, &prepared, nullptr) == SQLITE_OK);
+    const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> query(prepared, sqlite3_finalize);
+    members_.clear();
+    for (std::uint32_t item = 0; item < items_.size(); ++item) {
+        sqlite3_bind_int64(prepared, 1, items_[item]);
+        while (sqlite3_step(prepared) == SQLITE_ROW) {
+            members_.push_back({static_cast<std::uint32_t>(sqlite3_column_int64(prepared, 0)), item});
+        }
+        require(sqlite3_reset(prepared) == SQLITE_OK);
+    }
+    std::ranges::sort(members_);
+}
+
+std::size_t taxon_list::count_in(std::span<const std::uint32_t> taxa, item_flags* matched) const {
+    return std::ranges::count_if(taxa, [&](std::uint32_t taxon) {
+        const auto own = std::ranges::equal_range(members_, taxon, {}, [](const auto& member) { return member[0]; });
+        for (const auto& member : matched != nullptr ? own : decltype(own)(own.end(), own.end())) {
+            (*matched)[member[1]] = true;
+        }
+        return !own.empty();
+    });
 }
 
 }  // namespace swsearch::io::blast

@@ -4,17 +4,53 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 #include <utility>
 
 #include "io/bytes/input_file.hpp"
 #include "io/error.hpp"
+#include "io/residues.hpp"
 
 namespace swsearch::io::blast {
 
+namespace {
+
+std::string from_environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value == nullptr ? "" : value;
+}
+
+/// The value of BLASTDB in the section [BLAST] of the first .ncbirc there is.
+std::string configured_folders() {
+    std::ifstream file;
+    for (const std::string& folder :
+         {std::string("."), from_environment("NCBI"), from_environment("HOME"), std::string("/etc")}) {
+        if (!file.is_open() && !folder.empty()) {
+            file.open(folder + "/.ncbirc");
+        }
+    }
+    const auto bare = [](const std::string& text) {
+        constexpr std::string_view around = " \t\r\"";
+        const std::size_t first = text.find_first_not_of(around);
+        return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(around) + 1 - first);
+    };
+    std::string section;
+    for (std::string line; std::getline(file, line);) {
+        const std::string key = upper_case(bare(line.substr(0, line.find('='))));
+        section = key.starts_with('[') ? key : section;
+        if (section == "[BLAST]" && key == "BLASTDB") {
+            return bare(line.substr(line.find('=') + 1));
+        }
+    }
+    return "";
+}
+
+}  // namespace
+
 std::vector<std::string> places_of(const std::string& name) {
     std::vector<std::string> places{name};
-    const char* variable = std::getenv("BLASTDB");
-    for (std::string_view rest = variable == nullptr || name.starts_with('/') ? "" : variable; !rest.empty();) {
+    const std::string folders = name.starts_with('/') ? "" : from_environment("BLASTDB") + ':' + configured_folders();
+    for (std::string_view rest = folders; !rest.empty();) {
         const std::string folder(rest.substr(0, rest.find(':')));
         rest.remove_prefix(std::min(rest.size(), folder.size() + 1));
         if (!folder.empty()) {

@@ -1,5 +1,8 @@
 #include "io/blast/taxon_names.hpp"
 
+#include <algorithm>
+#include <sstream>
+
 #include "io/blast/stored_file.hpp"
 
 namespace swsearch::io::blast {
@@ -43,15 +46,22 @@ taxon_names::taxon_names() {
     }
 }
 
-std::string taxon_names::scientific(std::uint32_t taxon) const {
-    constexpr std::uint64_t longest_name = 1024;
+std::string taxon_names::of(std::uint32_t taxon, taxon_name kind) const {
+    constexpr std::uint64_t longest_names = 4096;
     for (std::uint64_t low = 0, high = files_ ? files_->count() : 0; low < high;) {
         const std::uint64_t middle = (low + high) / 2;
         const std::uint64_t found = files_->taxon(middle);
         if (found == taxon) {
-            // The common name and others follow, after tabs.
-            const std::string names = files_->names.read_up_to(files_->position(middle), longest_name);
-            return names.substr(0, names.find('\t'));
+            const std::uint64_t begin = files_->position(middle);
+            const std::uint64_t end =
+                middle + 1 < files_->count() ? files_->position(middle + 1) : files_->names.size();
+            std::istringstream names(files_->names.read_up_to(begin, std::min(end - begin, longest_names)));
+            std::string name;
+            for (int place = 0; place <= static_cast<int>(kind); ++place) {
+                name.clear();
+                std::getline(names, name, '\t');
+            }
+            return name;
         }
         if (found < taxon) {
             low = middle + 1;

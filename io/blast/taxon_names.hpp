@@ -6,6 +6,9 @@
 
 namespace swsearch::io::blast {
 
+/// In the order of the file.
+enum class taxon_name : std::uint8_t { scientific, common, blast, kingdom };
+
 /// NCBI's taxdb.bti and taxdb.btd, if they are in the current folder or on $BLASTDB. Safe from any thread.
 class taxon_names {
 public:
@@ -13,7 +16,7 @@ public:
     taxon_names();
 
     /// Empty if unknown.
-    [[nodiscard]] std::string scientific(std::uint32_t taxon) const;
+    [[nodiscard]] std::string of(std::uint32_t taxon, taxon_name kind = taxon_name::scientific) const;
 
 private:
     struct files;

@@ -32,6 +32,13 @@ std::string_view without_blanks(std::string_view text) {
     return text.substr(0, text.find_last_not_of(" \t") + 1);
 }
 
+/// A file of a bit for each record starts with the number of the last.
+std::string mask_in(std::string_view bytes, std::string_view path) {
+    field_reader fields{bytes, path};
+    const std::uint64_t last = fields.big(4);
+    return std::string(fields.bytes(std::max<std::uint64_t>((last + 7) / 8, fields.rest.size())));
+}
+
 /// An alias file has a key and its value on each line.
 class alias_file {
 public:
@@ -73,6 +80,8 @@ private:
             restriction().end = number(key, value);
         } else if (key == "MEMB_BIT") {
             restriction().membership_bit = number(key, value);
+        } else if (key == "OID_MASK_TYPE" && number(key, value) <= 1) {
+            restriction().leaves_models_out = number(key, value) == 1;
         } else if (key == "OIDLIST" || key == "GILIST" || key == "SEQIDLIST" || key == "TAXIDLIST") {
             take_list(key, value);
         } else if (key == "STATS_TOTLEN" || key == "LENGTH") {
@@ -96,10 +105,7 @@ private:
         } else if (key == "TAXIDLIST") {
             restriction().taxa.emplace(bytes, path);
         } else {
-            // The number of the last record, and then the bits.
-            field_reader fields{bytes, path};
-            const std::uint64_t last = fields.big(4);
-            restriction().mask = fields.bytes(std::max<std::uint64_t>((last + 7) / 8, fields.rest.size()));
+            restriction().mask = mask_in(bytes, path);
         }
     }
 
@@ -114,8 +120,9 @@ private:
 
     subset& restriction() { return *(chosen = chosen ? chosen : std::make_shared<subset>()); }
 
-    static constexpr auto descriptive_keys = std::to_array<std::string_view>(
-        {"TITLE", "DATE", "NSEQ", "STATS_NSEQ", "MAXOID", "MAX_SEQ_LENGTH", "MIN_SEQ_LENGTH", "MASKLIST"});
+    static constexpr auto descriptive_keys =
+        std::to_array<std::string_view>({"TITLE", "DATE", "NSEQ", "STATS_NSEQ", "MAXOID", "MAXLEN", "MINLEN",
+                                         "MAX_SEQ_LENGTH", "MIN_SEQ_LENGTH", "MASKLIST"});
 
     std::string path_;
 };
@@ -173,6 +180,11 @@ private:
             const volume checked(stem, set_.nucleotides);
             set_.volumes.push_back({stem, {}, checked.residues()});
             set_.files.insert(set_.files.end(), files.begin(), files.end());
+        }
+        if (std::ranges::any_of(taken, &subset::leaves_models_out)) {
+            const std::string& path = set_.files.emplace_back(stem + (set_.nucleotides ? ".nxm" : ".pxm"));
+            taken.push_back(
+                std::make_shared<const subset>(subset{.mask = mask_in(stored_file(path).read_all(), path)}));
         }
         if (std::vector<route>& routes = set_.volumes[place->second].routes; std::ranges::count(routes, taken) == 0) {
             routes.push_back(std::move(taken));

@@ -18,9 +18,10 @@ struct subset {
     std::uint64_t end = UINT64_MAX;
     std::optional<std::string> mask;  ///< a bit for each record of a volume, highest first
     std::uint64_t membership_bit = 0;
-    std::optional<id_list> gis;
-    std::optional<id_list> ids;
-    std::optional<taxon_list> taxa;
+    bool leaves_models_out = false;  ///< RefSeq's predicted entries, such as XP_000001
+    std::optional<id_list> gis{};
+    std::optional<id_list> ids{};
+    std::optional<taxon_list> taxa{};
 };
 
 /// The subsets on one way from a name to a volume. An entry is taken if it is in all the subsets of some route.

@@ -63,8 +63,14 @@ private:
         // ISA-L 2.30 miscounts the checksum of a header that it gets in parts.
         constexpr std::size_t usual_header_bytes = 4096;
         if (state_.avail_in < usual_header_bytes && !read_more() && state_.avail_in == 0) {
+            if (is_blocked_ && !is_member_empty_) {
+                throw error(name(), "the bgzip data is cut short: it lacks its end-of-file block");
+            }
             return false;
         }
+        // Each member that bgzip writes starts its extra field with these letters.
+        const std::string_view start(reinterpret_cast<const char*>(state_.next_in), state_.avail_in);
+        is_blocked_ = start.size() >= 14 && (start[3] & 4) != 0 && start.substr(12, 2) == "BC";
         isal_inflate_reset(&state_);
         isal_gzip_header header{};
         int status = ISAL_END_INPUT;
@@ -93,6 +99,7 @@ private:
     std::vector<char> input_ = std::vector<char>(compressed_block_bytes);
     inflate_state state_{};
     bool inside_member_ = false;
+    bool is_blocked_ = false;  ///< the latest member
 };
 
 class zstd_decoder final : public byte_source {

@@ -65,7 +65,7 @@ void sync_name(const std::filesystem::path& file) {
     }
 }
 
-output_file::output_file(const std::string& path) : name_(path == "-" ? "standard output" : path) {
+output_file::output_file(const std::string& path, bool fills_earlier) : name_(path == "-" ? "standard output" : path) {
     struct stat earlier{};
     const bool exists = path != "-" && ::stat(path.c_str(), &earlier) == 0;
     if (const int stream = path == "-" ? STDOUT_FILENO : exists ? standard_stream_on(earlier) : -1; stream >= 0) {
@@ -83,11 +83,12 @@ output_file::output_file(const std::string& path) : name_(path == "-" ? "standar
     }
     if (exists && !temporary_.empty()) {
         ::fchmod(descriptor_.get(), earlier.st_mode);
+        fills_earlier_ = fills_earlier || earlier.st_size == 0;
     }
 }
 
 output_file::output_file(const resumable& file)
-    : name_(file.path), is_resumable_(true), descriptor_(::open(name_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666)) {
+    : name_(file.path), is_resumable_(true), descriptor_(::open(name_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600)) {
     if (descriptor_.get() < 0) {
         throw_errno(name_, "cannot write");
     }
@@ -150,9 +151,38 @@ std::uint64_t output_file::sync() {
     return ::lseek(descriptor_.get(), 0, SEEK_CUR);
 }
 
+/// The temporary file keeps the whole result until the copy has been made.
+void output_file::fill_earlier() {
+    sync();
+    descriptor_ = file_descriptor(::open(name_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+    if (descriptor_.get() < 0) {
+        throw_errno(name_, "cannot write");
+    }
+    gzip_.reset();
+    try {
+        copy_from(temporary_);
+        sync();
+    } catch (const error&) {
+        truncate(0);
+        throw;
+    }
+    ::unlink(std::exchange(temporary_, {}).c_str());
+}
+
+void output_file::copy_from(const std::string& path) {
+    input_file source(path);
+    std::string block(std::size_t{1} << 20U, '\0');
+    while (const std::size_t count = source.read(block)) {
+        write({block.data(), count});
+    }
+}
+
 void output_file::commit() {
     if (gzip_) {
         store(gzip_->compress("", true));
+    }
+    if (fills_earlier_) {
+        fill_earlier();
     }
     sync();
     if (::close(descriptor_.release()) != 0 ||
@@ -166,7 +196,7 @@ void output_file::commit() {
 
 void output_file::commit_from(output_file& whole) {
     whole.sync();
-    if (struct stat own{}; can_rewrite() && ::fstat(descriptor_.get(), &own) == 0) {
+    if (struct stat own{}; can_rewrite() && !fills_earlier_ && ::fstat(descriptor_.get(), &own) == 0) {
         ::fchmod(whole.descriptor_.get(), own.st_mode);
         // This fails across file systems.
         if (::rename(whole.name_.c_str(), destination_.c_str()) == 0) {
@@ -174,11 +204,7 @@ void output_file::commit_from(output_file& whole) {
             return;
         }
     }
-    input_file source(whole.name_);
-    std::string block(std::size_t{1} << 20U, '\0');
-    while (const std::size_t count = source.read(block)) {
-        write({block.data(), count});
-    }
+    copy_from(whole.name_);
     commit();
 }
 

@@ -22,9 +22,11 @@ void sync_name(const std::filesystem::path& file);
 /// that name stays as it is. Standard output, pipes and devices are written directly.
 class output_file {
 public:
-    /// "-" is standard output. A name that ends in .gz is compressed.
-    explicit output_file(const std::string& path);
-    /// A plain file that keeps its name and contents whatever happens, and that no other process may have open so.
+    /// "-" is standard output. A name that ends in .gz is compressed. An earlier file is replaced, but with
+    /// `fills_earlier`, or if it is empty, the result is copied into it, for whoever holds it open.
+    explicit output_file(const std::string& path, bool fills_earlier = false);
+    /// A private, plain file that keeps its name and contents whatever happens, and that no other process may have open
+    /// so.
     struct resumable {
         std::string path;
     };
@@ -62,11 +64,14 @@ public:
 private:
     void open_temporary(const std::string& path);
     void store(std::string_view bytes);
+    void copy_from(const std::string& path);
+    void fill_earlier();
 
     std::string name_;
     std::filesystem::path destination_;
     std::string temporary_;
     bool is_resumable_ = false;
+    bool fills_earlier_ = false;
     file_descriptor descriptor_;
     std::unique_ptr<gzip_encoder> gzip_;
 };

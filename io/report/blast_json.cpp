@@ -161,7 +161,7 @@ public:
         json.open("", '{');
         json.open("report", '{');
         json.text("program", name_of(context.mode));
-        json.text("version", blast_version(context.mode));
+        json.text("version", blast_version(name_of(context.mode)));
         json.text("reference", program_reference(context));
         json.open("search_target", '{');
         json.text("db", context.database);

@@ -126,8 +126,8 @@ public:
             "\"http://www.ncbi.nlm.nih.gov/dtd/NCBI_BlastOutput.dtd\">\n"
             "<BlastOutput>\n";
         const xml_fields fields{out, 2, "BlastOutput"};
-        fields.text("program", name_of(context.mode));
-        fields.text("version", blast_version(context.mode));
+        fields.text("program", blast_program(context));
+        fields.text("version", blast_version(blast_program(context)));
         fields.text("reference", program_reference(context));
         fields.text("db", context.database);
         fields.query(0, context.first_query.header, context.first_query.length);

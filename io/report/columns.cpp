@@ -1,8 +1,10 @@
 #include "io/report/columns.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <iterator>
 #include <stdexcept>
 
 #include "io/deflines.hpp"
@@ -74,9 +76,7 @@ std::string taxon_of(const defline& entry) {
 std::vector<std::uint32_t> taxa_of(const hit_row& hit) {
     std::vector<std::uint32_t> found;
     for (const defline& entry : deflines_of(hit.target.header)) {
-        if (entry.taxon) {
-            found.push_back(*entry.taxon);
-        }
+        std::ranges::copy(entry.taxa(), std::back_inserter(found));
     }
     std::ranges::sort(found);
     found.erase(std::ranges::unique(found).begin(), found.end());
@@ -91,19 +91,23 @@ std::string taxon_numbers(const column_input& in) {
     return numbers.empty() ? not_available : numbers;
 }
 
-std::string scientific_names(const column_input& in, const std::vector<std::uint32_t>& taxa) {
-    std::string names;
-    bool knows_any = false;
-    for (const std::uint32_t taxon : taxa) {
-        const std::string name = in.taxa != nullptr ? in.taxa->scientific(taxon) : "";
-        knows_any = knows_any || !name.empty();
-        names.append(names.empty() ? "" : ";").append(name.empty() ? not_available : name);
-    }
-    return knows_any ? names : not_available;
-}
-
-std::string first_scientific_name(const column_input& in) {
-    return scientific_names(in, {deflines_of(in.hit.target.header).front().taxon.value_or(0)});
+/// That of the target's first taxon or, with `of_all`, those of all.
+column_type taxon_name_column(blast::taxon_name kind, bool of_all) {
+    return text_column([=](const column_input& in) {
+        std::vector<std::string> names;
+        for (const std::uint32_t taxon :
+             of_all ? taxa_of(in.hit) : std::vector{deflines_of(in.hit.target.header).front().taxon.value_or(0)}) {
+            const std::string name = in.taxa != nullptr ? in.taxa->of(taxon, kind) : "";
+            names.push_back(name.empty() ? not_available : name);
+        }
+        // BLAST+ lists the wider groups once each, in alphabetical order.
+        if (kind >= blast::taxon_name::blast) {
+            std::ranges::sort(names);
+            names.erase(std::ranges::unique(names).begin(), names.end());
+        }
+        const bool knows_any = std::ranges::count(names, not_available) < std::ssize(names);
+        return knows_any ? fmt::format("{}", fmt::join(names, ";")) : not_available;
+    });
 }
 
 /// BLAST+ pads them even in a table.
@@ -156,6 +160,7 @@ std::string btop_of(const column_input& in) {
 
 const std::vector<column>& all_columns() {
     using enum column_source;
+    using enum blast::taxon_name;
     constexpr auto query = &hit_row::query;
     constexpr auto target = &hit_row::target;
     constexpr bool in_jsonl = true;
@@ -232,10 +237,16 @@ const std::vector<column>& all_columns() {
         {"staxid", "subject tax id", scan, entry_column(target, taxon_of),
          "The taxon of the first entry, and those of all; `N/A` outside BLAST databases"},
         {"staxids", "subject tax ids", scan, text_column(taxon_numbers), ""},
-        {"ssciname", "subject sci name", taxon_files, text_column(first_scientific_name),
+        {"ssciname", "subject sci name", taxon_files, taxon_name_column(scientific, false),
          "Their names, if NCBI's `taxdb` is in the current folder or on `$BLASTDB`; else `N/A`"},
-        {"sscinames", "subject sci names", taxon_files,
-         text_column([](auto& in) { return scientific_names(in, taxa_of(in.hit)); }), ""},
+        {"sscinames", "subject sci names", taxon_files, taxon_name_column(scientific, true), ""},
+        {"scomname", "subject com names", taxon_files, taxon_name_column(common, false),
+         "From there too, their common names, BLAST's names for their groups, and their kingdoms"},
+        {"scomnames", "subject com names", taxon_files, taxon_name_column(common, true), ""},
+        {"sblastname", "subject blast name", taxon_files, taxon_name_column(blast, false), ""},
+        {"sblastnames", "subject blast names", taxon_files, taxon_name_column(blast, true), ""},
+        {"sskingdom", "subject super kingdom", taxon_files, taxon_name_column(kingdom, false), ""},
+        {"sskingdoms", "subject super kingdoms", taxon_files, taxon_name_column(kingdom, true), ""},
     };
     // clang-format on
     return all;

@@ -11,8 +11,6 @@
 namespace swsearch::io {
 namespace {
 
-constexpr std::size_t line_columns = 60;
-
 std::string with_commas(std::uint64_t number) {
     return fmt::format("{}", fmt::group_digits(number));
 }
@@ -55,11 +53,15 @@ bool looks_like_a_start(std::string_view title) {
     return word.find("BLAST") != std::string::npos || title.starts_with("Query=");
 }
 
-std::string entry_title(const defline& entry) {
+std::string entry_title(const defline& entry, const report_style& style) {
     if (!entry.has_parsed_id) {
-        return spaced_title(entry.title);
+        return record_title(entry.title);
     }
-    return fmt::format("{}{}{}", entry.accession_version, entry.title.empty() ? "" : " ", spaced_title(entry.title));
+    const std::string gi = style.shows_gis && entry.id.starts_with("gi|")
+                               ? fmt::format("{}|", entry.id.substr(0, entry.id.find('|', 3)))
+                               : "";
+    return fmt::format("{}{}{}{}", gi, entry.accession_version, entry.title.empty() ? "" : " ",
+                       spaced_title(entry.title));
 }
 
 /// Prints one sequence's lines, and counts its positions.
@@ -73,7 +75,7 @@ public:
           stride_(translated ? 3 : 1),
           width_(width) {}
 
-    std::string line(std::size_t first) {
+    std::string line(std::size_t first, std::size_t line_columns) {
         const std::string_view part = letters_.substr(first, line_columns);
         const std::int64_t start = next_;
         next_ += direction_ * stride_ * (std::ssize(part) - std::ranges::count(part, '-'));
@@ -105,15 +107,15 @@ std::string counts_and_frame(const hit_row& hit) {
                                            : fmt::format("{} Frame = {:+}\n", text, hit.query.frame + hit.target.frame);
 }
 
-void append_alignment_lines(std::string& out, const hit_row& hit) {
+void append_alignment_lines(std::string& out, const hit_row& hit, std::size_t line_columns) {
     const std::size_t width =
         std::to_string(std::max({hit.query.start, hit.query.end, hit.target.start, hit.target.end})).size();
     ruler query("Query", hit.query, hit.mode == search_mode::blastx, width);
     ruler target("Sbjct", hit.target, hit.mode == search_mode::tblastn, width);
     const std::string midline = hit.midline();
     for (std::size_t first = 0; first < hit.length(); first += line_columns) {
-        out.append(query.line(first)).append(width + 9, ' ').append(midline, first, line_columns);
-        out.append("\n").append(target.line(first)).push_back('\n');
+        out.append(query.line(first, line_columns)).append(width + 9, ' ').append(midline, first, line_columns);
+        out.append("\n").append(target.line(first, line_columns)).push_back('\n');
     }
 }
 
@@ -149,6 +151,9 @@ public:
             text += fmt::format("           {} sequences; {} total letters\n\n", with_commas(context.sequences),
                                 with_commas(context.residues));
         }
+        if (context.psiblast_round > 0) {
+            text += fmt::format("Results from round {}\n", context.psiblast_round);
+        }
         text += fmt::format("\n\nQuery= {}\n\nLength={}\n", title, query.letters.size());
         if (query.hits.empty()) {
             return text + "\n\n***** No hits found *****\n\n";
@@ -165,7 +170,7 @@ public:
         }
         out += fmt::format("\n Score = {} bits ({}),  Expect = {}\n{}\n", short_bits(hit.bits, style_), hit.score,
                            short_evalue(hit.evalue), counts_and_frame(hit));
-        append_alignment_lines(out, hit);
+        append_alignment_lines(out, hit, style_.line_length);
     }
 
     /// The closing block comes here, where the database's size is known even after a resumption.
@@ -182,7 +187,7 @@ public:
 private:
     /// Titles are not wrapped as BLAST+ wraps them, because parsers must guess whether a space joins the lines.
     [[nodiscard]] std::string title_of(const defline& entry) const {
-        return style_.as_blast ? harmless_title(record_title(entry_title(entry))) : entry_title(entry);
+        return style_.as_blast ? harmless_title(entry_title(entry, style_)) : entry_title(entry, style_);
     }
 
     [[nodiscard]] std::string description_table(std::span<const hit_row> hits) const {

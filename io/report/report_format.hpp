@@ -71,13 +71,15 @@ struct hit_counts {
 [[nodiscard]] std::string cigar(const hit_row& hit, bool backwards = false);
 
 /// The release of BLAST+ whose options and reports swsearch follows.
-inline constexpr std::string_view blast_interface_version = "2.12.0+";
+inline constexpr std::string_view blast_interface_version = "2.17.0+";
 
 struct report_style {
     bool as_blast = false;  ///< with BLAST+'s number formats, default columns and program line
     /// For each query in format 0: how many targets it lists, and how many it shows alignments of.
     std::size_t descriptions = SIZE_MAX;
     std::size_t alignments = SIZE_MAX;
+    std::size_t line_length = 60;  ///< of an alignment in format 0
+    bool shows_gis = false;        ///< in format 0
 };
 
 /// How the search scored, for the formats that state it.
@@ -104,7 +106,8 @@ struct report_context {
     std::uint64_t sequences = 0;
     std::uint64_t residues = 0;
     report_parameters parameters{};
-    hit_side first_query{};  ///< of this output, if it has any
+    hit_side first_query{};          ///< of this output, if it has any
+    std::size_t psiblast_round = 0;  ///< 0 unless the report is to look like psiblast's
 };
 
 struct query_report {
@@ -155,8 +158,8 @@ public:
     [[nodiscard]] virtual std::string closing(const report_context&) const { return ""; }
 };
 
-/// Formats 6, 7 and 10.
-enum class table_kind : std::uint8_t { plain, commented, comma_separated };
+/// Formats 6, 7, 10 and 20.
+enum class table_kind : std::uint8_t { plain, commented, comma_separated, comma_separated_with_heading };
 
 /// Takes column names between white space, perhaps after `delim=X`; none means `std`.
 /// Throws std::invalid_argument for an unknown one.

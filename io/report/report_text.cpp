@@ -10,13 +10,17 @@
 
 namespace swsearch::io {
 
-std::string blast_version(search_mode mode) {
-    return fmt::format("{} {}", upper_case(name_of(mode)), blast_interface_version);
+std::string_view blast_program(const report_context& context) {
+    return context.psiblast_round > 0 ? "psiblast" : name_of(context.mode);
+}
+
+std::string blast_version(std::string_view program) {
+    return fmt::format("{} {}", upper_case(program), blast_interface_version);
 }
 
 std::string program_line(const report_context& context, const report_style& style) {
     // Older releases of BLAST had a date in brackets there, so parsers allow for it.
-    return style.as_blast ? fmt::format("{} [swsearch-{}]", blast_version(context.mode), context.version)
+    return style.as_blast ? fmt::format("{} [swsearch-{}]", blast_version(blast_program(context)), context.version)
                           : fmt::format("{} swsearch-{}", upper_case(name_of(context.mode)), context.version);
 }
 

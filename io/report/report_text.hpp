@@ -10,8 +10,9 @@
 
 namespace swsearch::io {
 
-/// Such as "BLASTP 2.12.0+".
-[[nodiscard]] std::string blast_version(search_mode mode);
+[[nodiscard]] std::string_view blast_program(const report_context& context);
+/// Such as "BLASTP 2.17.0+".
+[[nodiscard]] std::string blast_version(std::string_view program);
 /// The first line of formats 0 and 7.
 [[nodiscard]] std::string program_line(const report_context& context, const report_style& style);
 /// What formats 5 and 15 cite in place of a paper.

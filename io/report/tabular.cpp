@@ -25,12 +25,21 @@ void quote_field(std::string& out, std::size_t start, std::string_view delimiter
     out.erase(start).append(quoted).push_back('"');
 }
 
+/// A spreadsheet would run a field that starts so. It takes one that starts with an apostrophe for text.
+void disarm_formula(std::string& out, std::size_t start) {
+    if (start < out.size() && std::string_view("=+-@").find(out[start]) != std::string_view::npos) {
+        out.insert(start, 1, '\'');
+    }
+}
+
 class tabular final : public report_format {
 public:
     tabular(std::string_view names, table_kind kind, const report_style& style)
         : comments_(kind == table_kind::commented),
+          has_heading_(kind == table_kind::comma_separated_with_heading),
+          is_for_spreadsheets_(kind >= table_kind::comma_separated),
           style_(style),
-          delimiter_(kind == table_kind::comma_separated ? "," : "\t") {
+          delimiter_(is_for_spreadsheets_ ? "," : "\t") {
         std::vector<std::string> words = split_words(names);
         if (constexpr std::string_view key = "delim="; !words.empty() && words.front().starts_with(key)) {
             if (words.front() != key) {
@@ -57,11 +66,21 @@ public:
                 .pair_coverage = any_from(column_source::whole_pair)};
     }
 
+    [[nodiscard]] std::string opening(const report_context&, std::span<const hit_side>) const override {
+        std::string text;
+        for (const column* const& next : has_heading_ ? std::span(columns_) : std::span<const column* const>()) {
+            text.append(next->name).append(&next == &columns_.back() ? "\n" : delimiter_);
+        }
+        return text;
+    }
+
     [[nodiscard]] std::string before_hits(const report_context& context, const query_report& query) const override {
         if (!comments_) {
             return "";
         }
-        std::string text = fmt::format("# {}\n# Query: {}\n# Database: {}\n", program_line(context, style_),
+        const std::string round =
+            context.psiblast_round > 0 ? fmt::format("# Iteration: {}\n", context.psiblast_round) : "";
+        std::string text = fmt::format("# {}\n{}# Query: {}\n# Database: {}\n", program_line(context, style_), round,
                                        record_title(query.header), context.database);
         if (!query.hits.empty()) {
             for (const column* const& next : columns_) {
@@ -84,6 +103,9 @@ public:
                 out += fmt::format_int(std::get<std::int64_t>(value)).c_str();
             } else {
                 out += std::get<std::string>(value);
+            }
+            if (is_for_spreadsheets_ && next->type.python == "str" && next->name != "frames") {
+                disarm_formula(out, start);
             }
             if (quotes) {
                 quote_field(out, start, delimiter_);
@@ -111,6 +133,8 @@ private:
     }
 
     bool comments_;
+    bool has_heading_;
+    bool is_for_spreadsheets_;
     report_style style_;
     std::string delimiter_;
     std::optional<blast::taxon_names> taxa_;

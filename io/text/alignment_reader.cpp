@@ -21,7 +21,23 @@ struct written_row {
     std::string header;
     std::uint64_t line;  ///< its last so far
     std::string symbols{};
+    std::size_t block = 0;  ///< in which it came last, where each block of columns repeats the names
 };
+
+enum class layout : std::uint8_t { fasta, stockholm, clustal };
+
+/// Other programs write Clustal's format under their own names.
+bool is_clustal_heading(std::string_view line) {
+    return line.starts_with("CLUSTAL") || line.starts_with("MUSCLE (") ||
+           (!line.starts_with('>') && !line.starts_with('#') &&
+            line.find("multiple sequence alignment") != std::string_view::npos);
+}
+
+/// ColabFold starts each alignment with the lengths and counts of its chains, such as "#90,120<tab>1,1".
+bool is_colabfold_heading(std::string_view line) {
+    return line.starts_with('#') && split_words(line).size() == 2 && line.size() > 1 && line[1] != ' ' &&
+           line.find_first_not_of("0123456789, \t", 1) == std::string_view::npos;
+}
 
 /// In A3M these lie between the columns.
 bool is_inserted(char symbol) {
@@ -52,11 +68,19 @@ public:
             if (line.starts_with("# STOCKHOLM")) {
                 require_closed();
                 end_alignment();
-                is_stockholm_ = true;
-            } else if (line.starts_with("//")) {
+                layout_ = layout::stockholm;
+            } else if (layout_ != layout::stockholm && is_clustal_heading(line)) {
                 end_alignment();
-            } else if (!line.empty()) {
-                is_stockholm_ ? take_stockholm_line(line) : take_fasta_line(line);
+                layout_ = layout::clustal;
+            } else if (line.starts_with("//") || (layout_ == layout::fasta && is_colabfold_heading(line))) {
+                end_alignment();
+            } else if (line.empty()) {
+                ++block_;
+            } else if (layout_ == layout::fasta) {
+                take_fasta_line(line);
+            } else if (line.find_first_not_of("*:. \t") != std::string_view::npos) {
+                // What is left out is Clustal's line of conserved columns.
+                take_named_line(line);
             }
         }
         require_closed();
@@ -68,6 +92,10 @@ private:
         line_.clear();
         while (lines_.advance()) {
             line_ += lines_.text();
+            if (line_.size() > options_.longest) {
+                throw error(place(lines_.line_number()),
+                            fmt::format("the line is longer than the limit of {} residues", options_.longest));
+            }
             if (lines_.ends_line()) {
                 return true;
             }
@@ -91,15 +119,16 @@ private:
             return;
         } else if (rows_.empty()) {
             const std::string objection = objection_to_format(line);
-            throw error(place(lines_.line_number()),
-                        objection.empty() ? "an alignment must be A3M, aligned FASTA or Stockholm" : objection);
+            throw error(
+                place(lines_.line_number()),
+                objection.empty() ? "an alignment must be A3M, aligned FASTA, Stockholm or Clustal" : objection);
         } else {
             extend(rows_.back(), line);
         }
     }
 
     /// A sequence may come in several blocks, each time after its name.
-    void take_stockholm_line(std::string_view line) {
+    void take_named_line(std::string_view line) {
         const std::string_view name = take_word(line);
         if (name == "#=GF") {
             if (const std::string_view tag = take_word(line); tag == "ID") {
@@ -112,7 +141,14 @@ private:
             if (is_new) {
                 rows_.push_back({known->first, 0});
             }
-            extend(rows_[known->second], line);
+            written_row& row = rows_[known->second];
+            // Where blank lines have been lost, the first name shows that a block starts.
+            block_ += !is_new && known->second == 0 && rows_.size() > 1 && row.block == block_ ? 1 : 0;
+            if (std::exchange(row.block, block_) == block_ && !is_new) {
+                row.line = lines_.line_number();
+                refuse(row, "another row of this block has that name; give each its own");
+            }
+            extend(row, line);
         }
     }
 
@@ -128,10 +164,13 @@ private:
                 refuse(row, describe_character(&symbol) + " is neither a residue nor a gap");
             }
         }
+        if (row.symbols.size() > options_.longest) {
+            refuse(row, fmt::format("it is longer than the limit of {} residues", options_.longest));
+        }
     }
 
     void require_closed() const {
-        if (is_stockholm_) {
+        if (layout_ == layout::stockholm) {
             throw error(place(lines_.line_number()), "a Stockholm alignment ends without //, so it may be cut short");
         }
     }
@@ -140,14 +179,15 @@ private:
         if (!rows_.empty()) {
             square_rows();
             take_(stacked());
-        } else if (is_stockholm_) {
+        } else if (layout_ != layout::fasta) {
             options_.warn(place(lines_.line_number()) + ": an alignment has no sequences and is skipped");
         }
         rows_.clear();
         row_named_.clear();
         family_.clear();
         title_.clear();
-        is_stockholm_ = in_annotation_ = false;
+        layout_ = layout::fasta;
+        in_annotation_ = false;
     }
 
     /// Rows of one length are aligned as they stand. Others must be so without A3M's insertions.
@@ -169,14 +209,21 @@ private:
             return;
         }
         // The reading that holds for longer is the one that was meant.
-        if (is_stockholm_ || as_a3m(rows_.front()) == 0 || find_ragged(as_written) > find_ragged(as_a3m)) {
+        if (layout_ != layout::fasta || as_a3m(rows_.front()) == 0 || find_ragged(as_written) > find_ragged(as_a3m)) {
             refuse_ragged(as_written);
         }
         if (find_ragged(as_a3m) != rows_.end()) {
             refuse_ragged(as_a3m);
         }
-        for (written_row& row : rows_) {
+        // The query keeps all its letters, and the others have gaps beside those that it inserts.
+        const std::string& query = rows_.front().symbols;
+        for (written_row& row : std::span(rows_).subspan(1)) {
             std::erase_if(row.symbols, is_inserted);
+            std::string widened(query.size(), '-');
+            for (std::size_t column = 0, used = 0; column < query.size(); ++column) {
+                widened[column] = is_inserted(query[column]) ? '-' : row.symbols[used++];
+            }
+            row.symbols = std::move(widened);
         }
     }
 
@@ -187,9 +234,6 @@ private:
                                .query = on_columns_of(first, first)};
         if (made.query.empty()) {
             refuse(first, "it has no residues, and an alignment's first sequence is its query");
-        }
-        if (made.query.size() > options_.longest) {
-            refuse(first, fmt::format("it is longer than the limit of {} residues", options_.longest));
         }
         for (written_row& row : std::span(rows_).subspan(1)) {
             made.rows.push_back(on_columns_of(first, std::exchange(row, {})));
@@ -244,7 +288,8 @@ private:
     // These are of the alignment that is being read.
     std::vector<written_row> rows_;
     bool in_annotation_ = false;
-    bool is_stockholm_ = false;
+    layout layout_ = layout::fasta;
+    std::size_t block_ = 0;
     std::unordered_map<std::string, std::size_t> row_named_;
     std::string family_;
     std::string title_;

@@ -50,6 +50,7 @@ public:
 private:
     /// False if the line has none.
     bool skip_to_content(bool is_first);
+    void skip_features();
 
     const std::string& name_;
     bool has_line_ = false;

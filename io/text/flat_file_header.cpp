@@ -47,6 +47,9 @@ bool flat_file_header::read(std::string_view line) {
         if (value(2) == "SV" && is_accession(name_) && value(3).find_first_of("0123456789") == 0) {
             versioned_ = name_ + '.' + value(3);
         }
+    } else if (key == "AC" && value(1) == "*") {
+        // A submission to ENA names its entry so.
+        name_ = value(2).substr(value(2).starts_with('_') ? 1 : 0);
     } else if ((key == "ACCESSION" || key == "AC") && accession_.empty() && is_accession(value(1))) {
         accession_ = value(1);
     } else if ((key == "VERSION" || key == "SV") && value(1).find('.') != std::string::npos && is_accession(value(1))) {

@@ -152,6 +152,8 @@ void record_builder::add_symbols(std::string_view text) {
             if (!std::exchange(warned_of_gaps_, true)) {
                 warn(lines_.line_number(), "'-' and '.' in sequences are dropped");
             }
+        } else if (byte == ':' && !residues().empty() && at + 1 < text.size() && is_residue(text[at + 1])) {
+            refuse("':' is not a residue; if it joins chains, split them into a record each");
         } else if (byte != ' ' && (byte < '0' || byte > '9')) {
             const std::string_view mark = bracketed_mark(text.substr(at));
             refuse(mark.empty() ? describe_character(text.substr(at)) + " is not a residue"

@@ -1,21 +1,51 @@
 #include "search/database/entry_filter.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include "io/blast/stored_file.hpp"
 #include "io/block_reader.hpp"
 #include "io/bytes/input_file.hpp"
+#include "io/characters.hpp"
 #include "io/error.hpp"
 #include "io/hash.hpp"
 
 namespace swsearch {
 namespace {
 
-class filtered_reader final : public io::block_reader {
+constexpr std::string_view taxonomy_name = "taxonomy4blast.sqlite3";
+
+/// Empty if there is none.
+std::string find_taxonomy(const std::vector<std::string>& database_files) {
+    std::vector<std::string> places = io::blast::places_of(std::string(taxonomy_name));
+    for (const std::string& file : database_files) {
+        places.push_back(std::filesystem::path(file).replace_filename(taxonomy_name));
+    }
+    const auto found = std::ranges::find_if(places, io::blast::is_file);
+    return found == places.end() ? "" : *found;
+}
+
+template <class value>
+std::string_view bytes_of_list(const std::vector<value>& values) {
+    return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(value)};
+}
+
+}  // namespace
+
+class entry_filter::reader final : public io::block_reader {
 public:
-    filtered_reader(const entry_filter& filter, std::unique_ptr<io::sequence_reader> source, std::stop_token stop)
-        : filter_(filter), source_(std::move(source)), stop_(std::move(stop)) {}
+    reader(const entry_filter& filter, std::unique_ptr<io::sequence_reader> source, io::reader_options options)
+        : filter_(filter), source_(std::move(source)), options_(std::move(options)) {
+        for (const auto& given : filter.taxa_) {
+            matched_taxa_.emplace_back(given.listed.items().size());
+        }
+        for (const auto& given : filter.ids_) {
+            matched_ids_.emplace_back(given.listed.items().size());
+        }
+    }
 
     [[nodiscard]] std::optional<double> progress() const override { return source_->progress(); }
     [[nodiscard]] const std::string& name() const override { return source_->name(); }
@@ -23,12 +53,12 @@ public:
 private:
     /// What passes is copied, or a few records would keep all of their chunks in memory.
     std::optional<io::sequence_chunk> next_block() override {
-        if (stop_.stop_requested()) {
+        if (options_.stop.stop_requested()) {
             throw io::error(name(), "reading was abandoned");
         }
         const io::sequence_chunk all = source_->next({});
         if (all.size() == 0) {
-            require_something_left();
+            account_for_lists();
             return std::nullopt;
         }
         const auto text = std::make_shared<std::string>();
@@ -53,12 +83,12 @@ private:
     /// False if no entry passes.
     bool append_passing(std::string& text, std::string_view header) {
         io::deflines_of(header, entries_);
-        if (filter_.needs_taxa() && !entries_.front().taxon) {
+        if (!filter_.taxa_.empty() && !entries_.front().taxon) {
             throw io::error(name(), "only a BLAST database has taxa to choose by, and record '" +
                                         std::string(io::id_of(header)) + "' is not from one");
         }
         any_taxon_ = any_taxon_ || std::ranges::any_of(entries_, [](const auto& entry) { return entry.taxon > 0U; });
-        const bool is_whole = std::erase_if(entries_, [&](const auto& entry) { return !filter_.passes(entry); }) == 0;
+        const bool is_whole = std::erase_if(entries_, [&](const auto& entry) { return !passes(entry); }) == 0;
         if (is_whole) {
             text += header;
         } else if (!entries_.empty()) {
@@ -67,49 +97,109 @@ private:
         return !entries_.empty();
     }
 
-    void require_something_left() const {
-        if (records_ > 0 && filter_.needs_taxa() && !any_taxon_) {
+    /// Every list sees the entry, so that each knows which of its items have matched.
+    bool passes(const io::defline& entry) {
+        bool has_passed = true;
+        const std::vector<std::uint32_t> taxa = filter_.taxa_.empty() ? std::vector<std::uint32_t>() : entry.taxa();
+        for (std::size_t list = 0; list < filter_.taxa_.size(); ++list) {
+            const std::size_t listed = filter_.taxa_[list].listed.count_in(taxa, &matched_taxa_[list]);
+            has_passed = has_passed && (filter_.taxa_[list].is_wanted ? listed > 0 : listed < taxa.size());
+        }
+        for (std::size_t list = 0; list < filter_.ids_.size(); ++list) {
+            const bool is_listed = filter_.ids_[list].listed.has(entry, &matched_ids_[list]);
+            has_passed = has_passed && is_listed == filter_.ids_[list].is_wanted;
+        }
+        return has_passed;
+    }
+
+    void account_for_lists() const {
+        if (records_ == 0) {
+            return;
+        }
+        if (!filter_.taxa_.empty() && !any_taxon_) {
             throw io::error(name(), "the database has no taxa to choose by; makeblastdb takes them from -taxid_map");
         }
-        if (records_ > 0 && !any_passed_) {
-            throw io::error(name(), "the lists of taxa or IDs leave none of the database's " +
-                                        std::to_string(records_) + " sequences" +
-                                        (filter_.needs_taxa() ? " (a taxon does not include those below it)" : ""));
+        const std::string advice =
+            filter_.lacks_taxonomy_
+                ? fmt::format(" (a taxon includes those below it only if NCBI's {} is beside the database)",
+                              taxonomy_name)
+                : "";
+        if (!any_passed_) {
+            throw io::error(name(), fmt::format("the lists of taxa or IDs leave none of the database's {} sequences{}",
+                                                records_, advice));
+        }
+        for (std::size_t list = 0; list < filter_.taxa_.size(); ++list) {
+            const io::blast::item_flags& matched = matched_taxa_[list];
+            const bool none_matched = std::ranges::count(matched, true) == 0;
+            for (std::size_t item = 0; item < matched.size(); ++item) {
+                const std::uint32_t taxon = filter_.taxa_[list].listed.items()[item];
+                if (!matched[item] && (none_matched || std::ranges::count(filter_.named_taxa_, taxon) > 0)) {
+                    throw io::error(name(), fmt::format("no sequence has the taxon {}{}", taxon, advice));
+                }
+            }
+            warn_of_unmatched(filter_.taxa_[list], matched, advice);
+        }
+        for (std::size_t list = 0; list < filter_.ids_.size(); ++list) {
+            warn_of_unmatched(filter_.ids_[list], matched_ids_[list], "");
+        }
+    }
+
+    template <class list>
+    void warn_of_unmatched(const given_list<list>& given, const io::blast::item_flags& matched,
+                           const std::string& advice) const {
+        if (const auto first = std::ranges::find(matched, false); first != matched.end()) {
+            options_.warn(fmt::format("{}: {} of its {} items match nothing in {}, such as '{}'{}", given.name,
+                                      std::ranges::count(matched, false), matched.size(), name(),
+                                      io::printable(fmt::to_string(given.listed.items()[first - matched.begin()])),
+                                      advice));
         }
     }
 
     const entry_filter& filter_;
     std::unique_ptr<io::sequence_reader> source_;
-    std::stop_token stop_;
+    io::reader_options options_;
     std::vector<io::defline> entries_;
+    std::vector<io::blast::item_flags> matched_taxa_;  ///< for each list
+    std::vector<io::blast::item_flags> matched_ids_;
     std::uint64_t records_ = 0;
     bool any_passed_ = false;
     bool any_taxon_ = false;
 };
 
-}  // namespace
-
-entry_filter::entry_filter(const target_filter& wanted) {
+entry_filter::entry_filter(const target_filter& wanted, const std::vector<std::string>& database_files)
+    : named_taxa_(wanted.named_taxa) {
+    const bool expands = (wanted.taxa || !wanted.unwanted_taxa.empty()) && !wanted.keeps_to_listed_taxa;
+    const std::string taxonomy = expands ? find_taxonomy(database_files) : "";
+    lacks_taxonomy_ = expands && taxonomy.empty();
     if (wanted.taxa) {
-        taxa_ = take_taxa(*wanted.taxa, 1);
+        add_taxa(*wanted.taxa, true, taxonomy);
     }
     if (!wanted.unwanted_taxa.empty()) {
-        unwanted_taxa_ = take_taxa(wanted.unwanted_taxa, 2);
+        add_taxa(wanted.unwanted_taxa, false, taxonomy);
     }
-    if (!wanted.id_list.empty()) {
-        ids_ = read_ids(wanted.id_list, 3);
-    }
-    if (!wanted.unwanted_id_list.empty()) {
-        unwanted_ids_ = read_ids(wanted.unwanted_id_list, 4);
-    }
+    add_ids(wanted.id_list, true, false);
+    add_ids(wanted.unwanted_id_list, false, false);
+    add_ids(wanted.gi_list, true, true);
+    add_ids(wanted.unwanted_gi_list, false, true);
 }
 
-io::blast::taxon_list entry_filter::take_taxa(const std::vector<std::uint32_t>& taxa, std::uint64_t role) {
-    hash_ = io::hash({reinterpret_cast<const char*>(taxa.data()), taxa.size() * sizeof(std::uint32_t)}, hash_ + role);
-    return io::blast::taxon_list(taxa);
+/// A checkpoint holds the hash, in which each list has a number of its own.
+void entry_filter::add_taxa(const std::vector<std::uint32_t>& taxa, bool are_wanted, const std::string& taxonomy) {
+    hash_ = io::hash(bytes_of_list(taxa), hash_ + (are_wanted ? 1 : 2));
+    io::blast::taxon_list listed(taxa);
+    if (!taxonomy.empty()) {
+        listed.add_descendants(files_.emplace_back(taxonomy));
+    }
+    if (listed.members().size() > listed.items().size()) {
+        hash_ = io::hash(bytes_of_list(listed.members()), hash_);
+    }
+    taxa_.push_back({std::move(listed), are_wanted, are_wanted ? "--taxidlist" : "--negative-taxidlist"});
 }
 
-io::blast::id_list entry_filter::read_ids(const std::string& name, std::uint64_t role) {
+void entry_filter::add_ids(const std::string& name, bool are_wanted, bool are_gis) {
+    if (name.empty()) {
+        return;
+    }
     const std::vector<std::string> places = io::blast::places_of(name);
     const auto found = std::ranges::find_if(places, io::blast::is_file);
     io::input_file file(files_.emplace_back(found == places.end() ? name : *found));
@@ -118,18 +208,15 @@ io::blast::id_list entry_filter::read_ids(const std::string& name, std::uint64_t
     while (const std::size_t count = file.read(block)) {
         bytes.append(block, 0, count);
     }
-    hash_ = io::hash(bytes, hash_ + role);
-    return io::blast::id_list::of_ids(bytes, file.name());
-}
-
-bool entry_filter::passes(const io::defline& entry) const {
-    return (!taxa_ || taxa_->has(entry)) && (!unwanted_taxa_ || unwanted_taxa_->lacks(entry)) &&
-           (!ids_ || ids_->has(entry)) && (!unwanted_ids_ || !unwanted_ids_->has(entry));
+    io::blast::id_list listed = (are_gis ? io::blast::id_list::of_gis : io::blast::id_list::of_ids)(bytes, file.name());
+    // Version 0.2.0 took only the first item of a line, so its checkpoints are of other targets.
+    hash_ = io::hash(bytes, hash_ + (are_wanted ? 3 : 4) + (are_gis ? 2 : 0) + (listed.has_crowded_line() ? 4 : 0));
+    ids_.push_back({std::move(listed), are_wanted, file.name()});
 }
 
 std::unique_ptr<io::sequence_reader> entry_filter::apply(std::unique_ptr<io::sequence_reader> source,
-                                                         std::stop_token stop) const {
-    return std::make_unique<filtered_reader>(*this, std::move(source), std::move(stop));
+                                                         io::reader_options options) const {
+    return std::make_unique<reader>(*this, std::move(source), std::move(options));
 }
 
 }  // namespace swsearch

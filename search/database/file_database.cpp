@@ -226,13 +226,14 @@ file_database::file_database(const std::vector<std::string>& paths, bool maps) :
 
 file_database::file_database(const database_choice& choice)
     : sources_(find_sources(choice)),
-      filter_(choice.filter.keeps_all() ? nullptr : std::make_shared<const entry_filter>(choice.filter)),
+      filter_(choice.filter.keeps_all() ? nullptr
+                                        : std::make_shared<const entry_filter>(choice.filter, source_files())),
       maps_(choice.maps) {}
 
 std::unique_ptr<io::sequence_reader> file_database::open(io::reader_options options) const {
     options.maps = maps_;
     std::unique_ptr<io::sequence_reader> all = std::make_unique<files_in_turn>(sources_, options);
-    return filter_ ? filter_->apply(std::move(all), options.stop) : std::move(all);
+    return filter_ ? filter_->apply(std::move(all), options) : std::move(all);
 }
 
 std::vector<std::string> file_database::source_files() const {

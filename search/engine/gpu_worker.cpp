@@ -8,6 +8,7 @@
 #include "align_kernels/cuda/gpu_scanner.hpp"
 #include "align_kernels/cuda/piece_store.hpp"
 #include "scheduler/cuda_device.hpp"
+#include "search/engine/cores.hpp"
 
 namespace swsearch {
 namespace {
@@ -53,11 +54,13 @@ std::string visible_gpus() {
 worker open_gpu(int ordinal, int sharers, const device_choice& choice) {
     const std::size_t limit = choice.gpu_memory.value_or(SIZE_MAX) / sharers;
     const std::size_t slots = std::clamp<std::size_t>(limit / usual_slot_bytes, 2, most_slots);
+    // Every slot has a thread that may poll, and in a container those would use up the quota.
+    const bool may_poll = choice.keeps_targets && std::cmp_less_equal(slots * sharers, allowed_cores());
     // Most of a download is laying targets out on the host, so all slots may be at it; the card queues the copies.
     auto device = std::make_unique<scheduling::cuda_device>(
         ordinal, scheduling::cuda_options{.slots = slots,
                                           .engines = {slots, slots - slots / 4, slots},
-                                          .polling = choice.keeps_targets ? short_wait : std::chrono::microseconds(0),
+                                          .polling = may_poll ? short_wait : std::chrono::microseconds(0),
                                           .speed = cells_per_second / sharers,
                                           .ample_size = ample_cells});
     const std::size_t total = std::min(limit, device->traits().memory / sharers);
@@ -66,8 +69,10 @@ worker open_gpu(int ordinal, int sharers, const device_choice& choice) {
     const auto store = kept > 0 ? std::make_shared<cuda::piece_store>(kept) : nullptr;
     const std::size_t slot_bytes = (total - kept) / slots;
     const cuda::gpu_options aligning{.memory_bytes = std::min(slot_bytes / 4, most_aligner_bytes)};
-    const cuda::gpu_options scanning{
-        .cells = choice.gpu_arithmetic, .memory_bytes = slot_bytes - aligning.memory_bytes, .uses_host = true};
+    const cuda::gpu_options scanning{.cells = choice.gpu_arithmetic,
+                                     .memory_bytes = slot_bytes - aligning.memory_bytes,
+                                     .uses_host = true,
+                                     .may_poll = may_poll};
     worker opened{.device = nullptr, .keeps_targets = store != nullptr};
     for (std::size_t slot = 0; slot < slots; ++slot) {
         cudaStream_t stream = device->stream(slot, scheduling::stage::kernel);

@@ -22,6 +22,9 @@ option_type taxa(bool are_wanted, bool is_path) {
                                }
                                add_taxa(are_wanted ? *filter.taxa : filter.unwanted_taxa, name, text_of(given),
                                         is_path);
+                               if (!is_path) {
+                                   add_taxa(filter.named_taxa, name, text_of(given), false);
+                               }
                            }};
     return is_path ? input(type) : type;
 }
@@ -64,18 +67,25 @@ std::vector<option> make_options() {
          "Sequence files, files from makedb, or BLAST databases, searched as one", "db"},
         {"-o,--out", text(&command_choice::output, "FILE"), no_change,
          "Where the result goes; .gz compresses, and for a3m it may be a folder", "out", "standard output"},
-        {"--outfmt", text(&command_choice::format, "FORMAT", {"0", "5", "6", "7", "10", "15", "sam", "bam", "paf", "a3m",
-                                                              "jsonl", "scores", "npy"}), by_inputs,
-         "6, 7 or 10, with any columns; 0, 5, 15, sam, bam, paf, a3m, jsonl; or for every pair, scores or npy", "outfmt"}});
+        {"--outfmt", text(&command_choice::format, "FORMAT", {"0", "5", "6", "7", "10", "15", "20", "sam", "bam", "paf",
+                                                              "a3m", "jsonl", "scores", "npy"}), by_inputs,
+         "6, 7, 10 or 20, with any columns; 0, 5, 15, sam, bam, paf, a3m, jsonl; or for every pair, scores or npy",
+         "outfmt", "by the ending of -o, else 6"}});
     section("Targets", option_scope::database, {
         {"--taxids", taxa(true, false), by_inputs, "Search only these taxa of a BLAST database, such as 562,590", "taxids"},
         {"--taxidlist", taxa(true, true), by_inputs, "Search only the taxa in this file", "taxidlist"},
         {"--negative-taxids", taxa(false, false), by_inputs, "Leave these taxa out", "negative_taxids"},
         {"--negative-taxidlist", taxa(false, true), by_inputs, "Leave out the taxa in this file", "negative_taxidlist"},
+        {"--no-taxid-expansion", flag(&target_filter::keeps_to_listed_taxa), by_inputs,
+         "A taxon does not stand for those below it", "no_taxid_expansion"},
         {"--seqidlist", input(text(&target_filter::id_list, "FILE")), by_inputs,
          "Search only the targets with the IDs in this file", "seqidlist"},
         {"--negative-seqidlist", input(text(&target_filter::unwanted_id_list, "FILE")), by_inputs,
-         "Leave out the targets with the IDs in this file", "negative_seqidlist"}});
+         "Leave out the targets with the IDs in this file", "negative_seqidlist"},
+        {"--gilist", input(text(&target_filter::gi_list, "FILE")), by_inputs,
+         "Search only the targets with the GI numbers in this file", "gilist"},
+        {"--negative-gilist", input(text(&target_filter::unwanted_gi_list, "FILE")), by_inputs,
+         "Leave out the targets with the GI numbers in this file", "negative_gilist"}});
     section("Scoring", option_scope::search, {
         {"--mode", choice(&scoring_choice::mode, "MODE", {"blastp", "blastn", "blastx", "tblastn"}), by_inputs,
          "blastp, blastn, blastx or tblastn", "", "inferred"},
@@ -168,12 +178,18 @@ std::vector<option> make_options() {
          "0 turns --composition off", "comp_based_stats"},
         {"--dust", text(&blast_choice::dust, "yes|no"), by_value, "no turns --composition off", "dust"},
         {"--seg", text(&blast_choice::seg, "yes|no"), by_value, "yes turns --composition on", "seg"},
+        {"--soft-masking", bind_member(&hit_limits::soft_masking, "true|false", "bool", flag_value, printed), by_value,
+         "With -lcase_masking, drop only the alignments that lie wholly in lower case", "soft_masking", "in blastn"},
         {"--word-size", whole(&hit_limits::word_size, {0, 100'000}), by_value,
          "Report only alignments with N identities in a row; outside megablast, from 16", "word_size", "28"},
         {"--num-descriptions", whole(&blast_choice::descriptions, {0}), by_inputs,
          "Targets listed in format 0", "num_descriptions", "500"},
         {"--num-alignments", whole(&blast_choice::alignments, {0}), by_inputs,
-         "Targets whose alignments are shown", "num_alignments", "250"}});
+         "Targets whose alignments are shown", "num_alignments", "250"},
+        {"--line-length", whole(&blast_choice::line_length, {1}), by_inputs,
+         "Columns of an alignment on a line in format 0", "line_length"},
+        {"--show-gis", flag(&blast_choice::shows_gis), by_inputs, "Show GI numbers in format 0", "show_gis"},
+        {"--logfile", text(&blast_choice::log, "FILE"), no_change, "Write messages there", "logfile"}});
     // clang-format on
     return all;
 }

@@ -64,11 +64,12 @@ double number_value(std::string_view option, const option_value& value, double m
 }
 
 bool flag_value(std::string_view option, const option_value& value) {
-    const std::string text = text_of(value);
-    if (text != "true" && text != "1" && text != "false" && text != "0") {
+    const std::string text = ' ' + io::upper_case(text_of(value)) + ' ';
+    const bool is_on = std::string_view(" TRUE T YES Y 1 ").find(text) != std::string_view::npos;
+    if (!is_on && std::string_view(" FALSE F NO N 0 ").find(text) == std::string_view::npos) {
         refuse_value(option, value, "true or false");
     }
-    return text == "true" || text == "1";
+    return is_on;
 }
 
 std::size_t choice_value(std::string_view option, const option_value& value, const std::vector<std::string>& choices) {
@@ -146,10 +147,13 @@ void add_taxa(std::vector<std::uint32_t>& taxa, std::string_view option, std::st
         io::input_file file(source);
         for (io::line_reader lines(file); lines.advance();) {
             lines.skip(lines.text().starts_with(io::byte_order_mark) ? io::byte_order_mark.size() : 0);
-            text.append(" ").append(lines.text().substr(0, lines.text().find('#')));
+            text.append(lines.text()).append(lines.ends_line() ? "\n" : "");
+        }
+        for (std::size_t comment = 0; (comment = text.find('#', comment)) != std::string::npos;) {
+            text.erase(comment, text.find('\n', comment) - comment);
         }
     }
-    std::ranges::replace(text, ',', ' ');
+    std::ranges::replace_if(text, [](char byte) { return byte == ',' || byte == '"' || byte == '\''; }, ' ');
     for (const std::string& word : io::split_words(text)) {
         taxa.push_back(whole_value(source, word, {0, INT32_MAX}));
     }

@@ -73,6 +73,9 @@ void apply_task(scoring_choice& scoring, int& word_size) {
 void request::settle() {
     scoring_choice& scoring = search.scoring;
     hit_limits& limits = search.limits;
+    if (scoring.ungapped && (given.contains("gapopen") || given.contains("gapextend"))) {
+        throw usage_error("--ungapped does not go with --gapopen or --gapextend");
+    }
     if (!scoring.task.empty()) {
         apply_task(scoring, limits.word_size);
     }

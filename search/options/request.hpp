@@ -33,6 +33,9 @@ struct blast_choice {
     std::string composition_method;
     std::optional<std::size_t> descriptions;
     std::optional<std::size_t> alignments;
+    std::size_t line_length = 60;
+    bool shows_gis = false;
+    std::string log;
 };
 
 struct request {

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <map>
-#include <sstream>
-#include <utility>
-
 #include <climits>
 #include <fstream>
+#include <map>
+#include <sstream>
 #include <unordered_set>
+#include <utility>
+
 #include "io/bam/bam_codec.hpp"
 #include "io/characters.hpp"
 #include "io/error.hpp"
@@ -36,10 +36,12 @@ std::shared_ptr<const io::report_format> parse_format(const std::string& text, c
     std::string kind;
     std::string columns;
     std::getline(words >> kind >> std::ws, columns, '\0');
-    if (kind == "6" || kind == "7" || kind == "10") {
-        using enum io::table_kind;
+    using enum io::table_kind;
+    const std::map<std::string, io::table_kind> tables{
+        {"6", plain}, {"7", commented}, {"10", comma_separated}, {"20", comma_separated_with_heading}};
+    if (tables.contains(kind)) {
         try {
-            return io::tabular_format(columns, kind == "6" ? plain : kind == "7" ? commented : comma_separated, style);
+            return io::tabular_format(columns, tables.at(kind), style);
         } catch (const std::invalid_argument& unknown) {
             throw usage_error(fmt::format("--outfmt: {}", unknown.what()));
         }
@@ -53,10 +55,10 @@ std::shared_ptr<const io::report_format> parse_format(const std::string& text, c
         {"a3m", io::a3m_format},     {"scores", nullptr},           {"npy", nullptr}};
     const auto found = others.find(kind);
     if (found == others.end() || !columns.empty()) {
-        throw usage_error(
-            fmt::format("--outfmt: '{}' is not 6, 7 or 10, with or without columns, or 0, 5, 15, sam, bam, paf, a3m, "
-                        "jsonl, scores or npy",
-                        text));
+        throw usage_error(fmt::format(
+            "--outfmt: '{}' is not 6, 7, 10 or 20, with or without columns, or 0, 5, 15, sam, bam, paf, a3m, "
+            "jsonl, scores or npy",
+            text));
     }
     if (kind == "bam" && !io::objection_to_bam().empty()) {
         throw usage_error(fmt::format("--outfmt: {}", io::objection_to_bam()));
@@ -117,8 +119,22 @@ void a3m_folder::divide(const std::string& path,
 }
 
 output_format::output_format(const std::string& text, const io::report_style& style)
-    : name(text + (style.as_blast ? fmt::format(" (BLAST+ {} {})", style.descriptions, style.alignments) : "")),
-      report(parse_format(text, style)) {}
+    : name(text + (style.as_blast ? fmt::format(" (BLAST+ {} {})", style.descriptions, style.alignments) : "") +
+           (style.line_length != io::report_style().line_length || style.shows_gis
+                ? fmt::format(" {} {}", style.line_length, style.shows_gis)
+                : "")),
+      report(parse_format(text, style)),
+      as_blast(style.as_blast) {}
+
+std::string format_for_name(std::string_view path) {
+    path.remove_suffix(path.ends_with(".gz") ? 3 : 0);
+    for (const std::string format : {"bam", "sam", "paf", "a3m", "npy", "jsonl"}) {
+        if (path.ends_with('.' + format)) {
+            return format;
+        }
+    }
+    return "6";
+}
 
 search_summary search_into(io::output_file& out, const output_format& format, const std::string& database_name,
                            engine& machine, const database& targets, const query_set& queries,
@@ -131,7 +147,8 @@ search_summary search_into(io::output_file& out, const output_format& format, co
     return score_all(machine, targets, queries, settings, *scores, hooks);
 }
 
-late_output::late_output(std::string path, file_guard guard) : path_(std::move(path)), guard_(std::move(guard)) {
+late_output::late_output(std::string path, file_guard guard, bool fills_earlier)
+    : path_(std::move(path)), guard_(std::move(guard)), fills_earlier_(fills_earlier) {
     if (!file().temporary_path().empty()) {
         file_.reset();
         guarded_.reset();
@@ -140,7 +157,7 @@ late_output::late_output(std::string path, file_guard guard) : path_(std::move(p
 
 io::output_file& late_output::file() {
     if (!file_) {
-        file_.emplace(path_);
+        file_.emplace(path_, fills_earlier_);
         guarded_ = guard_ ? guard_(file_->temporary_path()) : nullptr;
     }
     return *file_;
@@ -150,7 +167,7 @@ destination::destination(const std::string& path, output_format format, const fi
     : format_(std::move(format)),
       guard_(guard),
       folder_(a3m_folder::of(path, format_.name)),
-      out_(folder_ ? folder_->whole() : path, guard) {}
+      out_(folder_ ? folder_->whole() : path, guard, format_.as_blast) {}
 
 search_summary destination::search(const std::string& database_name, const std::vector<std::string>& inputs,
                                    engine& machine, const database& targets, const query_set& queries,

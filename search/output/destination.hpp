@@ -1,14 +1,14 @@
 // Where a search's result goes, in which format. The program and the API share it.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include <filesystem>
-#include <string_view>
 #include "io/bytes/output_file.hpp"
 #include "search/plan/queries.hpp"
 #include "search/search.hpp"
@@ -41,7 +41,11 @@ struct output_format {
 
     std::string name;                                 ///< and its style
     std::shared_ptr<const io::report_format> report;  ///< null if the format holds every score
+    bool as_blast;
 };
+
+/// The format that a file's name asks for, such as bam for hits.bam; else 6.
+[[nodiscard]] std::string format_for_name(std::string_view path);
 
 /// Searches into a file, which the caller then commits. `database_name` is the one to show.
 search_summary search_into(io::output_file& out, const output_format& format, const std::string& database_name,
@@ -54,14 +58,15 @@ using file_guard = std::function<std::shared_ptr<void>(const std::string&)>;
 /// An output file that exists only from its first use on, since nothing can remove its temporary file after SIGKILL.
 class late_output {
 public:
-    /// Throws at once if the file cannot be written.
-    explicit late_output(std::string path, file_guard guard = {});
+    /// Throws at once if the file cannot be written. `fills_earlier` is as in io::output_file.
+    explicit late_output(std::string path, file_guard guard = {}, bool fills_earlier = false);
 
     [[nodiscard]] io::output_file& file();
 
 private:
     std::string path_;
     file_guard guard_;
+    bool fills_earlier_;
     std::shared_ptr<void> guarded_;
     std::optional<io::output_file> file_;
 };

@@ -114,6 +114,7 @@ report_sink::report_sink(std::shared_ptr<const io::report_format> format, std::s
 void report_sink::begin(std::shared_ptr<const search_plan> plan, bool resumes) {
     plan_ = std::move(plan);
     context_.mode = plan_->method.mode;
+    context_.psiblast_round = plan_->settings.iteration.as_psiblast ? plan_->round : 0;
     context_.queries = plan_->queries_of_all_shards;
     context_.parameters = parameters_to_report(*plan_);
     if (!plan_->queries.headers.empty()) {

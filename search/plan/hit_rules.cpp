@@ -19,8 +19,7 @@ int max_drop_of(const hit_limits& limits, const search_method& method) {
         return alignment_rules::any_drop;
     }
     const double strict = method.mode == io::search_mode::blastn ? strict_nucleotide_drop : strict_protein_drop;
-    const double bits =
-        limits.max_drop.value_or(limits.drops_as_blast || limits.min_identity > 0 ? strict : usual_drop);
+    const double bits = limits.max_drop.value_or(limits.as_blast || limits.min_identity > 0 ? strict : usual_drop);
     const double points = bits * std::numbers::ln2 / method.significance->parameters().lambda;
     return static_cast<int>(std::min<double>(points, alignment_rules::any_drop));
 }
@@ -49,6 +48,7 @@ std::size_t max_alignments_of(const hit_limits& limits, const search_method& met
 hit_rules::hit_rules(const hit_limits& limits, const search_method& method)
     : composition(method.composition && limits.wants_composition()),
       ranks_by_evalue(method.significance && limits.wants_evalue_rank()),
+      reverses_ties(limits.as_blast),
       max_alignments(max_alignments_of(limits, method)),
       may_lose_best(composition || limits.has_shape_limits() || limits.culling_limit > 0) {
     alignments = {.least_score = least_score_of(limits, method),
@@ -75,7 +75,7 @@ constexpr database_size any_database{.sequences = 1, .residues = std::uint64_t{1
 
 }  // namespace
 
-ranking::ranking(const hit_rules& rules, const search_method& method) {
+ranking::ranking(const hit_rules& rules, const search_method& method) : reverses_ties_(rules.reverses_ties) {
     // In blastn the target's length does not enter the E-value.
     if (rules.ranks_by_evalue && method.significance && (rules.composition || method.mode != io::search_mode::blastn)) {
         model_ = &*method.significance;
@@ -84,9 +84,15 @@ ranking::ranking(const hit_rules& rules, const search_method& method) {
 
 hit_rank ranking::of(discounted_score score, pair_lengths lengths, std::uint64_t target) const {
     if (follows_scores()) {
-        return {.evalue = 0, .score = static_cast<double>(score.raw), .target = target};
+        return {.evalue = 0,
+                .score = static_cast<double>(score.raw),
+                .target = target,
+                .is_order_reversed = reverses_ties_};
     }
-    return {.evalue = model_->evalue(score, lengths, any_database), .score = score.fair(), .target = target};
+    return {.evalue = model_->evalue(score, lengths, any_database),
+            .score = score.fair(),
+            .target = target,
+            .is_order_reversed = reverses_ties_};
 }
 
 double ranking::as_rank(double evalue_limit, std::size_t query_length, database_size database) const {

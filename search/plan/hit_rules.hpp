@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstddef>
-
 #include <cstdint>
 #include <limits>
 #include <tuple>
+
 #include "align_kernels/traceback/alignment_rules.hpp"
 #include "search/plan/method.hpp"
 #include "search/request/settings.hpp"
@@ -23,6 +23,7 @@ struct hit_rules {
 
     bool composition;
     bool ranks_by_evalue;
+    bool reverses_ties;
     std::size_t max_alignments;  ///< that are reported for a pair
     /// Whether a discount or a limit may let a lesser alignment of a pair take the place of a better one.
     bool may_lose_best;
@@ -38,10 +39,12 @@ struct hit_rules {
 struct hit_rank {
     double evalue = std::numeric_limits<double>::infinity();  ///< 0 where scores alone rank
     double score = 0;
-    std::uint64_t target = 0;  ///< its place in the database
+    std::uint64_t target = 0;        ///< its place in the database
+    bool is_order_reversed = false;  ///< of the database, as in BLAST+
 
     [[nodiscard]] bool before(const hit_rank& other) const {
-        return std::tie(evalue, other.score, target) < std::tie(other.evalue, score, other.target);
+        return is_order_reversed ? std::tie(evalue, other.score, other.target) < std::tie(other.evalue, score, target)
+                                 : std::tie(evalue, other.score, target) < std::tie(other.evalue, score, other.target);
     }
     [[nodiscard]] bool ties(const hit_rank& other) const { return evalue == other.evalue && score == other.score; }
 };
@@ -62,6 +65,7 @@ public:
 
 private:
     const statistics* model_ = nullptr;
+    bool reverses_ties_;
 };
 
 }  // namespace swsearch

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <utility>
 
-#include <algorithm>
 #include "io/error.hpp"
 #include "search/database/file_database.hpp"
 
@@ -33,26 +33,32 @@ io::search_mode infer_mode(letter_kind query, letter_kind target, bool are_plain
 
 }  // namespace
 
+void require_within(const io::sequence_chunk& queries, std::size_t most_residues, const std::string& name) {
+    if (queries.residue_count > most_residues) {
+        throw io::error(name, fmt::format("the queries together pass the limit of {}",
+                                          most_residues == most_profile_positions ? "100 million residues for profiles"
+                                                                                  : "2 billion residues"));
+    }
+}
+
 void query_set::add(io::stacked_alignment alignment) {
     const auto& kept = alignments.emplace_back(std::make_shared<const io::stacked_alignment>(std::move(alignment)));
     records.add(kept->header, kept->query);
     records.storage.push_back(kept);
 }
 
-query_set read_queries(const std::vector<std::string>& paths, observer& listener) {
+query_set read_queries(const std::vector<std::string>& paths, observer& listener, std::size_t most_residues) {
     // They outlive any watch on their files, so they are copied.
-    return read_queries_of(file_database(paths, false), listener);
+    return read_queries_of(file_database(paths, false), listener, most_residues);
 }
 
-query_set read_queries_of(const database& source, observer& listener) {
+query_set read_queries_of(const database& source, observer& listener, std::size_t most_residues) {
     const auto reader =
         source.open({.longest = longest_query, .warn = [&](const std::string& message) { listener.warn(message); }});
     io::sequence_chunk all;
     for (io::sequence_chunk chunk; (chunk = reader->next({})).size() > 0;) {
         all.append(chunk);
-        if (all.residue_count > most_query_residues) {
-            throw io::error(reader->name(), "the queries together pass the limit of 2 billion residues");
-        }
+        require_within(all, most_residues, reader->name());
     }
     if (all.size() == 0) {
         listener.warn(reader->name() + ": there are no queries, so the result is empty");
@@ -67,7 +73,10 @@ query_set read_aligned_queries(const std::vector<std::string>& paths, observer& 
                                      .contents = contents};
     for (const std::string& path : paths) {
         const std::size_t before = all.records.size();
-        io::read_alignments(path, options, [&](io::stacked_alignment next) { all.add(std::move(next)); });
+        io::read_alignments(path, options, [&](io::stacked_alignment next) {
+            all.add(std::move(next));
+            require_within(all.records, most_profile_positions, all.name);
+        });
         if (all.records.size() == before) {
             listener.warn(path + ": the file has no alignments");
         }

@@ -32,8 +32,12 @@ struct query_set {
 };
 
 /// Reads all queries. Throws io::error for any that pass a limit.
-[[nodiscard]] query_set read_queries(const std::vector<std::string>& paths, observer& listener);
-[[nodiscard]] query_set read_queries_of(const database& source, observer& listener);
+[[nodiscard]] query_set read_queries(const std::vector<std::string>& paths, observer& listener,
+                                     std::size_t most_residues = most_query_residues);
+[[nodiscard]] query_set read_queries_of(const database& source, observer& listener,
+                                        std::size_t most_residues = most_query_residues);
+/// Takes one of the two limits above, and throws io::error under `name`.
+void require_within(const io::sequence_chunk& queries, std::size_t most_residues, const std::string& name);
 /// The same from files of alignments, each of which is a query. `contents` is as in io::reader_options.
 [[nodiscard]] query_set read_aligned_queries(const std::vector<std::string>& paths, observer& listener,
                                              const std::string* contents = nullptr);

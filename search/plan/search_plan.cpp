@@ -40,9 +40,7 @@ search_method method_for(const query_set& all, const database_sample& sample, co
             throw usage_error(fmt::format("{} is for protein queries, not for {}; --mode chooses another search",
                                           all.alignments.empty() ? "--iterations" : "--profile", io::name_of(mode)));
         }
-        if (all.records.residue_count > most_profile_positions) {
-            throw io::error(all.name, "the queries together pass the limit of 100 million residues for profiles");
-        }
+        require_within(all.records, most_profile_positions, all.name);
         // Profiles are made with the statistics, even where only scores are reported.
         needs = needs.value_or(io::report_needs());
     }
@@ -77,14 +75,15 @@ search_plan::search_plan(const query_set& all, query_set own, const database_sam
       own_rows(make_profiles(alignments, method, machine)) {}
 
 search_plan::search_plan(const search_plan& whole, io::sequence_chunk some, std::vector<position_scores> profiles,
-                         const hit_limits& limits, std::optional<io::report_needs> asked)
+                         const hit_limits& limits, std::optional<io::report_needs> asked, std::size_t number)
     : settings(with_limits(whole.settings, limits)),
       needs(asked),
       method(whole.method),
       query_name(whole.query_name),
       queries_of_all_shards(whole.queries_of_all_shards),
       queries(std::move(some)),
-      own_rows(std::move(profiles)) {}
+      own_rows(std::move(profiles)),
+      round(number) {}
 
 std::vector<int> search_plan::find_exact_copy_scores() const {
     // Chance finds shorter peptides whole, so their E-values must count all of the target.

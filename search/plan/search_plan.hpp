@@ -21,7 +21,7 @@ struct search_plan {
                 std::optional<io::report_needs> asked, engine& machine, observer& listener);
     /// A round of that search, with some of its queries and a profile for each.
     search_plan(const search_plan& whole, io::sequence_chunk some, std::vector<position_scores> profiles,
-                const hit_limits& limits, std::optional<io::report_needs> asked);
+                const hit_limits& limits, std::optional<io::report_needs> asked, std::size_t number);
 
     /// For a pair's statistics, from the frames of its best alignment.
     [[nodiscard]] pair_lengths lengths_of(std::size_t query, std::size_t target_length, int query_frame,
@@ -53,6 +53,7 @@ struct search_plan {
     io::sequence_chunk queries;                                            ///< of this shard
     std::vector<std::shared_ptr<const io::stacked_alignment>> alignments;  ///< that they came with, if any
     std::vector<position_scores> own_rows;                                 ///< for each query, or none at all
+    std::size_t round = 1;
 
     hit_rules rules{settings.limits, method};
     ranking order{rules, method};

@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
-#include <string>
-
 #include <stdexcept>
+#include <string>
 #include <vector>
+
 #include "align_kernels/cuda/gpu_options.hpp"
 #include "io/search_mode.hpp"
 #include "scheduler/options.hpp"
@@ -62,7 +62,7 @@ struct hit_limits {
     std::optional<bool> composition{};
     std::optional<rank_by> rank{};
     std::optional<double> max_drop{};  ///< in bits; infinity for no limit
-    bool drops_as_blast = false;       ///< whether `max_drop` has BLAST+'s default
+    bool as_blast = false;             ///< whether `max_drop` has BLAST+'s default, and ties have its order
     bool keep_ties = false;
     /// Percentages.
     double min_identity = 0;
@@ -70,12 +70,14 @@ struct hit_limits {
     double min_target_cover = 0;
     int word_size = 0;              ///< identical bases that an alignment must have in a row; 0 for none
     std::size_t culling_limit = 0;  ///< 0 for none
+    /// Whether an alignment goes if either sequence's part in it is all in lower case.
+    std::optional<bool> soft_masking{};
 
     [[nodiscard]] double evalue_limit() const { return max_evalue.value_or(default_evalue); }
     [[nodiscard]] bool wants_composition() const { return composition.value_or(!plain); }
     [[nodiscard]] bool wants_evalue_rank() const { return rank ? rank == rank_by::evalue : !plain; }
     [[nodiscard]] bool has_shape_limits() const {
-        return min_identity + min_query_cover + min_target_cover + word_size > 0;
+        return min_identity + min_query_cover + min_target_cover + word_size > 0 || soft_masking == true;
     }
     /// How many targets are chosen by their rank. Culling comes before the limit on hits, and so needs them all.
     [[nodiscard]] std::size_t chosen_targets() const { return culling_limit > 0 ? unlimited : max_hits; }
@@ -86,6 +88,7 @@ struct iteration_choice {
 
     std::size_t rounds = 1;  ///< at most
     double inclusion_evalue = 0.002;
+    bool as_psiblast = false;  ///< whether reports have that name, and the round's number
 };
 
 struct search_settings {
@@ -104,9 +107,14 @@ struct target_filter {
     std::vector<std::uint32_t> unwanted_taxa{};
     std::string id_list{};  ///< a file; empty for none
     std::string unwanted_id_list{};
+    std::string gi_list{};
+    std::string unwanted_gi_list{};
+    std::vector<std::uint32_t> named_taxa{};  ///< those above that came from no file, and so must each match
+    bool keeps_to_listed_taxa = false;        ///< and leaves their descendants aside
 
     [[nodiscard]] bool keeps_all() const {
-        return !taxa && unwanted_taxa.empty() && id_list.empty() && unwanted_id_list.empty();
+        return !taxa && unwanted_taxa.empty() && id_list.empty() && unwanted_id_list.empty() && gi_list.empty() &&
+               unwanted_gi_list.empty();
     }
 };
 

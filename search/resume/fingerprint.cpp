@@ -137,6 +137,12 @@ earlier_search as_earlier_search(const search_plan& plan, std::string_view forma
     const fingerprint now = fingerprint_of(plan, format_name);
     earlier_search found{.search = now, .valid = still_valid::nothing};
     found.search.scoring = scoring_hash(plan, earlier_matrix(plan.method));
+    // The defaults under BLAST+'s names have changed, so such a search starts again whatever its options were.
+    if (plan.settings.limits.as_blast && plan.needs) {
+        found.search.scoring = saved.scoring;
+        found.search.output = saved.output;
+        return found;
+    }
     for (const earlier_rules& rules : readings_of(plan)) {
         found.search.output = earlier_output_hash(plan, format_name, rules);
         if (found.search.output == saved.output) {

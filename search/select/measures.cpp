@@ -38,6 +38,16 @@ double percent_covered(const frame_set& frames, std::size_t length, int frame, l
     return 100.0 * static_cast<double>(frames.source(length, frame, range).size()) / static_cast<double>(length);
 }
 
+bool is_softly_masked(const hsp& aligned, const aligned_sequences& pair) {
+    const auto is_lower_case = [](std::string_view letters) {
+        return std::ranges::all_of(letters, [](char letter) { return letter >= 'a'; });
+    };
+    const search_method& method = pair.method;
+    const letter_range in_query = method.queries.source(pair.query_letters.size(), aligned.query_frame, aligned.query);
+    return is_lower_case(in_query.of(pair.query_letters)) ||
+           is_lower_case(pair.target.stored(method.targets, aligned.target_frame, aligned.target));
+}
+
 struct query_claim {
     double score;
     letter_range range;  ///< in the query's own letters, whatever the strand or frame
@@ -100,10 +110,11 @@ bool has_wanted_shape(const hsp& aligned, const aligned_sequences& pair, const h
         return true;
     }
     const search_method& method = pair.method;
-    return percent_covered(method.queries, pair.query_length, aligned.query_frame, aligned.query) >=
+    return percent_covered(method.queries, pair.query_letters.size(), aligned.query_frame, aligned.query) >=
                limits.min_query_cover &&
            percent_covered(method.targets, pair.target.length, aligned.target_frame, aligned.target) >=
                limits.min_target_cover &&
+           (limits.soft_masking != true || !is_softly_masked(aligned, pair)) &&
            (limits.min_identity == 0 || percent_identity(aligned, pair) >= limits.min_identity);
 }
 

@@ -15,8 +15,8 @@ namespace swsearch {
 struct aligned_sequences {
     const search_method& method;
     const query_batch& batch;
-    std::uint32_t query;       ///< within the batch
-    std::size_t query_length;  ///< in its own letters
+    std::uint32_t query;             ///< within the batch
+    std::string_view query_letters;  ///< as they were given
     const kept_target& target;
     std::span<const composition_rule::odds_row> own_odds;  ///< of the query
 };
@@ -24,7 +24,7 @@ struct aligned_sequences {
 /// What the method's rule for composition takes from the score.
 [[nodiscard]] double discount_of(const hsp& aligned, const aligned_sequences& pair);
 
-/// Whether it passes the limits on identity and coverage.
+/// Whether it passes the limits on identity, coverage and soft masks.
 [[nodiscard]] bool has_wanted_shape(const hsp& aligned, const aligned_sequences& pair, const hit_limits& limits);
 
 /// BLAST+'s rule for culling. From the highest score down, an alignment goes if `limit` that stay cover it on the

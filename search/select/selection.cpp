@@ -249,7 +249,7 @@ private:
         return {.method = plan_.method,
                 .batch = batch_,
                 .query = query_,
-                .query_length = query_length_,
+                .query_letters = plan_.queries.residues[batch_.first + query_],
                 .target = *pair.target,
                 .own_odds = own_odds_};
     }

@@ -13,8 +13,8 @@ from command_case import DATA, LINKS, CommandCase
 class Commands(CommandCase):
     def test_pipelines_can_parse_the_version_and_it_names_swsearch(self):
         for command in ("blastx -version", "$SWSEARCH blastx -version"):
-            self.assertRegex(self.shell(command).stdout, r"^blastx: 2\.12\.0\+\n Package: blast 2\.12\.0, .*swsearch")
-        self.assertRegex(self.shell("blastp -h").stdout, r"DESCRIPTION\n.* 2\.12\.0\+\n")
+            self.assertRegex(self.shell(command).stdout, r"^blastx: 2\.17\.0\+\n Package: blast 2\.17\.0, .*swsearch")
+        self.assertRegex(self.shell("blastp -h").stdout, r"DESCRIPTION\n.* 2\.17\.0\+\n")
 
     def test_every_task_scores_and_prints_as_blast_does(self):
         gene = self.dna(300)

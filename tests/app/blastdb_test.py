@@ -84,6 +84,8 @@ class Databases(unittest.TestCase):
             ("-db all -taxids 2", 2),
             ("-db all -negative_taxids 1,2", 3),
             ("-db all -negative_seqidlist ids", 2),
+            ("-db all -gilist gis", 1),
+            ("-db all -negative_gilist gis", 4),
         ]:
             with self.subTest(options):
                 self.expect_same_hits(options, count)

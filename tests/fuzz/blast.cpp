@@ -63,7 +63,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         std::ofstream(folder.path + "/" + name) << bytes;
     }
     read_database(folder.path + "/a", nucleotides);
-    (void)io::blast::taxon_names().scientific(2);
+    (void)io::blast::taxon_names().of(2);
     return 0;
 } catch (const io::error&) {
     return 0;

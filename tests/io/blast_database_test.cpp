@@ -197,12 +197,12 @@ TEST_F(Blast_database, RefusesEachFileIfItIsCutShortOrZeroed) {
 }
 
 TEST_F(Blast_database, NamesTaxa) {
-    EXPECT_EQ(io::blast::taxon_names().scientific(562), "");
+    EXPECT_EQ(io::blast::taxon_names().of(562), "");
     directory.write("taxdb.btd", "One\tone\tb\tBTwo\ttwo\tb\tB");
     const std::string index = word(0x8739) + word(2) + std::string(16, '\0') + word(5) + word(0) + word(9) + word(11);
     directory.write("taxdb.bti", index);
     const io::blast::taxon_names names;
-    EXPECT_EQ(names.scientific(5) + names.scientific(7) + names.scientific(9), "OneTwo");
+    EXPECT_EQ(names.of(5) + names.of(7) + names.of(9), "OneTwo");
     directory.write("taxdb.bti", index.substr(0, 32));
     EXPECT_THROW(io::blast::taxon_names(), io::error);
 }
