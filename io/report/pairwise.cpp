@@ -57,11 +57,8 @@ std::string entry_title(const defline& entry, const report_style& style) {
     if (!entry.has_parsed_id) {
         return record_title(entry.title);
     }
-    const std::string gi = style.shows_gis && entry.id.starts_with("gi|")
-                               ? fmt::format("{}|", entry.id.substr(0, entry.id.find('|', 3)))
-                               : "";
-    return fmt::format("{}{}{}{}", gi, entry.accession_version, entry.title.empty() ? "" : " ",
-                       spaced_title(entry.title));
+    const std::string_view id = style.shows_gis && entry.id.starts_with("gi|") ? entry.id : entry.accession_version;
+    return fmt::format("{}{}{}", id, entry.title.empty() ? "" : " ", spaced_title(entry.title));
 }
 
 /// Prints one sequence's lines, and counts its positions.

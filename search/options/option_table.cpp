@@ -62,7 +62,7 @@ std::vector<option> make_options() {
         {"-q,--query", files(&command_choice::queries), by_inputs,
          "The queries: FASTA, FASTQ, GenBank or EMBL, compressed or not; - is standard input", "query"},
         {"--profile", files(&command_choice::profiles), by_inputs,
-         "In place of queries: protein alignments in A3M, aligned FASTA or Stockholm", "in_msa"},
+         "In place of queries: protein alignments in A3M, aligned FASTA, Stockholm or Clustal", "in_msa"},
         {"-d,--db", files(&database_choice::names), by_inputs,
          "Sequence files, files from makedb, or BLAST databases, searched as one", "db"},
         {"-o,--out", text(&command_choice::output, "FILE"), no_change,
