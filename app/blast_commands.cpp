@@ -115,6 +115,25 @@ void drop_unknown_columns(request& chosen, std::vector<std::string>& warnings) {
     }
 }
 
+void refuse_conflicts(const request& chosen) {
+    const auto refuse = [](bool is_conflict, const std::string& message) {
+        if (is_conflict) {
+            throw usage_error(message);
+        }
+    };
+    const blast_choice& words = chosen.blast;
+    const hit_limits& limits = chosen.search.limits;
+    refuse(words.subject_part && words.subjects.empty(), "-subject_loc needs -subject");
+    refuse(words.query_part && !chosen.command.profiles.empty(), "-query_loc does not go with -in_msa");
+    refuse(words.query_part && is_among(chosen.command.format, "sam bam a3m"),
+           "-query_loc does not go with this -outfmt, which holds whole queries");
+    refuse(limits.culling_limit > 0 && (limits.best_hit_overhang || limits.best_hit_edge),
+           "-culling_limit does not go with -best_hit_overhang or -best_hit_score_edge");
+    refuse(!words.profile_tables.empty() && words.program != "psiblast", "-out_ascii_pssm is for psiblast");
+    refuse(!words.profile_tables.empty() && !chosen.command.checkpoint.empty(),
+           "-out_ascii_pssm does not go with --checkpoint, which saves no alignments");
+}
+
 }  // namespace
 
 bool is_blast_program(std::string_view name) {
@@ -163,7 +182,11 @@ io::report_style apply_blast_habits(request& chosen, std::vector<std::string>& w
     if (chosen.command.queries.empty() && chosen.command.profiles.empty()) {
         chosen.command.queries = {"-"};
     }
+    refuse_conflicts(chosen);
     chosen.database.prefers_blast = chosen.blast.subjects.empty();
+    if (!chosen.blast.subjects.empty()) {
+        chosen.database.edits = {.part = chosen.blast.subject_part, .parses_ids = chosen.blast.parses_ids};
+    }
     // BLAST+ takes 0 for as many rounds as convergence needs.
     if (chosen.search.iteration.rounds == 0) {
         chosen.search.iteration.rounds = iteration_choice::most_rounds;

@@ -69,7 +69,7 @@ search_command read_search(request chosen) {
     if (std::ranges::count(inputs, "-") > 1) {
         throw usage_error("only one input can be standard input");
     }
-    require_distinct(inputs, {files.output, files.stats, files.trace, chosen.blast.log});
+    require_distinct(inputs, {files.output, files.stats, files.trace, chosen.blast.log, chosen.blast.profile_tables});
     return {chosen, output_format(files.format, style), warnings};
 }
 

@@ -22,6 +22,7 @@
 #include "search/database/file_database.hpp"
 #include "search/engine/workers.hpp"
 #include "search/hosts/cluster.hpp"
+#include "search/output/profile_table.hpp"
 #include "search/request/observer.hpp"
 #include "search/request/path_checks.hpp"
 #include "search/resume/checkpoint.hpp"
@@ -101,11 +102,12 @@ void run(const search_command& asked, const links& helpers, blast_statuses& stat
     destination out(named.output, asked.format, guard_temporary_file);
     std::optional<late_output> stats = output_if_named(named.stats);
     std::optional<late_output> trace = output_if_named(named.trace);
+    std::optional<late_output> profiles = output_if_named(asked.blast.profile_tables);
 
     const int bad_targets = asked.blast.subjects.empty() ? blast_statuses::bad_database : blast_statuses::bad_input;
     statuses.of_reading = bad_targets;
     const file_database files(asked.database);
-    require_distinct(files.files(), {named.output, named.stats, named.trace});
+    require_distinct(files.files(), {named.output, named.stats, named.trace, asked.blast.profile_tables});
     std::optional<cluster> hosts;
     std::optional<checkpoint> saved;
     std::optional<stop_signals> signals;
@@ -130,8 +132,15 @@ void run(const search_command& asked, const links& helpers, blast_statuses& stat
 
     statuses.of_reading = blast_statuses::bad_input;
     const std::size_t most_residues = asked.search.iteration.rounds > 1 ? most_profile_positions : most_query_residues;
-    const query_set queries = named.profiles.empty() ? read_queries(named.queries, messages, most_residues)
+    const record_edits edits{.part = asked.blast.query_part, .parses_ids = asked.blast.parses_ids};
+    const query_set queries = named.profiles.empty() ? read_queries(named.queries, messages, most_residues, edits)
                                                      : read_aligned_queries(named.queries, messages);
+    std::vector<std::string> tables(profiles ? queries.records.size() : 0);
+    if (profiles) {
+        hooks.see_family = [&](std::size_t query, const io::stacked_alignment& family, const search_method& method) {
+            tables[query] = profile_table(family, method);
+        };
+    }
     std::vector<std::string> inputs = files.files();
     inputs.insert(inputs.end(), named.queries.begin(), named.queries.end());
     statuses = {.of_reading = bad_targets, .of_writing = blast_statuses::bad_output};
@@ -139,6 +148,7 @@ void run(const search_command& asked, const links& helpers, blast_statuses& stat
                                               *targets, queries, asked.search, hooks);
 
     std::string failures = trace ? write_side_file(*trace, events.json()) : "";
+    failures += profiles ? write_side_file(*profiles, fmt::format("{}", fmt::join(tables, ""))) : "";
     if (stats) {
         failures +=
             write_side_file(*stats, summary_json(summary, scheduling::seconds(scheduling::clock::now() - begin)));

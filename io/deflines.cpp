@@ -12,6 +12,8 @@
 //
 // The first entry has its ID and title on the first line instead. An empty stored ID or accession.version is the ID,
 // and an empty accession is the accession.version. Further taxa follow the first, after commas.
+//
+// The header of a record that is searched only in part ends with the line: =letters before  letters after
 
 namespace swsearch::io {
 namespace {
@@ -125,6 +127,22 @@ void append_header(std::string& text, std::span<const defline> entries) {
         }
     }
     text.resize(out - text.data());
+}
+
+void append_cut(std::string& text, record_cut cut) {
+    text.append("\n=").append(std::to_string(cut.before)).append("\t").append(std::to_string(cut.after));
+}
+
+record_cut cut_of(std::string_view header) {
+    record_cut cut;
+    if (const std::size_t mark = header.find("\n="); mark != std::string_view::npos) {
+        header.remove_prefix(mark + 2);
+        for (std::size_t* count : {&cut.before, &cut.after}) {
+            const std::string_view digits = take_until(header, '\t');
+            std::from_chars(digits.data(), digits.data() + digits.size(), *count);
+        }
+    }
+    return cut;
 }
 
 }  // namespace swsearch::io

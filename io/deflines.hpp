@@ -43,4 +43,16 @@ void deflines_of(std::string_view header, std::vector<defline>& entries);
 /// and only a title white space.
 void append_header(std::string& text, std::span<const defline> entries);
 
+/// The letters of a record that lie before and after the part of it that is searched.
+struct record_cut {
+    std::size_t before = 0;
+    std::size_t after = 0;
+
+    [[nodiscard]] std::size_t letters() const { return before + after; }
+};
+
+/// Ends a header with that.
+void append_cut(std::string& text, record_cut cut);
+[[nodiscard]] record_cut cut_of(std::string_view header);
+
 }  // namespace swsearch::io

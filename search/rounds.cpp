@@ -36,8 +36,12 @@ std::string stacked_row(const hit& found, std::size_t columns, const frame_set& 
 
 }  // namespace
 
-rounds::rounds(std::shared_ptr<const search_plan> whole, engine& machine)
-    : whole_(std::move(whole)), machine_(machine), families_(whole_->queries.size()), open_(families_.size()) {
+rounds::rounds(std::shared_ptr<const search_plan> whole, engine& machine, family_observer see_family)
+    : whole_(std::move(whole)),
+      machine_(machine),
+      see_family_(std::move(see_family)),
+      families_(whole_->queries.size()),
+      open_(families_.size()) {
     std::iota(open_.begin(), open_.end(), 0);
     for (std::size_t query = 0; query < whole_->own_rows.size(); ++query) {
         families_[query].profile = whole_->own_rows[query];
@@ -85,12 +89,12 @@ void rounds::include(const query_result& result) {
         return;
     }
     // An alignment that was given stays in every profile.
-    io::stacked_alignment stack =
-        whole_->alignments.empty()
-            ? io::stacked_alignment{.header = "", .query = std::string(whole_->queries.residues[query])}
-            : *whole_->alignments[query];
+    io::stacked_alignment stack = whole_->given_family(query);
     for (const hit& found : result.hits) {
         stack.rows.push_back(stacked_row(found, stack.query.size(), whole_->method.targets));
+    }
+    if (see_family_) {
+        see_family_(query, stack, whole_->method);
     }
     position_scores next = make_profile(stack, whole_->method);
     own.has_converged = !next && !own.profile;

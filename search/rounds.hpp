@@ -16,7 +16,7 @@ namespace swsearch {
 class rounds final : public sink, public saved_state {
 public:
     /// `whole` is the search as it was asked for. The engine must outlive this.
-    rounds(std::shared_ptr<const search_plan> whole, engine& machine);
+    rounds(std::shared_ptr<const search_plan> whole, engine& machine, family_observer see_family);
 
     /// From 1.
     [[nodiscard]] std::size_t number() const { return number_; }
@@ -44,6 +44,7 @@ private:
 
     std::shared_ptr<const search_plan> whole_;
     engine& machine_;
+    family_observer see_family_;
     std::size_t number_ = 1;
     std::vector<family> families_;
     std::vector<std::size_t> open_;  ///< the queries that had not converged when this round began

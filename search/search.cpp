@@ -34,11 +34,14 @@ public:
           chunks_(std::in_place, targets, hooks.listener),
           plan_(std::make_shared<const search_plan>(queries, chunks_->sample(), settings, needs, machine,
                                                     hooks.listener)),
-          rounds_(settings.iteration.rounds > 1 ? std::make_unique<rounds>(plan_, machine) : nullptr),
+          rounds_(settings.iteration.rounds > 1 ? std::make_unique<rounds>(plan_, machine, hooks.see_family) : nullptr),
           keeper_(*plan_, targets, files_, rounds_.get(), hooks) {}
 
     /// Runs all rounds but the last.
     void make_profiles() {
+        for (std::size_t query = 0; hooks_.see_family && query < plan_->queries.size(); ++query) {
+            hooks_.see_family(query, plan_->given_family(query), plan_->method);
+        }
         while (rounds_) {
             plan_ = rounds_->plan();
             hooks_.listener.begin_round(rounds_->number(), plan_->settings.iteration.rounds, plan_->queries.size());

@@ -58,8 +58,8 @@ add_test(NAME docs/lists COMMAND write_lists ${PROJECT_SOURCE_DIR} --check)
 set_tests_properties(docs/lists PROPERTIES LABELS script)
 
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
-set(python_tests bench/bench app/blastdb app/bam app/blast_commands app/blast_habits app/consumers app/cookbook
-    app/defaults app/everyday_files app/profiles install)
+set(python_tests bench/bench app/blastdb app/bam app/blast_commands app/blast_habits app/blast_options
+    app/consumers app/cookbook app/defaults app/everyday_files app/profiles install)
 if(MPI_FOUND)
     list(APPEND python_tests app/mpi)
     add_executable(network_check scheduler/network_check.cpp)

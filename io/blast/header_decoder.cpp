@@ -209,22 +209,75 @@ std::string_view without_controls(std::string_view title, std::string& room) {
     return room;
 }
 
+std::optional<std::int64_t> number_in(std::string_view digits) {
+    std::int64_t number = 0;
+    const auto [end, status] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    return status == std::errc{} && end == digits.data() + digits.size() ? std::optional(number) : std::nullopt;
+}
+
+void take_version(seq_id& id) {
+    const std::size_t dot = id.first.rfind('.');
+    id.number = dot == std::string_view::npos ? std::nullopt : number_in(id.first.substr(dot + 1));
+    id.first = id.number ? id.first.substr(0, dot) : id.first;
+}
+
+/// Takes one ID from the start of a word in NCBI's notation. None if it does not start with a known tag.
+std::optional<seq_id> take_seq_id(std::string_view& word) {
+    const auto take = [&word] {
+        const std::string_view part = word.substr(0, word.find('|'));
+        word.remove_prefix(std::min(word.size(), part.size() + 1));
+        return part;
+    };
+    const std::string_view tag = take();
+    const auto* kind = std::ranges::find(id_kinds, tag == "tr" ? "sp" : tag, &id_kind::tag);
+    if (kind == id_kinds.end() || word.empty()) {
+        return std::nullopt;
+    }
+    seq_id id{.kind = {.tag = tag, .shape = kind->shape, .rank = kind->rank}};
+    using enum id_shape;
+    if (kind->shape == accession || kind->shape == general || kind->shape == structure || kind->shape == patent) {
+        id.first = take();
+    }
+    id.second = take();
+    if (kind->shape == accession) {
+        take_version(id);
+    } else if (kind->shape == patent || kind->shape == gi) {
+        id.number = number_in(kind->shape == gi ? id.second : take());
+    }
+    return id;
+}
+
+/// A word without a tag. RefSeq's accessions have two capitals, an underscore, perhaps more capitals, and digits.
+seq_id bare_id(std::string_view word) {
+    seq_id id{.kind = *std::ranges::find(id_kinds, "ref", &id_kind::tag), .first = word};
+    take_version(id);
+    constexpr std::string_view capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    const std::size_t digits = std::min(id.first.find_first_not_of(capitals, 3), id.first.size());
+    const bool is_refseq = id.first.find_first_not_of(capitals) == 2 && id.first[2] == '_' &&
+                           id.first.size() - digits >= 6 && number_in(id.first.substr(digits));
+    return is_refseq ? id : seq_id{.kind = id_kinds.front(), .second = word};
+}
+
+/// An entry's IDs, of which BLAST+ shows the best and any GI number.
+struct id_choice {
+    std::optional<seq_id> best;
+    std::optional<std::int64_t> gi;
+
+    void add(const seq_id& id) {
+        gi = id.kind.shape == id_shape::gi && !gi ? id.number : gi;
+        if (!best || id.rank() < best->rank()) {
+            best = id;
+        }
+    }
+};
+
 /// The fields of NCBI's Blast-def-line.
 void read_entry(ber_reader& in, std::uint64_t ordinal, defline& entry, header_decoder::entry_store& store) {
     in.field(0, [&] { entry.title = without_controls(in.text(), store.title); });
-    std::optional<seq_id> best;
-    std::optional<std::int64_t> gi;
-    in.field(1, [&] {
-        in.sequence_of([&] {
-            const seq_id id = read_seq_id(in);
-            gi = id.kind.shape == id_shape::gi && !gi ? id.number : gi;
-            if (!best || id.rank() < best->rank()) {
-                best = id;
-            }
-        });
-    });
-    in.require(best.has_value());
-    name_entry(entry, *best, gi, ordinal, store.ids);
+    id_choice ids;
+    in.field(1, [&] { in.sequence_of([&] { ids.add(read_seq_id(in)); }); });
+    in.require(ids.best.has_value());
+    name_entry(entry, *ids.best, ids.gi, ordinal, store.ids);
     in.require(!entry.id.empty());
 
     const auto word = [&in] { return static_cast<std::uint32_t>(in.integer()); };
@@ -249,6 +302,29 @@ const std::vector<defline>& header_decoder::decode(std::string_view bytes, std::
     });
     in.require(in.is_done() && !entries_.empty());
     return entries_;
+}
+
+void append_parsed_header(std::string& text, std::string_view header) {
+    const std::string_view word = id_of(header);
+    id_choice ids;
+    for (std::string_view rest = word; !rest.empty();) {
+        const std::optional<seq_id> next = take_seq_id(rest);
+        if (!next) {
+            ids = {};
+            break;
+        }
+        ids.add(*next);
+    }
+    std::string title;
+    std::string names;
+    defline entry{};
+    entry.title = without_controls(header.substr(std::min(header.size(), word.size() + 1)), title);
+    name_entry(entry, ids.best.value_or(bare_id(word)), ids.gi, 0, names);
+    if (entry.has_parsed_id && !entry.id.empty()) {
+        append_header(text, {&entry, 1});
+    } else {
+        text += header;
+    }
 }
 
 bool header_decoder::is_member(std::size_t entry, std::uint64_t bit) const {

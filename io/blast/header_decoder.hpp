@@ -1,4 +1,4 @@
-// From a record's stored header to its entries, with IDs as BLAST+ prints them.
+// From a record's stored header, or its line in a FASTA file, to its entries, with IDs as BLAST+ prints them.
 #pragma once
 
 #include <cstdint>
@@ -33,5 +33,9 @@ private:
     std::vector<defline> entries_;
     std::deque<entry_store> stores_;
 };
+
+/// Appends the header that a FASTA file's has for BLAST+ under -parse_deflines. A first word that is no ID in NCBI's
+/// notation, such as gi|5|ref|NP_1.1|, is a local ID.
+void append_parsed_header(std::string& text, std::string_view header);
 
 }  // namespace swsearch::io::blast

@@ -169,9 +169,10 @@ public:
         add_json_parameters(json, context);
         json.open("results", '{');
         json.open("search", '{');
-        json.text("query_id", fmt::format("Query_{}", query.number + 1));
-        json.text("query_title", record_title(query.header));
-        json.plain("query_len", query.letters.size());
+        const query_name name(query.number, query.header);
+        json.text("query_id", name.id);
+        json.text("query_title", name.title);
+        json.plain("query_len", query.length);
         json.open("hits", '[');
         return out;
     }

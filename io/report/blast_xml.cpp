@@ -49,8 +49,9 @@ struct xml_fields {
     void text(std::string_view name, std::string_view value) const { plain(name, xml_text(value)); }
 
     void query(std::size_t number, std::string_view header, std::size_t length) const {
-        plain("query-ID", fmt::format("Query_{}", number + 1));
-        text("query-def", record_title(header));
+        const query_name name(number, header);
+        text("query-ID", name.id);
+        text("query-def", name.title);
         plain("query-len", length);
     }
 };
@@ -139,7 +140,7 @@ public:
         std::string out = "<Iteration>\n";
         const xml_fields fields{out, 2, "Iteration"};
         fields.plain("iter-num", query.number + 1);
-        fields.query(query.number, query.header, query.letters.size());
+        fields.query(query.number, query.header, query.length);
         return out + "<Iteration_hits>\n";
     }
 

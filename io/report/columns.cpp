@@ -121,9 +121,13 @@ std::string shown_evalue(double evalue, const report_style& style) {
                                                                    : fmt::format("{:.2e}", evalue);
 }
 
+std::size_t searched_length(const hit_side& side) {
+    return side.length - cut_of(side.header).letters();
+}
+
 /// BLAST+ rounds, but shows 100 only for the whole sequence.
 int percent_covered(std::size_t letters, const hit_side& side) {
-    const double share = 100.0 * static_cast<double>(letters) / static_cast<double>(side.length);
+    const double share = 100.0 * static_cast<double>(letters) / static_cast<double>(searched_length(side));
     return static_cast<int>(share < 99 ? share + 0.5 : share);
 }
 
@@ -169,7 +173,8 @@ const std::vector<column>& all_columns() {
         {"qseqid", "query id", scan, entry_column(query, &defline::id), "The query's ID", in_jsonl},
         {"qtitle", "query title", scan, title_column(query),
          "Its whole header; in a BLAST database made with `-parse_seqids`, without the ID", in_jsonl},
-        {"qlen", "query length", scan, whole_column([](auto& in) { return in.hit.query.length; }), "Its length", in_jsonl},
+        {"qlen", "query length", scan, whole_column([](auto& in) { return searched_length(in.hit.query); }),
+         "Its length", in_jsonl},
         {"qstart", "q. start", alignment, whole_column([](auto& in) { return in.hit.query.start; }),
          "Where the alignment starts, from 1, in the input's own letters; above the end on a minus strand", in_jsonl},
         {"qend", "q. end", alignment, whole_column([](auto& in) { return in.hit.query.end; }),

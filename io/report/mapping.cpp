@@ -1,12 +1,15 @@
-// SAM, BAM and PAF. All read an alignment along the target's plus strand.
+// SAM, BAM and PAF. All read an alignment along the plus strand of the reference, which is the target except in
+// format 17.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
+#include <stdexcept>
 
 #include "io/bam/bam_blocks.hpp"
 #include "io/bam/bam_codec.hpp"
 #include "io/report/report_format.hpp"
+#include "io/report/report_text.hpp"
 #include "io/residues.hpp"
 #include "io/sequences.hpp"
 
@@ -41,8 +44,12 @@ std::string sam_letters(std::string letters) {
     return letters;
 }
 
-std::string soft_clip(std::size_t length) {
-    return length == 0 ? "" : fmt::format("{}S", length);
+/// Puts the letters of a read that lie outside its alignment around a CIGAR, as clips of that kind.
+std::string clipped(const std::string& operations, const hit_side& read, bool is_reversed, char kind) {
+    const auto clip = [kind](std::size_t length) { return length == 0 ? "" : fmt::format("{}{}", length, kind); };
+    const std::size_t before = std::min(read.start, read.end) - 1;
+    const std::size_t after = read.length - std::max(read.start, read.end);
+    return clip(is_reversed ? after : before) + operations + clip(is_reversed ? before : after);
 }
 
 sam_record unmapped_record(const query_report& query) {
@@ -53,14 +60,12 @@ sam_record unmapped_record(const query_report& query) {
 
 sam_record mapped_record(const hit_row& hit) {
     const bool minus = on_minus(hit);
-    const std::size_t before = hit.query.start - 1;
-    const std::size_t after = hit.query.length - hit.query.end;
     return {.name = std::string(id_of(hit.query.header)),
             .flags = (minus ? sam_flag::reversed : 0) | (hit.is_first ? 0 : sam_flag::secondary),
             .letters = sam_letters(minus ? reverse_complement(hit.query_letters) : std::string(hit.query_letters)),
             .target = id_of(hit.target.header),
             .position = std::min(hit.target.start, hit.target.end),
-            .cigar = soft_clip(minus ? after : before) + cigar(hit, minus) + soft_clip(minus ? before : after),
+            .cigar = clipped(cigar(hit, minus), hit.query, minus, 'S'),
             .score = hit.score,
             .edit_distance = edit_distance(hit)};
 }
@@ -158,6 +163,71 @@ private:
     mutable std::map<std::string, std::int32_t, std::less<>> target_numbers_;
 };
 
+/// Its reads are the targets unless SR is given, and their letters are there only with SQ.
+class blast_sam final : public report_format {
+public:
+    explicit blast_sam(std::string_view specifiers) {
+        for (const std::string& word : split_words(specifiers)) {
+            if (word != "SQ" && word != "SR") {
+                throw std::invalid_argument(fmt::format("format 17 takes SQ and SR, and not '{}'", word));
+            }
+            (word == "SQ" ? has_letters_ : reads_are_queries_) = true;
+        }
+    }
+
+    [[nodiscard]] report_needs needs() const override {
+        return {.targets_first = true,
+                .lists_queries = !reads_are_queries_,
+                .nucleotides = true,
+                .closes_every_shard = true};
+    }
+
+    [[nodiscard]] std::string opening(const report_context&, std::span<const hit_side> references) const override {
+        // BLAST+ claims an order by coordinate that its records do not have.
+        std::string text = fmt::format("@HD\tVN:1.2\tGO:{}\n", reads_are_queries_ ? "query" : "reference");
+        for (const hit_side& side : references) {
+            text += fmt::format("@SQ\tSN:{}\tLN:{}\n", name_of(side, !reads_are_queries_), side.length);
+        }
+        return text + fmt::format("@PG\tID:0\tVN:{}\tPN:blastn\n", blast_interface_version);
+    }
+
+    void append(std::string& out, const hit_row& hit) const override {
+        const hit_side& read = reads_are_queries_ ? hit.query : hit.target;
+        const hit_side& reference = reads_are_queries_ ? hit.target : hit.query;
+        const bool is_turned = reads_are_queries_ && on_minus(hit);
+        std::string operations = cigar(hit, is_turned);
+        for (char& kind : operations) {
+            kind = reads_are_queries_ ? kind : kind == 'I' ? 'D' : kind == 'D' ? 'I' : kind;
+        }
+        std::string letters = read.aligned;
+        std::erase(letters, '-');
+        // As in BLAST+, NM counts only the letters in gaps, and PI leaves them out.
+        const hit_counts counts(hit);
+        out += fmt::format(
+            "{}\t{}\t{}\t{}\t255\t{}\t*\t0\t0\t{}\t*\tAS:i:{}\tEV:f:{:g}\tNM:i:{}\tPI:f:{:.2f}\tBS:f:{:g}\n",
+            name_of(read, reads_are_queries_), on_minus(hit) ? sam_flag::reversed : 0,
+            name_of(reference, !reads_are_queries_), std::min(reference.start, reference.end),
+            clipped(operations, read, on_minus(hit), 'H'),
+            has_letters_ ? sam_letters(is_turned ? reverse_complement(letters) : letters) : "*", hit.score, hit.evalue,
+            counts.gaps,
+            100.0 * static_cast<double>(counts.identities) / static_cast<double>(hit.length() - counts.gaps), hit.bits);
+    }
+
+private:
+    static std::string name_of(const hit_side& side, bool is_query) {
+        const defline entry = deflines_of(side.header).front();
+        if (is_query || entry.has_parsed_id) {
+            return query_name(side.number, side.header).id;
+        }
+        return entry.stored_id.empty()
+                   ? fmt::format("Subject_{}", side.number + 1)
+                   : fmt::format("BL_ORD_ID:{}", entry.stored_id.substr(entry.stored_id.rfind('|') + 1));
+    }
+
+    bool has_letters_ = false;
+    bool reads_are_queries_ = false;
+};
+
 class paf final : public report_format {
 public:
     [[nodiscard]] report_needs needs() const override { return {.statistics = false, .nucleotides = true}; }
@@ -177,6 +247,10 @@ public:
 
 std::unique_ptr<report_format> sam_format() {
     return std::make_unique<sam>();
+}
+
+std::unique_ptr<report_format> blast_sam_format(std::string_view specifiers) {
+    return std::make_unique<blast_sam>(specifiers);
 }
 
 std::unique_ptr<report_format> bam_format() {

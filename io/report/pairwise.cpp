@@ -53,14 +53,6 @@ bool looks_like_a_start(std::string_view title) {
     return word.find("BLAST") != std::string::npos || title.starts_with("Query=");
 }
 
-std::string entry_title(const defline& entry, const report_style& style) {
-    if (!entry.has_parsed_id) {
-        return record_title(entry.title);
-    }
-    const std::string_view id = style.shows_gis && entry.id.starts_with("gi|") ? entry.id : entry.accession_version;
-    return fmt::format("{}{}{}", id, entry.title.empty() ? "" : " ", spaced_title(entry.title));
-}
-
 /// Prints one sequence's lines, and counts its positions.
 class ruler {
 public:
@@ -151,7 +143,7 @@ public:
         if (context.psiblast_round > 0) {
             text += fmt::format("Results from round {}\n", context.psiblast_round);
         }
-        text += fmt::format("\n\nQuery= {}\n\nLength={}\n", title, query.letters.size());
+        text += fmt::format("\n\nQuery= {}\n\nLength={}\n", title, query.length);
         if (query.hits.empty()) {
             return text + "\n\n***** No hits found *****\n\n";
         }

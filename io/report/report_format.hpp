@@ -12,14 +12,15 @@
 
 namespace swsearch::io {
 
-/// One sequence's part in a hit. The last three members are set only if the format needs the alignment.
+/// One sequence's part in a hit. Start, end and the aligned letters are set only if the format needs the alignment.
 struct hit_side {
     std::string_view header;
-    std::size_t length = 0;
-    int frame = 1;          ///< as BLAST+ prints it: negative on the minus strand
-    std::size_t start = 0;  ///< from 1, and above `end` on the minus strand
-    std::size_t end = 0;    ///< inclusive
-    std::string aligned{};  ///< upper-case letters and '-'
+    std::size_t length = 0;    ///< of the whole record, also if only a part of it was searched
+    int frame = 1;             ///< as BLAST+ prints it: negative on the minus strand
+    std::size_t start = 0;     ///< from 1, and above `end` on the minus strand
+    std::size_t end = 0;       ///< inclusive
+    std::string aligned{};     ///< upper-case letters and '-'
+    std::uint64_t number = 0;  ///< the record's place in the database, or among the queries of this output
 
     /// The number of the sequence's own letters from start to end.
     [[nodiscard]] std::size_t span() const { return (start < end ? end - start : start - end) + 1; }
@@ -42,9 +43,8 @@ struct hit_row {
     int score = 0;
     double bits = 0;
     double evalue = 0;
-    std::string positive{};           ///< for each column, '+' if it is a pair that scores above 0, else ' '
-    std::uint64_t target_number = 0;  ///< its place in the database
-    std::size_t rank = 0;             ///< the target's place among the query's
+    std::string positive{};  ///< for each column, '+' if it is a pair that scores above 0, else ' '
+    std::size_t rank = 0;    ///< the target's place among the query's
     std::size_t rank_in_pair = 0;
     bool ends_pair = true;
     pair_coverage coverage{};  ///< only if the format needs it
@@ -116,6 +116,7 @@ struct query_report {
     std::string_view letters;
     std::span<const hit_row> hits;  ///< one for each alignment, without its letters
     bool is_last = false;
+    std::size_t length = letters.size();  ///< of the whole record
     /// Karlin and Altschul's: what is taken from the length of every sequence, and the product of what is left.
     double length_adjustment = 0;
     double search_space = 0;
@@ -125,6 +126,7 @@ struct report_needs {
     bool alignments = true;
     bool statistics = true;
     bool targets_first = false;   ///< whether opening() lists the targets
+    bool lists_queries = false;   ///< in place of those targets
     bool nucleotides = false;     ///< whether it is for blastn only
     bool distinct_names = false;  ///< whether no two queries, and no two targets with hits, may share an ID
     bool pair_coverage = false;
@@ -173,6 +175,8 @@ enum class table_kind : std::uint8_t { plain, commented, comma_separated, comma_
 /// Format 15.
 [[nodiscard]] std::unique_ptr<report_format> blast_json_format();
 [[nodiscard]] std::unique_ptr<report_format> sam_format();
+/// Format 17, BLAST+'s own SAM. Takes the words after its number, and throws std::invalid_argument for an unknown one.
+[[nodiscard]] std::unique_ptr<report_format> blast_sam_format(std::string_view specifiers);
 /// Only if there is no objection_to_bam().
 [[nodiscard]] std::unique_ptr<report_format> bam_format();
 [[nodiscard]] std::unique_ptr<report_format> paf_format();

@@ -56,12 +56,26 @@ std::string record_title(std::string_view header) {
     return spaced_title(line.empty() ? id_of(line) : line);
 }
 
+std::string entry_title(const defline& entry, const report_style& style) {
+    if (!entry.has_parsed_id) {
+        return record_title(entry.title);
+    }
+    const std::string_view id = style.shows_gis && entry.id.starts_with("gi|") ? entry.id : entry.accession_version;
+    return fmt::format("{}{}{}", id, entry.title.empty() ? "" : " ", spaced_title(entry.title));
+}
+
+query_name::query_name(std::size_t number, std::string_view header) {
+    const defline entry = deflines_of(header).front();
+    id = entry.has_parsed_id ? std::string(entry.accession_version) : fmt::format("Query_{}", number + 1);
+    title = entry.has_parsed_id ? spaced_title(entry.title) : record_title(header);
+}
+
 std::vector<target_description> descriptions_of(const hit_row& hit) {
     std::vector<target_description> all;
     for (const defline& entry : deflines_of(hit.target.header)) {
         if (entry.stored_id.empty()) {
             all.push_back({.id = std::string(entry.id),
-                           .accession = fmt::format("Subject_{}", hit.target_number + 1),
+                           .accession = fmt::format("Subject_{}", hit.target.number + 1),
                            .title = record_title(entry.title)});
             continue;
         }

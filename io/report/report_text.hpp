@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/deflines.hpp"
 #include "io/report/report_format.hpp"
 
 namespace swsearch::io {
@@ -26,6 +27,16 @@ namespace swsearch::io {
 [[nodiscard]] std::string spaced_title(std::string_view title);
 /// The same of a header's first line, or the ID of a record without a header.
 [[nodiscard]] std::string record_title(std::string_view header);
+/// Its ID and title, as formats 0 and 7 show them.
+[[nodiscard]] std::string entry_title(const defline& entry, const report_style& style = {});
+
+/// As in formats 5, 15 and 17, which number the queries unless their IDs were parsed.
+struct query_name {
+    query_name(std::size_t number, std::string_view header);
+
+    std::string id;
+    std::string title;
+};
 
 /// One of a target's entries in formats 5 and 15.
 struct target_description {

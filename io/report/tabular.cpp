@@ -81,7 +81,7 @@ public:
         const std::string round =
             context.psiblast_round > 0 ? fmt::format("# Iteration: {}\n", context.psiblast_round) : "";
         std::string text = fmt::format("# {}\n{}# Query: {}\n# Database: {}\n", program_line(context, style_), round,
-                                       record_title(query.header), context.database);
+                                       entry_title(deflines_of(query.header).front()), context.database);
         if (!query.hits.empty()) {
             for (const column* const& next : columns_) {
                 text.append(&next == columns_.data() ? "# Fields: " : ", ").append(next->label);

@@ -19,6 +19,7 @@
 #include "io/packed/packed_writer.hpp"
 #include "io/text/text_reader.hpp"
 #include "search/database/chunk_stream.hpp"
+#include "search/database/edited_records.hpp"
 #include "search/database/entry_filter.hpp"
 #include "search/letters/letter_census.hpp"
 
@@ -218,7 +219,8 @@ std::unique_ptr<io::sequence_reader> open_sequences(const std::string& path, io:
     return open(std::move(file), std::move(options));
 }
 
-file_database::file_database(const std::vector<std::string>& paths, bool maps) : maps_(maps) {
+file_database::file_database(const std::vector<std::string>& paths, bool maps, const record_edits& edits)
+    : edits_(edits), maps_(maps) {
     for (const std::string& path : paths) {
         sources_.push_back({path});
     }
@@ -228,12 +230,16 @@ file_database::file_database(const database_choice& choice)
     : sources_(find_sources(choice)),
       filter_(choice.filter.keeps_all() ? nullptr
                                         : std::make_shared<const entry_filter>(choice.filter, source_files())),
+      edits_(choice.edits),
       maps_(choice.maps) {}
 
 std::unique_ptr<io::sequence_reader> file_database::open(io::reader_options options) const {
     options.maps = maps_;
     std::unique_ptr<io::sequence_reader> all = std::make_unique<files_in_turn>(sources_, options);
-    return filter_ ? filter_->apply(std::move(all), options) : std::move(all);
+    if (filter_) {
+        all = filter_->apply(std::move(all), options);
+    }
+    return edits_.change_anything() ? edited(std::move(all), edits_, options) : std::move(all);
 }
 
 std::vector<std::string> file_database::source_files() const {
@@ -258,11 +264,15 @@ std::vector<std::string> file_database::files() const {
 
 std::vector<std::string> file_database::whole_files() const {
     const bool has_blast = std::ranges::any_of(sources_, [](const auto& source) { return source.blast != nullptr; });
-    return filter_ || has_blast ? std::vector<std::string>() : source_files();
+    return filter_ || edits_.change_anything() || has_blast ? std::vector<std::string>() : source_files();
 }
 
 std::uint64_t file_database::selection() const {
     std::uint64_t hash = filter_ ? filter_->hash() : 0;
+    if (edits_.change_anything()) {
+        const letter_range part = edits_.part.value_or(letter_range());
+        hash = io::hash(fmt::format("{} {} {}", part.begin, part.end, edits_.parses_ids), hash);
+    }
     for (const database_source& source : sources_) {
         // A subset has the same files with and without the database that it is taken from.
         for (const std::size_t place : source.blast ? source.blast->named : std::vector<std::size_t>()) {

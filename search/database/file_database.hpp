@@ -38,7 +38,7 @@ class entry_filter;
 /// Files and BLAST databases that are streamed, as one, for each search.
 class file_database final : public database {
 public:
-    explicit file_database(const std::vector<std::string>& paths, bool maps = true);
+    explicit file_database(const std::vector<std::string>& paths, bool maps = true, const record_edits& edits = {});
     /// Follows aliases and reads the filter's lists. Throws io::error.
     explicit file_database(const database_choice& choice);
 
@@ -56,6 +56,7 @@ private:
 
     std::vector<database_source> sources_;
     std::shared_ptr<const entry_filter> filter_;  ///< null if all pass
+    record_edits edits_;
     bool maps_;
 };
 

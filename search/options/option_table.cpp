@@ -46,6 +46,11 @@ option_type instruction_set() {
     return type;
 }
 
+option_type part(std::optional<letter_range> blast_choice::* member) {
+    const auto shown = [](letter_range range) { return fmt::format("{}-{}", range.begin + 1, range.end); };
+    return bind_member(member, "FROM-TO", "", range_value, shown);
+}
+
 std::vector<option> make_options() {
     std::vector<option> all;
     const auto section = [&](std::string_view title, option_scope scope, std::vector<option> rows) {
@@ -67,9 +72,9 @@ std::vector<option> make_options() {
          "Sequence files, files from makedb, or BLAST databases, searched as one", "db"},
         {"-o,--out", text(&command_choice::output, "FILE"), no_change,
          "Where the result goes; .gz compresses, and for a3m it may be a folder", "out", "standard output"},
-        {"--outfmt", text(&command_choice::format, "FORMAT", {"0", "5", "6", "7", "10", "15", "20", "sam", "bam", "paf",
-                                                              "a3m", "jsonl", "scores", "npy"}), by_inputs,
-         "6, 7, 10 or 20, with any columns; 0, 5, 15, sam, bam, paf, a3m, jsonl; or for every pair, scores or npy",
+        {"--outfmt", text(&command_choice::format, "FORMAT", {"0", "5", "6", "7", "10", "15", "17", "20", "sam", "bam",
+                                                              "paf", "a3m", "jsonl", "scores", "npy"}), by_inputs,
+         "6, 7, 10 or 20, with any columns; 0, 5, 15, 17, sam, bam, paf, a3m, jsonl; or for every pair, scores or npy",
          "outfmt", "by the ending of -o, else 6"}});
     section("Targets", option_scope::database, {
         {"--taxids", taxa(true, false), by_inputs, "Search only these taxa of a BLAST database, such as 562,590", "taxids"},
@@ -174,6 +179,19 @@ std::vector<option> make_options() {
     section("As in BLAST+", option_scope::blast_commands, {
         {"--subject", files(&blast_choice::subjects), by_inputs,
          "Sequence files to search, in place of a BLAST database", "subject"},
+        {"--query-loc", part(&blast_choice::query_part), by_inputs, "Search only these letters of each query", "query_loc"},
+        {"--subject-loc", part(&blast_choice::subject_part), by_inputs,
+         "Search only these letters of each subject", "subject_loc"},
+        {"--parse-deflines", flag(&blast_choice::parses_ids), by_inputs,
+         "Read the IDs of queries and subjects in NCBI's notation", "parse_deflines"},
+        {"--searchsp", whole(&hit_limits::search_space, {0}), by_value,
+         "Cells to assume for E-values; 0 for the true ones", "searchsp"},
+        {"--subject-besthit", flag(&hit_limits::keeps_best_of_pair), by_value,
+         "Drop alignments that lie within a better one of their pair on the query", "subject_besthit"},
+        {"--best-hit-overhang", bind_member(&hit_limits::best_hit_overhang, "X", "", small_share_value, printed), by_value,
+         "Drop alignments within a denser one on the query, or past its ends by this share of it", "best_hit_overhang"},
+        {"--best-hit-score-edge", bind_member(&hit_limits::best_hit_edge, "X", "", small_share_value, printed), by_value,
+         "By what share they must score less for each letter; either option is 0.1 beside the other", "best_hit_score_edge"},
         {"--comp-based-stats", text(&blast_choice::composition_method, "N"), by_value,
          "0 turns --composition off", "comp_based_stats"},
         {"--dust", text(&blast_choice::dust, "yes|no"), by_value, "no turns --composition off", "dust"},
@@ -189,6 +207,8 @@ std::vector<option> make_options() {
         {"--line-length", whole(&blast_choice::line_length, {1}), by_inputs,
          "Columns of an alignment on a line in format 0", "line_length"},
         {"--show-gis", flag(&blast_choice::shows_gis), by_inputs, "Show GI numbers in format 0", "show_gis"},
+        {"--out-ascii-pssm", text(&blast_choice::profile_tables, "FILE"), no_change,
+         "Write each query's last profile there", "out_ascii_pssm"},
         {"--logfile", text(&blast_choice::log, "FILE"), no_change, "Write messages there", "logfile"}});
     // clang-format on
     return all;

@@ -102,6 +102,25 @@ portion shard_value(std::string_view option, const option_value& value) {
     return {.index = static_cast<std::size_t>(number - 1), .count = static_cast<std::size_t>(count)};
 }
 
+letter_range range_value(std::string_view option, const option_value& value) {
+    const std::string text = text_of(value);
+    const std::size_t dash = text.find('-');
+    if (dash == std::string_view::npos) {
+        refuse_value(option, value, "of the form FROM-TO, such as 101-200");
+    }
+    const std::int64_t first = whole_value(option, text.substr(0, dash), {1, INT32_MAX});
+    const std::int64_t last = whole_value(option, text.substr(dash + 1), {first, INT32_MAX});
+    return {.begin = static_cast<std::uint32_t>(first - 1), .end = static_cast<std::uint32_t>(last)};
+}
+
+double small_share_value(std::string_view option, const option_value& value) {
+    const double number = as_number(value);
+    if (std::isnan(number) || number <= 0 || number >= 0.5) {
+        refuse_value(option, value, "a number above 0 and below 0.5");
+    }
+    return number;
+}
+
 std::size_t memory_value(std::string_view option, const option_value& value) {
     const std::string text = text_of(value);
     char* end = nullptr;

@@ -30,6 +30,10 @@ std::int64_t whole_value(std::string_view option, const option_value& value, int
 std::size_t choice_value(std::string_view option, const option_value& value, const std::vector<std::string>& choices);
 [[nodiscard]] int genetic_code_value(std::string_view option, const option_value& value);
 [[nodiscard]] portion shard_value(std::string_view option, const option_value& value);
+/// FROM-TO, counted from 1 with both ends included.
+[[nodiscard]] letter_range range_value(std::string_view option, const option_value& value);
+/// Above 0 and below a half.
+[[nodiscard]] double small_share_value(std::string_view option, const option_value& value);
 [[nodiscard]] std::size_t memory_value(std::string_view option, const option_value& value);
 void set_devices(device_choice& choice, const option_value& value);
 /// Numbers between commas or white space: the text itself, or those in the file that it names.

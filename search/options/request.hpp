@@ -36,6 +36,10 @@ struct blast_choice {
     std::size_t line_length = 60;
     bool shows_gis = false;
     std::string log;
+    std::optional<letter_range> query_part;
+    std::optional<letter_range> subject_part;
+    bool parses_ids = false;
+    std::string profile_tables;  ///< a path
 };
 
 struct request {

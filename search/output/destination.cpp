@@ -39,9 +39,9 @@ std::shared_ptr<const io::report_format> parse_format(const std::string& text, c
     using enum io::table_kind;
     const std::map<std::string, io::table_kind> tables{
         {"6", plain}, {"7", commented}, {"10", comma_separated}, {"20", comma_separated_with_heading}};
-    if (tables.contains(kind)) {
+    if (tables.contains(kind) || kind == "17") {
         try {
-            return io::tabular_format(columns, tables.at(kind), style);
+            return kind == "17" ? io::blast_sam_format(columns) : io::tabular_format(columns, tables.at(kind), style);
         } catch (const std::invalid_argument& unknown) {
             throw usage_error(fmt::format("--outfmt: {}", unknown.what()));
         }
@@ -56,7 +56,7 @@ std::shared_ptr<const io::report_format> parse_format(const std::string& text, c
     const auto found = others.find(kind);
     if (found == others.end() || !columns.empty()) {
         throw usage_error(fmt::format(
-            "--outfmt: '{}' is not 6, 7, 10 or 20, with or without columns, or 0, 5, 15, sam, bam, paf, a3m, "
+            "--outfmt: '{}' is not 6, 7, 10 or 20, with or without columns, or 0, 5, 15, 17, sam, bam, paf, a3m, "
             "jsonl, scores or npy",
             text));
     }

@@ -7,14 +7,25 @@
 #include <map>
 #include <vector>
 #include "align_kernels/traceback/alignment.hpp"
+#include "io/deflines.hpp"
 #include "io/residues.hpp"
 
 namespace swsearch {
 namespace {
 
 void place(io::hit_side& side, letter_range source) {
-    side.start = side.frame < 0 ? source.end : source.begin + 1;
-    side.end = side.frame < 0 ? source.begin + 1 : source.end;
+    const std::size_t before = io::cut_of(side.header).before;
+    side.start = before + (side.frame < 0 ? source.end : source.begin + 1);
+    side.end = before + (side.frame < 0 ? source.begin + 1 : source.end);
+}
+
+/// A frame of the searched part, as one of the whole record.
+int frame_in_record(const io::hit_side& side) {
+    const io::record_cut cut = io::cut_of(side.header);
+    const auto shifted = [](int frame, std::size_t skipped) {
+        return 1 + (frame - 1 + static_cast<int>(skipped % 3)) % 3;
+    };
+    return side.frame < 0 ? -shifted(-side.frame, cut.after) : shifted(side.frame, cut.before);
 }
 
 /// `query` and `target` are the letters that the columns cover.
@@ -44,26 +55,39 @@ void lay_out(io::hit_row& row, const std::vector<column_run>& columns, std::stri
 
 }  // namespace
 
+io::hit_side query_side(const search_plan& plan, std::size_t query) {
+    const std::string_view header = plan.queries.headers[query];
+    return {.header = header,
+            .length = plan.queries.residues[query].size() + io::cut_of(header).letters(),
+            .number = query};
+}
+
+io::hit_side target_side(const hit& found) {
+    const std::string_view header = found.target->header;
+    return {.header = header, .length = found.target->length + io::cut_of(header).letters(), .number = found.number};
+}
+
 io::hit_row bare_row(const search_plan& plan, const query_result& result, const hit& found, const hsp& aligned) {
     using enum io::search_mode;
-    const std::string_view letters = plan.queries.residues[result.query];
-    io::hit_row row{
-        .mode = plan.method.mode,
-        .query = {.header = plan.queries.headers[result.query], .length = letters.size(), .frame = aligned.query_frame},
-        .target = {.header = found.target->header, .length = found.target->length, .frame = aligned.target_frame},
-        .query_letters = letters,
-        .is_first = &aligned == result.hits.front().alignments.data(),
-        .is_further = &aligned != found.alignments.data(),
-        .score = aligned.score / plan.method.shown.score_unit,
-        .bits = aligned.bits,
-        .evalue = aligned.evalue,
-        .target_number = found.number,
-        .rank = static_cast<std::size_t>(&found - result.hits.data()),
-        .rank_in_pair = static_cast<std::size_t>(&aligned - found.alignments.data()),
-        .ends_pair = &aligned == &found.alignments.back()};
+    io::hit_row row{.mode = plan.method.mode,
+                    .query = query_side(plan, result.query),
+                    .target = target_side(found),
+                    .query_letters = plan.queries.residues[result.query],
+                    .is_first = &aligned == result.hits.front().alignments.data(),
+                    .is_further = &aligned != found.alignments.data(),
+                    .score = aligned.score / plan.method.shown.score_unit,
+                    .bits = aligned.bits,
+                    .evalue = aligned.evalue,
+                    .rank = static_cast<std::size_t>(&found - result.hits.data()),
+                    .rank_in_pair = static_cast<std::size_t>(&aligned - found.alignments.data()),
+                    .ends_pair = &aligned == &found.alignments.back()};
+    row.query.frame = aligned.query_frame;
+    row.target.frame = aligned.target_frame;
     if (row.mode == blastn) {
         std::swap(row.query.frame, row.target.frame);
     } else if (row.mode != blastp) {
+        io::hit_side& translated = row.mode == blastx ? row.query : row.target;
+        translated.frame = frame_in_record(translated);
         (row.mode == blastx ? row.target : row.query).frame = 0;
     }
     return row;
@@ -75,9 +99,9 @@ io::hit_row full_row(const search_plan& plan, const query_result& result, const 
         return row;
     }
     const search_method& method = plan.method;
-    const letter_range in_query = method.queries.source(row.query.length, aligned.query_frame, aligned.query);
+    const letter_range in_query = method.queries.source(row.query_letters.size(), aligned.query_frame, aligned.query);
     place(row.query, in_query);
-    place(row.target, method.targets.source(row.target.length, aligned.target_frame, aligned.target));
+    place(row.target, method.targets.source(found.target->length, aligned.target_frame, aligned.target));
     const std::string_view query = in_query.of(row.query_letters);
     const std::string target = found.target->read(method.targets, aligned.target_frame, aligned.target);
     if (method.mode == io::search_mode::blastn && aligned.query_frame < 0) {

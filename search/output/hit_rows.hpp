@@ -10,6 +10,10 @@
 
 namespace swsearch {
 
+/// The record alone, without its part in any hit.
+[[nodiscard]] io::hit_side query_side(const search_plan& plan, std::size_t query);
+[[nodiscard]] io::hit_side target_side(const hit& found);
+
 /// The row of an alignment of one of a query's hits, without its positions and letters. It views the arguments.
 [[nodiscard]] io::hit_row bare_row(const search_plan& plan, const query_result& result, const hit& found,
                                    const hsp& aligned);

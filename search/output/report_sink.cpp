@@ -46,7 +46,8 @@ std::string text_around(decltype(&io::report_format::before_hits) part, const io
                            .header = plan.queries.headers[result.query],
                            .letters = plan.queries.residues[result.query],
                            .hits = rows,
-                           .is_last = result.query + 1 == plan.queries.size()};
+                           .is_last = result.query + 1 == plan.queries.size(),
+                           .length = query_side(plan, result.query).length};
     if (const auto& significance = plan.method.significance) {
         const auto length = static_cast<double>(plan.method.queries.frame_length(query.letters.size(), 1));
         const search_space space = significance->adjusted_space(length, result.database);
@@ -118,8 +119,7 @@ void report_sink::begin(std::shared_ptr<const search_plan> plan, bool resumes) {
     context_.queries = plan_->queries_of_all_shards;
     context_.parameters = parameters_to_report(*plan_);
     if (!plan_->queries.headers.empty()) {
-        context_.first_query = {.header = plan_->queries.headers.front(),
-                                .length = plan_->queries.residues.front().size()};
+        context_.first_query = query_side(*plan_, 0);
     }
     std::unordered_set<std::string_view> names;
     const bool are_distinct = needs().distinct_names;
@@ -202,9 +202,12 @@ void report_sink::write_until(std::size_t pending_bytes) {
 
 void report_sink::list_targets(const std::vector<query_result>& results) {
     const bool are_distinct = needs().distinct_names;
+    const bool lists_queries = needs().lists_queries;
     for (const query_result& result : results) {
         for (const hit& found : result.hits) {
-            if (targets_.try_emplace(found.number, io::hit_side{found.target->header, found.target->length}).second) {
+            if (lists_queries) {
+                targets_.try_emplace(result.query, query_side(*plan_, result.query));
+            } else if (targets_.try_emplace(found.number, target_side(found)).second) {
                 const std::string_view id = io::id_of(found.target->header);
                 require_name(context_.database, id, format_->target_objection(id),
                              !are_distinct || target_names_.insert(id).second);

@@ -50,9 +50,9 @@ hit_rules::hit_rules(const hit_limits& limits, const search_method& method)
       ranks_by_evalue(method.significance && limits.wants_evalue_rank()),
       reverses_ties(limits.as_blast),
       max_alignments(max_alignments_of(limits, method)),
-      may_lose_best(composition || limits.has_shape_limits() || limits.culling_limit > 0) {
+      may_lose_best(composition || limits.has_shape_limits() || limits.keeps_best_of_pair || limits.culls()) {
     alignments = {.least_score = least_score_of(limits, method),
-                  .most = limits.culling_limit > 0 ? hit_limits::unlimited : max_alignments,
+                  .most = limits.culls() ? hit_limits::unlimited : max_alignments,
                   .max_drop = max_drop_of(limits, method),
                   .word = static_cast<std::size_t>(limits.word_size)};
     // The score of one more tells whether those before it are the best.

@@ -189,7 +189,7 @@ search_method choose_method(search_mode mode, const search_settings& settings, s
     }
     method.targets = target_frames(mode, choice);
     if (const auto parameters = needs ? choose_parameters(settings, *needs, method, machine, listener) : std::nullopt) {
-        method.significance.emplace(*parameters, mode);
+        method.significance.emplace(*parameters, mode, settings.limits.search_space);
         if (settings.limits.wants_composition()) {
             method.composition.emplace(method.scheme, mode == search_mode::blastn, *parameters);
         }

@@ -112,6 +112,11 @@ constexpr double pseudocounts = 12;
 /// A mean of many rows of the matrix is flat. It is sharpened by this power of the diversity.
 constexpr double sharpening = 0.2;
 
+/// A column that is conserved among diverse rows is believed the most.
+double guess_weight(const column_counts& column) {
+    return pseudocounts * column.variety / column.diversity;
+}
+
 by_amino_acid normalised(by_amino_acid values) {
     const double sum = std::accumulate(values.begin(), values.end(), 0.0);
     std::ranges::for_each(values, [sum](double& value) { value /= sum; });
@@ -167,10 +172,9 @@ private:
         return normalised(shares);
     }
 
-    /// A column that is conserved among diverse rows is believed the most.
     [[nodiscard]] static by_amino_acid mix(const column_counts& column, by_amino_acid shares) {
         const double seen = column.diversity - 1;
-        const double guessed = pseudocounts * column.variety / column.diversity;
+        const double guessed = guess_weight(column);
         for (std::size_t acid = 0; acid < shares.size(); ++acid) {
             shares[acid] = (seen * column.shares[acid] + guessed * shares[acid]) / (seen + guessed);
         }
@@ -183,6 +187,10 @@ private:
 };
 
 }  // namespace
+
+double column_counts::weight_against_guess() const {
+    return (diversity - 1) / guess_weight(*this);
+}
 
 std::vector<column_counts> count_columns(const io::stacked_alignment& family, const substitution_matrix& matrix) {
     const std::vector<coded_row> rows = coded_rows(family, matrix);

@@ -21,6 +21,9 @@ struct column_counts {
     by_amino_acid shares{};  ///< of the weighted rows; all 0 if no row has an amino acid there
     double variety = 1;      ///< the number of equally common amino acids that have the entropy of the shares
     double diversity = 1;    ///< how many unrelated sequences the rows are worth, by the variety nearby
+
+    /// How much the shares count in a profile, if the matrix's guess counts 1.
+    [[nodiscard]] double weight_against_guess() const;
 };
 
 /// Letters that the matrix scores as no amino acid are not counted. Empty if no row differs from the query.

@@ -47,9 +47,10 @@ void query_set::add(io::stacked_alignment alignment) {
     records.storage.push_back(kept);
 }
 
-query_set read_queries(const std::vector<std::string>& paths, observer& listener, std::size_t most_residues) {
+query_set read_queries(const std::vector<std::string>& paths, observer& listener, std::size_t most_residues,
+                       const record_edits& edits) {
     // They outlive any watch on their files, so they are copied.
-    return read_queries_of(file_database(paths, false), listener, most_residues);
+    return read_queries_of(file_database(paths, false, edits), listener, most_residues);
 }
 
 query_set read_queries_of(const database& source, observer& listener, std::size_t most_residues) {

@@ -33,7 +33,7 @@ struct query_set {
 
 /// Reads all queries. Throws io::error for any that pass a limit.
 [[nodiscard]] query_set read_queries(const std::vector<std::string>& paths, observer& listener,
-                                     std::size_t most_residues = most_query_residues);
+                                     std::size_t most_residues = most_query_residues, const record_edits& edits = {});
 [[nodiscard]] query_set read_queries_of(const database& source, observer& listener,
                                         std::size_t most_residues = most_query_residues);
 /// Takes one of the two limits above, and throws io::error under `name`.

@@ -23,6 +23,11 @@ struct search_plan {
     search_plan(const search_plan& whole, io::sequence_chunk some, std::vector<position_scores> profiles,
                 const hit_limits& limits, std::optional<io::report_needs> asked, std::size_t number);
 
+    /// The alignment that a query came with, or else the query alone.
+    [[nodiscard]] io::stacked_alignment given_family(std::size_t query) const {
+        return alignments.empty() ? io::stacked_alignment{.header = "", .query = std::string(queries.residues[query])}
+                                  : *alignments[query];
+    }
     /// For a pair's statistics, from the frames of its best alignment.
     [[nodiscard]] pair_lengths lengths_of(std::size_t query, std::size_t target_length, int query_frame,
                                           int target_frame) const {

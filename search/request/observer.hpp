@@ -8,6 +8,8 @@
 #include <stop_token>
 #include <string>
 #include <utility>
+
+#include "io/text/alignment_reader.hpp"
 #include "scheduler/timeline.hpp"
 
 namespace swsearch {
@@ -46,6 +48,11 @@ private:
 };
 
 class checkpoint;
+struct search_method;
+
+/// Takes a query's number and an alignment from which its profile is made: at the start, and after each round that
+/// changes it. Calls for different queries may come at once.
+using family_observer = std::function<void(std::size_t, const io::stacked_alignment&, const search_method&)>;
 
 /// What watches and stops a search. All but the listener are optional.
 struct search_hooks {
@@ -53,6 +60,7 @@ struct search_hooks {
     scheduling::timeline* trace = nullptr;
     checkpoint* saved = nullptr;  ///< the sink must write to its output
     std::stop_token interrupt{};  ///< makes the search save any checkpoint and throw `interrupted`
+    family_observer see_family{};
 };
 
 struct interrupted : std::runtime_error {

@@ -72,6 +72,12 @@ struct hit_limits {
     std::size_t culling_limit = 0;  ///< 0 for none
     /// Whether an alignment goes if either sequence's part in it is all in lower case.
     std::optional<bool> soft_masking{};
+    std::uint64_t search_space = 0;  ///< cells to assume for E-values; 0 for the true ones
+    /// Whether an alignment goes if it lies within a better one of its pair on the query.
+    bool keeps_best_of_pair = false;
+    /// Either turns on BLAST+'s filter for best hits, in place of its culling.
+    std::optional<double> best_hit_overhang{};
+    std::optional<double> best_hit_edge{};
 
     [[nodiscard]] double evalue_limit() const { return max_evalue.value_or(default_evalue); }
     [[nodiscard]] bool wants_composition() const { return composition.value_or(!plain); }
@@ -79,8 +85,10 @@ struct hit_limits {
     [[nodiscard]] bool has_shape_limits() const {
         return min_identity + min_query_cover + min_target_cover + word_size > 0 || soft_masking == true;
     }
+    /// Whether an alignment with one target can drop one with another.
+    [[nodiscard]] bool culls() const { return culling_limit > 0 || best_hit_overhang || best_hit_edge; }
     /// How many targets are chosen by their rank. Culling comes before the limit on hits, and so needs them all.
-    [[nodiscard]] std::size_t chosen_targets() const { return culling_limit > 0 ? unlimited : max_hits; }
+    [[nodiscard]] std::size_t chosen_targets() const { return culls() ? unlimited : max_hits; }
 };
 
 struct iteration_choice {
@@ -118,6 +126,14 @@ struct target_filter {
     }
 };
 
+/// What is done to each record of an input as it is read.
+struct record_edits {
+    std::optional<letter_range> part{};  ///< the only letters that are searched
+    bool parses_ids = false;             ///< as makeblastdb -parse_seqids does
+
+    [[nodiscard]] bool change_anything() const { return part || parses_ids; }
+};
+
 struct database_choice {
     /// Files, or BLAST databases, of which one name may hold several between spaces.
     std::vector<std::string> names;
@@ -126,6 +142,7 @@ struct database_choice {
     /// Whether a BLAST database goes before a file of the same name, as makeblastdb leaves them.
     bool prefers_blast = false;
     target_filter filter{};
+    record_edits edits{};
     bool maps = true;  ///< as in io::reader_options
 };
 

@@ -1,9 +1,6 @@
 #include "search/select/measures.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <functional>
-#include <map>
 #include <string>
 
 #include "io/residues.hpp"
@@ -48,45 +45,6 @@ bool is_softly_masked(const hsp& aligned, const aligned_sequences& pair) {
            is_lower_case(pair.target.stored(method.targets, aligned.target_frame, aligned.target));
 }
 
-struct query_claim {
-    double score;
-    letter_range range;  ///< in the query's own letters, whatever the strand or frame
-};
-
-/// It overlaps at least half of the other, and is no shorter unless its score makes up for that. A relative difference
-/// in score counts three times as much as one in length.
-bool covers(const query_claim& better, const query_claim& other) {
-    const auto relative = [](double a, double b) { return a == b ? 0 : (a - b) / (a + b); };
-    const auto length = static_cast<double>(other.range.size());
-    const double overlap = static_cast<double>(std::min(better.range.end, other.range.end)) -
-                           std::max(better.range.begin, other.range.begin);
-    return 2 * overlap >= length &&
-           3 * relative(better.score, other.score) + relative(static_cast<double>(better.range.size()), length) >= 0;
-}
-
-/// Filed by the powers of two of their lengths, and then by their starts.
-class claim_index {
-public:
-    void add(const query_claim& claim) {
-        by_size_[std::bit_width(claim.range.size())].emplace(claim.range.begin, claim);
-    }
-
-    [[nodiscard]] bool cover(const query_claim& other, std::size_t times) const {
-        // What overlaps half of a range reaches its middle.
-        const std::size_t middle = other.range.begin + other.range.size() / 2;
-        for (const auto& [bits, claims] : by_size_) {
-            for (auto next = claims.lower_bound(middle - std::min(middle, std::size_t{1} << bits));
-                 next != claims.end() && next->first <= middle && times > 0; ++next) {
-                times -= covers(next->second, other) ? 1 : 0;
-            }
-        }
-        return times == 0;
-    }
-
-private:
-    std::map<std::size_t, std::multimap<std::size_t, query_claim>> by_size_;
-};
-
 }  // namespace
 
 double discount_of(const hsp& aligned, const aligned_sequences& pair) {
@@ -116,24 +74,6 @@ bool has_wanted_shape(const hsp& aligned, const aligned_sequences& pair, const h
                limits.min_target_cover &&
            (limits.soft_masking != true || !is_softly_masked(aligned, pair)) &&
            (limits.min_identity == 0 || percent_identity(aligned, pair) >= limits.min_identity);
-}
-
-std::vector<hsp*> covered_among(std::vector<hsp*> alignments, std::size_t limit, const search_method& method,
-                                std::size_t query_length) {
-    const auto score_of = [](const hsp* one) { return one->score - one->discount; };
-    std::ranges::stable_sort(alignments, std::greater{}, score_of);
-    claim_index kept;
-    std::vector<hsp*> covered;
-    for (hsp* one : alignments) {
-        const query_claim next{.score = score_of(one),
-                               .range = method.queries.source(query_length, one->query_frame, one->query)};
-        if (kept.cover(next, limit)) {
-            covered.push_back(one);
-        } else {
-            kept.add(next);
-        }
-    }
-    return covered;
 }
 
 }  // namespace swsearch

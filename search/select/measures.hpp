@@ -1,10 +1,9 @@
-// What the selection asks about alignments: composition, identity, coverage, and which ones cover others.
+// What the selection asks about alignments: composition, identity and coverage.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "search/align/aligner.hpp"
 #include "search/plan/method.hpp"
@@ -26,10 +25,5 @@ struct aligned_sequences {
 
 /// Whether it passes the limits on identity, coverage and soft masks.
 [[nodiscard]] bool has_wanted_shape(const hsp& aligned, const aligned_sequences& pair, const hit_limits& limits);
-
-/// BLAST+'s rule for culling. From the highest score down, an alignment goes if `limit` that stay cover it on the
-/// query. Takes one query's alignments in the order of their ranks, and returns those that go.
-[[nodiscard]] std::vector<hsp*> covered_among(std::vector<hsp*> alignments, std::size_t limit,
-                                              const search_method& method, std::size_t query_length);
 
 }  // namespace swsearch

@@ -14,6 +14,7 @@
 
 #include "io/background.hpp"
 #include "search/align/aligner.hpp"
+#include "search/select/culling.hpp"
 #include "search/select/measures.hpp"
 
 namespace swsearch {
@@ -115,6 +116,9 @@ public:
         std::erase_if(pair.alignments,
                       [&](const hsp& one) { return !has_wanted_shape(one, sequences_of(pair), limits_); });
         sort_alignments(pair);
+        if (limits_.keeps_best_of_pair) {
+            keep_best_of_pair(pair.alignments, plan_.method, query_length_);
+        }
         const std::size_t wanted = plan_.rules.max_alignments;
         pair.is_judged =
             !unseen || (pair.alignments.size() >= wanted && rank_of(pair.alignments[wanted - 1], pair).before(*unseen));
@@ -131,16 +135,16 @@ public:
         pair.has_place = pair.has_place || !pair.alignments.empty();
     }
 
-    /// Drops each alignment that --culling-limit better ones cover on the query.
+    /// Drops each alignment that better ones, with any target, cover on the query.
     void cull() {
-        if (limits_.culling_limit == 0) {
+        if (!limits_.culls()) {
             return;
         }
         std::vector<hsp*> all;
         for (contender& pair : pairs_) {
             std::ranges::transform(pair.alignments, std::back_inserter(all), [](hsp& one) { return &one; });
         }
-        for (hsp* covered : covered_among(std::move(all), limits_.culling_limit, plan_.method, query_length_)) {
+        for (hsp* covered : covered_among(std::move(all), limits_, plan_.method, query_length_)) {
             covered->columns.clear();
         }
         for (contender& pair : pairs_) {

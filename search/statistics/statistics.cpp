@@ -52,9 +52,10 @@ double alignment_area(const gumbel_parameters& parameters, double score, pair_le
            spread(parameters, parameters.covariance, score) * query.chance_of_any * target.chance_of_any;
 }
 
-statistics::statistics(const gumbel_parameters& parameters, search_mode mode)
+statistics::statistics(const gumbel_parameters& parameters, search_mode mode, std::uint64_t fixed_space)
     : parameters_(parameters),
       mode_(mode),
+      fixed_space_(static_cast<double>(fixed_space)),
       least_room_(std::make_shared<std::vector<std::atomic<double>>>(bounded_scores)) {}
 
 double statistics::bits(discounted_score score) const {
@@ -77,6 +78,9 @@ double statistics::chance_per_cell(discounted_score score) const {
 /// Takes from every sequence the length of an alignment that would have an E-value of 1 in what is left, but leaves
 /// K times the space no smaller than the query or the database.
 search_space statistics::adjusted_space(double query_length, database_size database) const {
+    if (fixed_space_ > 0) {
+        return {.length_adjustment = 0, .cells = fixed_space_};
+    }
     const double residues =
         mode_ == search_mode::blastn ? static_cast<double>(database.residues) : aligned_residues(database);
     if (!database.is_whole) {
@@ -106,13 +110,13 @@ double statistics::evalue(discounted_score score, pair_lengths lengths, database
 }
 
 double statistics::weight_of(database_size database, std::size_t query_length) const {
-    return mode_ == search_mode::blastn ? adjusted_space(static_cast<double>(query_length), database).cells
-                                        : aligned_residues(database);
+    return has_one_space() ? adjusted_space(static_cast<double>(query_length), database).cells
+                           : aligned_residues(database);
 }
 
 double statistics::unclamped_evalue(discounted_score score, pair_lengths lengths, database_size database) const {
     const double weight = weight_of(database, lengths.query);
-    if (mode_ == search_mode::blastn) {
+    if (has_one_space()) {
         return weight * chance_per_cell(score);
     }
     return alignment_area(parameters_, score.fair(), lengths) * chance_per_cell(score) *
@@ -122,7 +126,7 @@ double statistics::unclamped_evalue(discounted_score score, pair_lengths lengths
 double statistics::least_evalue(int score, pair_lengths lengths, database_size database) const {
     constexpr double rounding_margin = 0.999;
     const double chance = rounding_margin * weight_of(database, lengths.query) * chance_per_cell(score);
-    if (mode_ == search_mode::blastn) {
+    if (has_one_space()) {
         return chance;
     }
     if (score >= bounded_scores) {

@@ -47,7 +47,8 @@ struct search_space {
 /// The lengths of a pair are those of its frames. The size of a database counts its own letters, translated or not.
 class statistics {
 public:
-    statistics(const gumbel_parameters& parameters, io::search_mode mode);
+    /// Unless it is 0, `fixed_space` is the number of cells for every E-value.
+    statistics(const gumbel_parameters& parameters, io::search_mode mode, std::uint64_t fixed_space = 0);
 
     [[nodiscard]] double bits(discounted_score score) const;
     /// Never below that of the raw score. Of a database that is not whole, it is a lower bound.
@@ -56,17 +57,20 @@ public:
     [[nodiscard]] double least_evalue(int score, pair_lengths lengths, database_size database) const;
     /// The factor in all of a query's E-values that depends on the database.
     [[nodiscard]] double weight_of(database_size database, std::size_t query_length) const;
-    /// For reports. Only blastn's E-values rest on it.
+    /// For reports. Unless it is fixed, only blastn's E-values rest on it.
     [[nodiscard]] search_space adjusted_space(double query_length, database_size database) const;
     [[nodiscard]] const gumbel_parameters& parameters() const { return parameters_; }
 
 private:
+    /// Whether a query's E-values are the same for targets of every length.
+    [[nodiscard]] bool has_one_space() const { return mode_ == io::search_mode::blastn || fixed_space_ > 0; }
     [[nodiscard]] double aligned_residues(database_size database) const;
     [[nodiscard]] double unclamped_evalue(discounted_score score, pair_lengths lengths, database_size database) const;
     [[nodiscard]] double chance_per_cell(discounted_score score) const;
 
     gumbel_parameters parameters_;
     io::search_mode mode_;
+    double fixed_space_;
     /// Per target residue, by score, or 0 until it is needed. A short search would wait for all of them.
     std::shared_ptr<std::vector<std::atomic<double>>> least_room_;
 };

@@ -91,9 +91,9 @@ class Commands(CommandCase):
         self.assertEqual((done.stdout.count("\nQuery= "), done.stdout.count("\n>"), done.stderr), (5, 5, ""))
 
     def test_what_would_change_the_answer_is_refused_by_name(self):
-        for option in ("-remote", "-query_loc 1-9", "-task megablast", "-sum_stats true", "-seg maybe", "-threshold"):
+        for option in ("-remote", "-out_pssm x", "-task megablast", "-sum_stats true", "-seg maybe", "-threshold"):
             done = self.shell(f"blastp -query $DATA/queries.fa -subject $DATA/queries.fa {option}")
-            self.assertEqual(done.returncode, 2)
+            self.assertEqual(done.returncode, 1)
             self.assertIn(option.split()[0], done.stderr)
 
     def test_proteinortho_finds_the_groups_that_it_does_with_blast(self):

@@ -43,6 +43,20 @@ class Habits(CommandCase):
             [report] = json.loads(self.shell(f"{command} -outfmt 15").stdout)["BlastOutput2"]
             self.assertEqual(report["report"]["params"]["expect"], limit)
 
+    def test_each_task_has_the_parameters_that_blast_reports(self):
+        self.write("p", p="MKWCHYPMFQEKDRNWGLTIA")
+        # Debian 12's release has other limits on E-values for the short tasks.
+        is_current = int(self.shell("blastn -version", ours=False).stdout.split(".")[1]) >= 17
+        for files, tasks in (
+            ("blastn -query q -subject d", "megablast dc-megablast blastn blastn-short"),
+            ("blastp -query p -subject p", "blastp blastp-fast blastp-short"),
+            ("blastx -query q -subject p", "blastx blastx-fast"),
+            ("tblastn -query p -subject d", "tblastn tblastn-fast"),
+        ):
+            for task in tasks.split():
+                names = "matrix|sc-m[a-z]*|gap-[a-z]*" + ("|expect" if is_current or "short" not in task else "")
+                self.expect_as_blast(f"{files} -task {task} -outfmt 5 | grep -E '<Parameters_({names})>'")
+
     def test_translated_searches_keep_their_filter_without_composition_statistics(self):
         self.write("q", q=self.dna(150) + "CAG" * 40 + self.dna(150))
         self.write("p", p="MKWCHYPMFEKDRNWGLTIAMKWCHYPMFEKDRNWGLTIA"[::-1] + "Q" * 40 + "WLTIAHYPMFCHKDEGRN" * 2)
