@@ -3,7 +3,7 @@ _swsearch() {
     local word=${COMP_WORDS[COMP_CWORD]} choices subcommand=()
     case ${COMP_WORDS[COMP_CWORD - 1]} in
         # BEGIN choices
-        --outfmt) choices="0 5 6 7 10 15 sam bam paf a3m jsonl scores npy" ;;
+        --outfmt) choices="0 5 6 7 10 15 17 20 sam bam paf a3m jsonl scores npy" ;;
         --mode) choices="blastp blastn blastx tblastn" ;;
         --task) choices="blastp blastp-fast blastp-short blastx blastx-fast tblastn tblastn-fast blastn dc-megablast blastn-short megablast" ;;
         --matrix) choices="BLOSUM45 BLOSUM50 BLOSUM62 BLOSUM80 BLOSUM90 PAM30 PAM70 PAM250" ;;

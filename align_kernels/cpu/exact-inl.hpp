@@ -80,6 +80,37 @@ HWY_INLINE std::size_t sweep_rows(const step_input<cell>& in, std::size_t place,
     return alarms;
 }
 
+/// The same step where no cell can hold enough to pay for a gap, as with --ungapped.
+template <class cell, class query_rows>
+HWY_INLINE void sweep_diagonals(const step_input<cell>& in, query_rows rows, cell* HWY_RESTRICT state) {
+    const hn::ScalableTag<cell> d;
+    using vector = hn::Vec<decltype(d)>;
+    constexpr std::size_t lanes = hn::MaxLanes(d);
+    const vector keep = hn::Load(d, in.going_on);
+    vectors<vector, step_columns> diagonal;
+    HWY_UNROLL(8)
+    for (std::size_t c = 0; c < step_columns; ++c) {
+        diagonal[c] = hn::Zero(d);
+    }
+    vector best = hn::And(hn::Load(d, state), keep);
+    cell* row = state + lanes;
+    for (std::size_t i = 0; i < rows.all.size(); ++i, row += 2 * lanes) {
+        const auto scores = rows[i];
+        vector left = hn::And(hn::Load(d, row), keep);
+        vector row_best = hn::Zero(d);  // so that a row need not wait for the one before
+        HWY_UNROLL(8)
+        for (std::size_t c = 0; c < step_columns; ++c) {
+            const vector h = hn::Max(hn::Add(diagonal[c], scores(c)), hn::Zero(d));
+            row_best = c == 0 ? h : hn::Max(row_best, h);
+            diagonal[c] = left;
+            left = h;
+        }
+        hn::Store(left, d, row);
+        best = hn::Max(best, row_best);
+    }
+    hn::Store(best, d, state);
+}
+
 template <bool unit_extend, class cell_type>
 class exact_rows {
 public:
@@ -105,7 +136,9 @@ public:
     template <class query_rows>
     HWY_INLINE void sweep(std::size_t place, query_rows rows, cell* state) {
         constexpr std::size_t rows_per_alarm = 6;
-        if (unwatched_steps_[place] > 0) {
+        if (in_.gaps.first() >= std::numeric_limits<cell>::max()) {
+            sweep_diagonals(in_, rows, state);
+        } else if (unwatched_steps_[place] > 0) {
             --unwatched_steps_[place];
             sweep_rows<unit_extend, false>(in_, place, rows, state);
         } else if (sweep_rows<unit_extend, true>(in_, place, rows, state) * rows_per_alarm > rows.all.size()) {

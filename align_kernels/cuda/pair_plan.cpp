@@ -132,7 +132,7 @@ void pair_plan::stage(std::byte* host) const {
     if (table_kind() == pair_table::lane_bytes) {
         write_lane_bytes(at<std::int8_t>(host, map_.table));
     } else {
-        table_.write(at<std::int32_t>(host, map_.table), 0);
+        table_.write(at<std::int32_t>(host, map_.table), -input_.scheme().gaps.first(), 0);
     }
     std::ranges::copy(listed_, at<listed_pair>(host, map_.pairs));
     std::ranges::copy(jobs_, at<pair_job>(host, map_.jobs));

@@ -137,7 +137,9 @@ void pass_plan::stage(std::byte* host) const {
     std::memset(host, 0, map_.words);
     std::ranges::copy(codes_of(work_.input.scheme().matrix), at<std::uint8_t>(host, map_.codes));
     // The exact kernel takes scores with a gap's first letter added.
-    table_.write(at<std::int32_t>(host, map_.table), work_.step.bounds ? 0 : work_.input.scheme().gaps.first());
+    // Padding scores as a gap's first letter does.
+    const int first = variant_.gaps.first();
+    table_.write(at<std::int32_t>(host, map_.table), -first, work_.step.bounds ? 0 : first);
     std::ranges::transform(grid_.queries, at<std::int32_t>(host, map_.thresholds),
                            [&](std::uint32_t query) { return work_.threshold(query); });
     stage_tiles(host);

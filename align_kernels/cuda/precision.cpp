@@ -33,27 +33,35 @@ precision::precision(const card_traits& card, arithmetic asked)
     }
 }
 
+int precision::largest_narrow() const {
+    return narrow_ == arithmetic::int16 ? INT16_MAX : 2048;
+}
+
+gap_costs precision::narrow_costs(gap_costs gaps) const {
+    // Padding scores minus a gap's first letter, from which a cell may take two more letters.
+    const int dearest = largest_narrow() / 3;
+    return gaps.first() > dearest ? gap_costs{.open = dearest - 1, .extend = 1} : gaps;
+}
+
 std::vector<rung> precision::rungs(const pass_input& input) const {
     const rung wide{.bits = 32, .bounds = false, .exact_below = INT64_MAX};
-    const gap_costs gaps = input.scheme().gaps;
-    const int largest = narrow_ == arithmetic::int16 ? INT16_MAX : 2048;
+    const gap_costs gaps = narrow_costs(input.scheme().gaps);
     if (narrow_ == arithmetic::int32 ||
-        std::max(input.range.highest, -input.range.lowest) + gaps.first() > largest / 2) {
+        std::max(input.range.highest, -input.range.lowest) + gaps.first() > largest_narrow() / 2) {
         return {wide};
     }
-    const rung exact{.bits = 16, .bounds = false, .exact_below = largest - std::max(0, input.range.highest) + 1};
-    // Padding scores minus a gap's first letter, from which a cell may take two more letters.
-    if (3 * gaps.first() > largest) {
-        return {exact, wide};
-    }
+    const int limit = largest_narrow() - std::max(0, input.range.highest) + 1;
     const int slack = bound_slack(gaps, variants(input.scheme(), 16, true).front().sample_distance);
-    return {{.bits = 16, .bounds = true, .exact_below = exact.exact_below, .slack = slack}, exact, wide};
+    // Lower costs lower no score, so the bound stays one. Nor do they raise a score that cannot pay for a gap.
+    return {{.bits = 16, .bounds = true, .exact_below = limit, .slack = slack},
+            {.bits = 16, .bounds = false, .exact_below = gaps == input.scheme().gaps ? limit : gaps.first()},
+            wide};
 }
 
 std::vector<sweep_variant> precision::variants(const scoring_scheme& scheme, int bits, bool bounds) const {
     const auto narrow = narrow_ == arithmetic::int16 ? (bounds ? int16_bound_variants : int16_variants)
                                                      : (bounds ? half_bound_variants : half_variants);
-    std::vector<sweep_variant> all = (bits == 32 ? int32_variants : narrow)(scheme.gaps);
+    std::vector<sweep_variant> all = bits == 32 ? int32_variants(scheme.gaps) : narrow(narrow_costs(scheme.gaps));
     // A gap across a fold gets a letter's best score for nothing. If that paid for the gap, the bound would be loose.
     const bool may_fold = scheme.matrix.highest() <= scheme.gaps.open;
     std::erase_if(all, [&](const sweep_variant& one) {

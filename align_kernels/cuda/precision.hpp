@@ -29,6 +29,10 @@ public:
     [[nodiscard]] std::vector<sweep_variant> variants(const scoring_scheme& scheme, int bits, bool bounds) const;
 
 private:
+    [[nodiscard]] int largest_narrow() const;
+    /// The costs themselves or, where 16 bits have no room for them, as with --ungapped, the highest that fit.
+    [[nodiscard]] gap_costs narrow_costs(gap_costs gaps) const;
+
     card_traits card_;
     arithmetic narrow_;
 };

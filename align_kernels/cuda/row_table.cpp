@@ -16,8 +16,8 @@ row_table::row_table(std::span<const profile> queries, std::span<const std::uint
     }
 }
 
-void row_table::write(std::int32_t* table, int bias) const {
-    std::fill_n(table, bytes() / sizeof *table, bias - queries_.front().scheme().gaps.first());
+void row_table::write(std::int32_t* table, int padding, int bias) const {
+    std::fill_n(table, bytes() / sizeof *table, padding + bias);
     const auto write_row = [&](std::size_t row, const score_row& scores) {
         for (int code = 0; code < matrix().letters(); ++code) {
             table[code * pitch_ + row] = scores[code] + bias;

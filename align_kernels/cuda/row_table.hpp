@@ -22,8 +22,8 @@ public:
     [[nodiscard]] std::size_t bytes() const { return (matrix().letters() + 2) * pitch_ * sizeof(std::int32_t); }
     [[nodiscard]] bool has_own_rows() const { return !with_own_rows_.empty(); }
 
-    /// Adds `bias` to every score. Padding scores as a gap's first letter does.
-    void write(std::int32_t* table, int bias) const;
+    /// Adds `bias` to every score, also to that of padding.
+    void write(std::int32_t* table, int padding, int bias) const;
     /// Writes the rows of up to `count` positions of a query.
     void write_rows(std::uint32_t query, std::size_t first, std::size_t count, std::uint32_t* rows) const;
 

@@ -101,7 +101,8 @@ struct sweep_variant {
     std::uint32_t open;
     std::uint32_t extend;
     std::uint32_t low_score;
-    int runs = 1;  ///< of one query's rows in a register: two if it is folded
+    int runs = 1;      ///< of one query's rows in a register: two if it is folded
+    gap_costs gaps{};  ///< what it charges, which may be less than the scheme's: see precision.hpp
 
     [[nodiscard]] std::size_t warps() const { return block_warps(rows / runs); }
     /// The profile has a row for each letter, one for padding and one for the end code.

@@ -27,7 +27,8 @@ sweep_variant variant(gap_costs gaps) {
             .open = cells::encode(-lane::costs(gaps)[0]),
             .extend = cells::encode(-lane::costs(gaps)[1]),
             .low_score = cells::encode(std::min(64 * gaps.extend, 1024)),
-            .runs = lane::runs};
+            .runs = lane::runs,
+            .gaps = gaps};
 }
 
 /// For two queries and for two targets in a register, with each of the given numbers of rows.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <optional>
 #include <utility>
 
 #include "align_kernels/ladder/arrangement.hpp"
@@ -76,47 +75,19 @@ private:
             if (!unrelated.queries.empty()) {
                 first_ = 0;
                 all_ = std::move(unrelated);
-                kernels_->load(first_pass(next.input()));
+                kernels_->load({next.input(), rungs_[first_], {&all_, 1}, true});
                 climb(next, stop, false);
             }
         }
     }
 
-    /// Lower gap costs lower no score. So where the true ones are too high for the bound, as with --ungapped, it takes
-    /// eased ones and is still a bound.
-    void choose_rungs(const pass_input& input) {
-        rungs_ = kernels_->rungs(input);
-        eased_.clear();
-        if (rungs_.front().bounds) {
-            return;
-        }
-        scoring_scheme& scheme = eased_scheme_.emplace(input.scheme());
-        scheme.gaps = {.open = std::min(scheme.gaps.open, tuning::eased_gaps.open),
-                       .extend = std::min(scheme.gaps.extend, tuning::eased_gaps.extend)};
-        for (const profile& query : input.queries) {
-            eased_.push_back(query.with_gaps_of(scheme));
-        }
-        if (const rung lowest = kernels_->rungs(for_bound(input)).front(); lowest.bounds) {
-            rungs_.insert(rungs_.begin(), lowest);
-        }
-    }
-
-    [[nodiscard]] pass_input for_bound(pass_input input) const {
-        input.queries = eased_.empty() ? input.queries : std::span(eased_);
-        return input;
-    }
-
-    [[nodiscard]] pass first_pass(const pass_input& input) const {
-        return {rungs_[first_].bounds ? for_bound(input) : input, rungs_[first_], {&all_, 1}, true};
-    }
-
     void load_first_pass(const arrangement& work) {
         const pass_input input = work.input();
-        choose_rungs(input);
+        rungs_ = kernels_->rungs(input);
         const rung& lowest = rungs_.front();
         first_ = lowest.bounds && rule_ == bounding::where_it_pays && !forecast_.pays(input, lowest) ? 1 : 0;
         all_ = pair_grid::whole(input);
-        kernels_->load(first_pass(input));
+        kernels_->load({input, rungs_[first_], {&all_, 1}, true});
     }
 
     /// The bound may pay for some queries though not for all, as for the other strands of genes that are searched
@@ -133,7 +104,7 @@ private:
         for (std::size_t index = 0; index < tuning::probed_pieces; ++index) {
             sample.pieces.push_back(all_.pieces[index * all_.pieces.size() / tuning::probed_pieces]);
         }
-        const pass probe{for_bound(input), rungs_.front(), {&sample, 1}, false};
+        const pass probe{input, rungs_.front(), {&sample, 1}, false};
         kernels_->load(probe);
         pass_result result = kernels_->run(probe, stop);
         result.unsure.insert(result.unsure.end(), result.settled.begin(), result.settled.end());
@@ -151,14 +122,14 @@ private:
         } else {
             first_ = 0;
         }
-        kernels_->load(first_pass(input));
+        kernels_->load({input, rungs_[first_], {&all_, 1}, true});
         return unrelated;
     }
 
     /// What the bound does for only some of the queries tells the forecast nothing.
     void climb(arrangement& work, const std::stop_token& stop, bool is_forecast) {
         const rung& first = rungs_[first_];
-        pass_result result = kernels_->run(first_pass(work.input()), stop);
+        pass_result result = kernels_->run({work.input(), first, {&all_, 1}, true}, stop);
         work.cut_around(result, first, *kernels_);
         rising_floors floors(work);
         std::size_t next = first_ + 1;
@@ -169,7 +140,6 @@ private:
                                                     static_cast<double>(all_.cells(work.input())))
                         ? 1
                         : 0;
-            next = std::min(next, rungs_.size() - 1);
         }
         settle(floors.input(), next, result, stop);
         floors.raise(result.settled);
@@ -204,8 +174,6 @@ private:
 
     // These are for the arrangement that is loaded.
     std::vector<rung> rungs_;
-    std::optional<scoring_scheme> eased_scheme_;
-    std::vector<profile> eased_;  ///< the queries as the bound takes them, if that is not as they are
     std::size_t first_ = 0;
     pair_grid all_;
 };

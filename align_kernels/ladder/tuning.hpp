@@ -3,16 +3,10 @@
 
 #include <cstddef>
 
-#include "align_kernels/scoring/scoring.hpp"
-
 namespace swsearch::tuning {
 
 /// Longer than any protein. A query this long may change places with its targets.
 inline constexpr std::size_t long_sequence = 50'000;
-
-/// The bound takes these in place of gap costs that its narrow cells cannot hold. Chance hardly ever pays for such a
-/// gap.
-inline constexpr gap_costs eased_gaps{.open = 40, .extend = 1};
 
 /// The forecast of the bound scores this many pairs, of up to this many letters on each side.
 inline constexpr std::size_t sample_pairs = 16;

@@ -34,12 +34,6 @@ public:
     [[nodiscard]] bool has_own_rows() const { return own_rows_ != nullptr; }
     /// Some consecutive positions, as far as there are any.
     [[nodiscard]] profile slice(std::size_t first, std::size_t count) const;
-    /// The same positions under a scheme that differs only in its gap costs.
-    [[nodiscard]] profile with_gaps_of(const scoring_scheme& other) const {
-        profile changed = *this;
-        changed.scheme_ = &other;
-        return changed;
-    }
 
     [[nodiscard]] const score_row& row(std::size_t position) const {
         return has_own_rows() ? own_rows_[position] : scheme_->matrix.row(scheme_->matrix.code(letters_[position]));

@@ -14,8 +14,11 @@ class Options(TypedDict, total=False):
     taxidlist: Path
     negative_taxids: int | Iterable[int]
     negative_taxidlist: Path
+    no_taxid_expansion: bool
     seqidlist: Path
     negative_seqidlist: Path
+    gilist: Path
+    negative_gilist: Path
     mode: Literal["blastp", "blastn", "blastx", "tblastn"]
     task: str
     matrix: Path
@@ -104,6 +107,12 @@ class Columns(NamedTuple):
     staxids: str
     ssciname: str
     sscinames: str
+    scomname: str
+    scomnames: str
+    sblastname: str
+    sblastnames: str
+    sskingdom: str
+    sskingdoms: str
     # END columns
     target_index: int
     query_index: int

@@ -22,6 +22,10 @@ protected:
         }
     }
 
+    [[nodiscard]] sweep_variant variant_of(int targets_in_register, int rows) const {
+        return {nullptr, 2 / targets_in_register, targets_in_register, rows, 0, 0, 0, 0, 1, scheme.gaps};
+    }
+
     /// Whether a row of a staged table is that position's, or padding past the query's end.
     [[nodiscard]] bool holds(const std::int32_t* table, std::size_t pitch, std::uint32_t row, const profile& query,
                              std::size_t position, int bias) const {
@@ -106,8 +110,7 @@ protected:
 
 TEST_P(GpuPlan, LaysEveryRowAndPieceOfAGridOutOnce) {
     for (const int targets_in_register : {1, 2}) {
-        const sweep_variant variant{
-            nullptr, 2 / targets_in_register, targets_in_register, 4 * random.between(2, 12), 0, 0, 0, 0};
+        const sweep_variant variant = variant_of(targets_in_register, 4 * random.between(2, 12));
         const pass_plan plan(work, whole, {&variant, 1}, {random.between(1, 200), random.length(1U << 26U)});
         std::vector<std::byte> memory(plan.map().end);
         plan.stage(memory.data());
@@ -122,8 +125,7 @@ TEST_P(GpuPlan, SweepsKeptTracksWithOneOrTwoTargetsInARegister) {
     std::vector<std::uint32_t> words(layout.bytes() / step_columns, UINT32_MAX);
     layout.write_letters(pieces, reinterpret_cast<char*>(words.data()));
     for (const int targets_in_register : {1, 2}) {
-        const sweep_variant variant{
-            nullptr, 2 / targets_in_register, targets_in_register, 4 * random.between(2, 12), 0, 0, 0, 0};
+        const sweep_variant variant = variant_of(targets_in_register, 4 * random.between(2, 12));
         const pass_plan plan(work, whole, {&variant, 1}, {100, SIZE_MAX}, {&layout, words.data()});
         EXPECT_EQ(plan.map().words, plan.map().scores);
         std::vector<std::byte> memory(plan.map().end);
@@ -145,7 +147,7 @@ TEST_P(GpuPlan, HasShortQueriesOnceForEachTrackOfAWarp) {
             queries = profiles_of(scheme, letters);
             floors.resize(queries.size());
             work.input = {queries, pieces, floors, {}};
-            const sweep_variant variant{nullptr, halves, 2 / halves, 8, 0, 0, 0, 0};
+            const sweep_variant variant = variant_of(2 / halves, 8);
             const pass_plan plan(work, pair_grid::whole(work.input), {&variant, 1}, {100, SIZE_MAX},
                                  {&layout, words.data()});
             std::vector<std::byte> memory(plan.map().end);
@@ -159,8 +161,8 @@ TEST_P(GpuPlan, HasShortQueriesOnceForEachTrackOfAWarp) {
 }
 
 TEST_P(GpuPlan, FoldsALoneQueryAndNoOther) {
-    const std::array variants{sweep_variant{nullptr, 1, 2, 16, 4, 0, 0, 0},
-                              sweep_variant{nullptr, 1, 1, 64, 4, 0, 0, 0, 2}};
+    const std::array variants{sweep_variant{nullptr, 1, 2, 16, 4, 0, 0, 0, 1, scheme.gaps},
+                              sweep_variant{nullptr, 1, 1, 64, 4, 0, 0, 0, 2, scheme.gaps}};
     for (const std::size_t count : {1, 2}) {
         letters.assign(count, random.protein(random.between(3900, 4096)));
         queries = profiles_of(scheme, letters);
@@ -176,7 +178,7 @@ TEST_P(GpuPlan, FoldsALoneQueryAndNoOther) {
 }
 
 TEST_P(GpuPlan, UsesFewerBandsToFitTheMemory) {
-    const sweep_variant variant{nullptr, 2, 1, 8, 0, 0, 0, 0};
+    const sweep_variant variant = variant_of(1, 8);
     const std::size_t least = pass_plan(work, whole, {&variant, 1}, {100, 0}).map().end;
     EXPECT_EQ(pass_plan(work, whole, {&variant, 1}, {100, 0}).levels().front(), 1);
     EXPECT_LE(pass_plan(work, whole, {&variant, 1}, {100, least}).map().end, least);

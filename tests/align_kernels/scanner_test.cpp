@@ -87,6 +87,22 @@ TEST_P(Scanner, HandlesQueriesAroundTheSizesOfTiles) {
     }
 }
 
+/// The costs are the dearest that each kind of narrow cell takes as they are, one more, and those of --ungapped.
+TEST_P(Scanner, TakesGapsThatNarrowCellsCannotPayFor) {
+    generator random(21);
+    scoring_scheme scheme = blosum62();
+    const sequences queries{random.protein(30), random.protein(300), random.protein(4500)};
+    sequences targets = random.targets(queries, 150, 200);
+    for (const std::string& query : queries) {
+        targets.push_back(query.substr(0, query.size() / 2) + "AA" + query.substr(query.size() / 2));
+    }
+    for (const int first : {126, 127, 682, 683, 10'922, 10'923, 2 * gap_costs::largest}) {
+        SCOPED_TRACE(first);
+        scheme.gaps = {.open = first / 2, .extend = first - first / 2};
+        expect_reference(scheme, queries, targets, {30, 40, 50});
+    }
+}
+
 /// A GPU that keeps the targets has such queries two or four times in a warp.
 TEST_P(Scanner, FindsScoresAtTheFloorOfOneOrTwoShortQueries) {
     generator random(15);

@@ -85,8 +85,10 @@ class Bam(unittest.TestCase):
         self.search("--outfmt", "bam", "--checkpoint", "saved", "-o", "hits.bam")
         self.assertEqual((self.folder / "hits.bam").read_bytes(), expected)
 
-    def test_a_name_does_not_choose_the_format(self):
-        self.search("-o", "table.bam")
+    def test_a_name_chooses_the_format_unless_one_is_given(self):
+        self.search("-o", "hits.bam")
+        self.assertEqual((self.folder / "hits.bam").read_bytes(), self.search("--outfmt", "bam"))
+        self.search("-o", "table.bam", "--outfmt", "6")
         self.assertEqual((self.folder / "table.bam").read_bytes(), self.search())
 
     def test_output_refuses_what_sam_refuses(self):

@@ -85,10 +85,14 @@ class Databases(unittest.TestCase):
             ("-db all -negative_taxids 1,2", 3),
             ("-db all -negative_seqidlist ids", 2),
             ("-db all -gilist gis", 1),
-            ("-db all -negative_gilist gis", 4),
         ]:
             with self.subTest(options):
                 self.expect_same_hits(options, count)
+
+        # BLAST+ would also leave out the records without a GI number.
+        self.write("second", "Q11111\n")
+        expected = self.hits("blastp", "-db all -negative_seqidlist second")
+        self.assertEqual((len(expected), self.hits(SWSEARCH, "-db all -negative_gilist gis")), (4, expected))
 
         self.run_words(SWSEARCH, "makedb", "-i", "all", "-o", "all.swdb")
         packed, direct = (self.hits(SWSEARCH, f"-db {name} -seqidlist ids.bsl") for name in ("all.swdb", "all"))

@@ -114,7 +114,7 @@ class Profiles(unittest.TestCase):
             (f"{EXAMPLE} --profile q.fa", 2, "one or the other"),
             (f"{EXAMPLE} --iterations 0", 2, "--iterations"),
             ("swsearch --profile q.fa -d d.fa", 1, "the alignment is ragged"),
-            ("swsearch psiblast -query q.fa -subject d.fa -out_pssm x", 2, "-out_pssm"),
+            ("swsearch psiblast -query q.fa -subject d.fa -out_pssm x", 1, "-out_pssm"),
         ):
             with self.subTest(command):
                 done = self.shell(command)

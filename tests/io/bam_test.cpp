@@ -72,7 +72,7 @@ TEST_F(Bam, RefusesAFileThatIsCutShort) {
         ASSERT_THAT(refusal(file.substr(0, bytes)), testing::ContainsRegex("in.bam: record [123]: .*cut short"));
     }
     EXPECT_THAT(refusal(file.substr(0, file.size() - io::bgzf_end.size())),
-                testing::HasSubstr("record 3: the file is cut short: it lacks BAM's end-of-file block"));
+                testing::HasSubstr("record 3: the bgzip data is cut short: it lacks its end-of-file block"));
     EXPECT_THAT(refusal(file_of({header.substr(0, 20)})), testing::HasSubstr("in.bam: the BAM header: the file ends"));
     for (std::size_t bytes = 1; bytes < second.size(); ++bytes) {
         ASSERT_THAT(refusal(file_of({header, first, second.substr(0, bytes)})),

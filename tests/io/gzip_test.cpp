@@ -97,7 +97,7 @@ protected:
     }
 
     std::string with_every_header_field(const std::string& text) {
-        std::string field("BC\2\0ab", 6);
+        std::string field("XY\2\0ab", 6);
         gz_header header{};
         header.extra = header.name = header.comment = bytes_of(field);
         header.extra_len = field.size();
