@@ -91,7 +91,7 @@ void run(const search_command& asked, const links& helpers, blast_statuses& stat
     const command_choice& named = asked.command;
     if (!asked.blast.log.empty()) {
         const io::file_descriptor log(::open(asked.blast.log.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-        if (::dup2(log.get(), STDERR_FILENO) < 0) {
+        if (log.get() < 0 || ::dup2(log.get(), STDERR_FILENO) < 0) {
             throw io::error(asked.blast.log, "cannot write");
         }
     }

@@ -254,8 +254,8 @@ void taxon_list::add_descendants(const std::string& taxonomy_path) {
 std::size_t taxon_list::count_in(std::span<const std::uint32_t> taxa, item_flags* matched) const {
     return std::ranges::count_if(taxa, [&](std::uint32_t taxon) {
         const auto own = std::ranges::equal_range(members_, taxon, {}, [](const auto& member) { return member[0]; });
-        for (const auto& member : matched != nullptr ? own : decltype(own)(own.end(), own.end())) {
-            (*matched)[member[1]] = true;
+        if (matched != nullptr) {
+            std::ranges::for_each(own, [&](const auto& member) { (*matched)[member[1]] = true; });
         }
         return !own.empty();
     });

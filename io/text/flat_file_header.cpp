@@ -14,6 +14,11 @@ bool is_accession(std::string_view word) {
     return !is_placeholder(stem) && stem.find_first_not_of("X0-?") != std::string::npos;
 }
 
+/// The word without the semicolon that ends a field, or nothing if the line is too short.
+std::string value_at(const std::vector<std::string>& words, std::size_t index) {
+    return index < words.size() ? words[index].substr(0, words[index].find(';')) : "";
+}
+
 }  // namespace
 
 bool flat_file_header::starts_record(std::string_view line) {
@@ -31,9 +36,7 @@ bool flat_file_header::read(std::string_view line) {
     }
     const std::vector<std::string> words = split_words(line);
     const std::string key = continues || words.empty() ? "" : words.front();
-    const auto value = [&](std::size_t index) {
-        return index < words.size() ? words[index].substr(0, words[index].find(';')) : "";
-    };
+    const auto value = [&](std::size_t index) { return value_at(words, index); };
 
     in_description_ = continues || key == "DEFINITION" || key == "DE";
     if (in_description_) {

@@ -59,25 +59,25 @@ option_type count(auto member) {
     return bind_member(member, "N", R"(int | Literal["all"])", read, printed);
 }
 
-option_type number(auto member, std::string shown, double most = INFINITY) {
+option_type number(auto member, const std::string& shown, double most = INFINITY) {
     const auto read = [=](std::string_view name, const option_value& given) { return number_value(name, given, most); };
-    return bind_member(member, std::move(shown), "float", read, printed);
+    return bind_member(member, shown, "float", read, printed);
 }
 
 /// The names are in the order of the member's enumeration.
-option_type choice(auto member, std::string shown, const std::vector<std::string>& names) {
+option_type choice(auto member, const std::string& shown, const std::vector<std::string>& names) {
     const auto read = [=](std::string_view name, const option_value& given) {
         return choice_value(name, given, names);
     };
-    option_type made = bind_member(member, std::move(shown), fmt::format("Literal[\"{}\"]", fmt::join(names, "\", \"")),
-                                   read, [=](auto value) { return names.at(static_cast<std::size_t>(value)); });
+    option_type made = bind_member(member, shown, fmt::format("Literal[\"{}\"]", fmt::join(names, "\", \"")), read,
+                                   [=](auto value) { return names.at(static_cast<std::size_t>(value)); });
     made.choices = names;
     return made;
 }
 
-option_type text(auto member, std::string shown, std::vector<std::string> suggestions = {}) {
+option_type text(auto member, const std::string& shown, std::vector<std::string> suggestions = {}) {
     const auto read = [](std::string_view /*name*/, const option_value& given) { return text_of(given); };
-    option_type made = bind_member(member, std::move(shown), "str", read, printed);
+    option_type made = bind_member(member, shown, "str", read, printed);
     made.choices = std::move(suggestions);
     return made;
 }

@@ -49,7 +49,7 @@ struct scoring_choice {
 enum class rank_by : std::uint8_t { score, evalue };
 
 /// As the user gave them. hit_rules fills in the defaults.
-struct hit_limits {
+struct hit_limits {  // NOLINT(clang-analyzer-optin.performance.Padding): a search has one
     static constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
     static constexpr double default_evalue = 10;
 
