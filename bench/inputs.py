@@ -27,7 +27,7 @@ FILES = {
     "large": "Swiss-Prot, or a database like it",
     "small": "a database of some 10 million residues",
     "genes": "some thousands of 16S genes",
-    "amplicons": "about a thousand other 16S genes",
+    "amplicons": "about a thousand 16S genes",
     "bacterium": "a genome like E. coli's",
     "genome": "a genome like phage lambda's",
     "reads": "a million short reads of that genome",
