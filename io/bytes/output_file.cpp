@@ -177,20 +177,39 @@ void output_file::copy_from(const std::string& path) {
     }
 }
 
-void output_file::commit() {
+void output_file::finish_contents() {
     if (gzip_) {
         store(gzip_->compress("", true));
     }
     if (fills_earlier_) {
         fill_earlier();
     }
-    sync();
+}
+
+bool output_file::close_and_rename() {
     if (::close(descriptor_.release()) != 0 ||
         (!temporary_.empty() && ::rename(temporary_.c_str(), destination_.c_str()) != 0)) {
         throw_errno(name_, "cannot write");
     }
-    if (!std::exchange(temporary_, {}).empty()) {
+    return !std::exchange(temporary_, {}).empty();
+}
+
+void output_file::commit() {
+    finish_contents();
+    sync();
+    if (close_and_rename()) {
         sync_name(destination_);
+    }
+}
+
+void output_file::commit_unsynced() {
+    finish_contents();
+    close_and_rename();
+}
+
+void output_file::sync_file_system() const {
+    if (::syncfs(descriptor_.get()) != 0) {
+        throw_errno(destination_.parent_path().native(), "cannot write");
     }
 }
 

@@ -39,6 +39,11 @@ public:
     void write(std::string_view bytes);
     /// When it returns, the disk has the whole file under its name.
     void commit();
+    /// The same without waiting for the disk.
+    void commit_unsynced();
+    /// Waits until the disk has all that was written to this file's file system. For many files that is far quicker
+    /// than waiting for each.
+    void sync_file_system() const;
     void write_and_commit(std::string_view bytes) {
         write(bytes);
         commit();
@@ -66,6 +71,9 @@ private:
     void store(std::string_view bytes);
     void copy_from(const std::string& path);
     void fill_earlier();
+    void finish_contents();
+    /// Returns whether that gave the file a new name.
+    bool close_and_rename();
 
     std::string name_;
     std::filesystem::path destination_;

@@ -180,8 +180,11 @@ search_summary destination::search(const std::string& database_name, const std::
     if (folder_) {
         folder_->divide(hooks.saved != nullptr ? written.name() : written.temporary_path(),
                         [this](const std::string& path, std::string_view text) {
-                            late_output(path, guard_).file().write_and_commit(text);
+                            late_output one(path, guard_);
+                            one.file().write(text);
+                            one.file().commit_unsynced();
                         });
+        out_.file().sync_file_system();
     } else {
         hooks.saved != nullptr ? out_.file().commit_from(written) : written.commit();
     }

@@ -89,6 +89,14 @@ TEST_F(FailingDisk, IsAnErrorForTheResultsFolder) {
     EXPECT_EQ(run("test -s saved/*.state").status, 0);
 }
 
+TEST_F(FailingDisk, IsAskedOnceForAFolderOfAlignments) {
+    const std::string command = example + "--outfmt a3m -o many/";
+    EXPECT_EQ(run_failing("fsync", "*", command).status, 0);
+    EXPECT_EQ(run("ls -A many | wc -l").out, "5\n");
+    expect_error(run_failing("syncfs", "*", command + " --checkpoint saved"), "many: cannot write: No space");
+    EXPECT_EQ(run("test -s saved/*.state").status, 0);
+}
+
 TEST_F(FailingDisk, IsNotOneThatCannotSync) {
     EXPECT_EQ(run_failing("fsync", "*", example + "-o hits --checkpoint saved", EINVAL).status, 0);
     EXPECT_EQ(hits(), run(example).out);

@@ -1,5 +1,5 @@
-// Preloaded into swsearch, it fails the call $FAILING_CALL, fsync or close, with the error number $FAILING_ERROR, for
-// the files whose paths match the pattern $FAILING_PATHS.
+// Preloaded into swsearch, it fails the call $FAILING_CALL, fsync, syncfs or close, with the error number
+// $FAILING_ERROR, for the files whose paths match the pattern $FAILING_PATHS.
 #include <fnmatch.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -31,6 +31,10 @@ int call_or_fail(std::string_view name, long number, int descriptor) {
 
 extern "C" int fsync(int fd) {
     return call_or_fail("fsync", SYS_fsync, fd);
+}
+
+extern "C" int syncfs(int fd) noexcept {
+    return call_or_fail("syncfs", SYS_syncfs, fd);
 }
 
 extern "C" int close(int fd) {
