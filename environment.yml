@@ -22,7 +22,7 @@ dependencies:
   - libdeflate
   - liblzma-devel
   - liblzma-static
-  - libsqlite
+  - libsqlite=3.50  # later builds may need ICU, which a release would have to bring along
   - zlib
   - zstd
   - zstd-static

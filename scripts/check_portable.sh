@@ -8,7 +8,7 @@ readelf=${READELF:-readelf}
 objections() {
     "$readelf" --wide --dynamic --version-info --dyn-syms "$1" | awk '
         function bracketed() { return substr($NF, 2, length($NF) - 2) }
-        /\(NEEDED\)/ && bracketed() !~ /^(ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s|[a-z]+-swsearch))\.so/ {
+        /\(NEEDED\)/ && bracketed() !~ /^(ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s|[a-z0-9]+-swsearch))\.so/ {
             print "the library " bracketed()
         }
         /\((RPATH|RUNPATH)\)/ && bracketed() ~ /(^|:)[^$]/ { print "the folders " bracketed() }
@@ -17,7 +17,7 @@ objections() {
             print "the symbol version " $3
         }
         # What the linker did not find in the old glibc has no version.
-        $5 == "GLOBAL" && $7 == "UND" && $8 !~ /@|^(_?Py|libdeflate_|isal_)/ { print "the symbol " $8 }'
+        $5 == "GLOBAL" && $7 == "UND" && $8 !~ /@|^(_?Py|libdeflate_|isal_|sqlite3_)/ { print "the symbol " $8 }'
 }
 
 ls "${@:?name files or folders}" >/dev/null

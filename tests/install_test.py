@@ -67,5 +67,25 @@ class Installation(unittest.TestCase):
             self.assertEqual(set(output("bash", "-c", complete, "", script, self.program, *typed).split()), expected)
 
 
+class Release(unittest.TestCase):
+    def passes_check(self, library, symbol):
+        """Whether check_portable.sh takes a binary that needs the symbol from the library."""
+        with tempfile.TemporaryDirectory() as folder:
+            for name, code, needed in (
+                (library, f"int {symbol};", []),
+                ("user.so", f"extern int {symbol}; int* used = &{symbol};", [f"-l:{library}"]),
+            ):
+                link = ["c++", "-xc++", "-shared", "-fPIC", "-nostdlib", "-", "-L.", *needed, "-o", name]
+                subprocess.run(link, input=code, text=True, cwd=folder, check=True)
+            return subprocess.run([ROOT / "scripts/check_portable.sh", folder], check=False).returncode == 0
+
+    def test_the_check_takes_bundled_libraries_and_no_others(self):
+        self.assertTrue(self.passes_check("libdeflate-swsearch.so.0", "libdeflate_crc32"))
+        self.assertTrue(self.passes_check("libisal-swsearch.so.2", "isal_inflate"))
+        self.assertTrue(self.passes_check("libsqlite3-swsearch.so.0", "sqlite3_step"))
+        self.assertFalse(self.passes_check("libsqlite3.so.0", "sqlite3_step"))
+        self.assertFalse(self.passes_check("libsqlite3-swsearch.so.0", "ucol_open_78"))
+
+
 if __name__ == "__main__":
     unittest.main()
