@@ -6,7 +6,7 @@ add_executable(swsearch_tests
     align_kernels/arrangement_test.cpp align_kernels/bound_test.cpp align_kernels/gpu_plan_test.cpp
     align_kernels/scanner_fixture.cpp align_kernels/scanner_test.cpp align_kernels/traceback_test.cpp
     align_kernels/alignment_rules_test.cpp align_kernels/batch_aligner_test.cpp align_kernels/ladder_test.cpp
-    align_kernels/tracks_test.cpp align_kernels/words_test.cpp
+    align_kernels/seeds_test.cpp align_kernels/tracks_test.cpp align_kernels/words_test.cpp
     io/alignment_test.cpp io/bam_test.cpp io/blast_database_test.cpp
     io/gzip_test.cpp io/odd_files_test.cpp io/output_file_test.cpp io/packed_test.cpp io/reader_test.cpp
     io/tabular_test.cpp

@@ -13,6 +13,16 @@ class bound_rows {
 public:
     using cell = std::int8_t;
 
+    using vector = hn::Vec<hn::ScalableTag<cell>>;
+
+    /// What a run of rows hands to the next, in one step.
+    struct border {
+        vectors<vector, step_columns> h;
+        vectors<vector, step_columns> x;
+        vector corner;  ///< H in the column before
+    };
+
+    explicit bound_rows(gap_costs gaps) : gaps_(gaps) {}
     explicit bound_rows(const interleaved_work& work) : gaps_(work.scheme.gaps) {}
 
     /// Sets the state of one lane, or of all, to that before a target: the best sample, then H and X for each row.
@@ -41,19 +51,32 @@ public:
 
     template <class query_rows>
     HWY_INLINE void sweep(std::size_t /*place*/, query_rows rows, cell* HWY_RESTRICT state) const {
+        border above;  // NOLINT(*-member-init)
+        fill(above, static_cast<cell>(-gaps_.open), 0);
+        sweep_run<false>(rows, above, state);
+    }
+
+    static HWY_INLINE void fill(border& cells, cell h, cell x) {
+        cells.corner = hn::Set(d, h);
+        for (std::size_t c = 0; c < step_columns; ++c) {
+            cells.h[c] = cells.corner;
+            cells.x[c] = hn::Set(d, x);
+        }
+    }
+
+    /// Only a query's first run may have an odd number of rows. Sums that do not saturate wrap, which is quicker.
+    template <bool saturates, class query_rows>
+    HWY_INLINE void sweep_run(query_rows rows, border& cells, cell* HWY_RESTRICT state) const {
         const vector open = hn::Set(d, static_cast<cell>(gaps_.open));
         const vector extend_twice = hn::Set(d, static_cast<cell>(2 * gaps_.extend));
-        vectors<vector, step_columns> above;
-        vectors<vector, step_columns> x_above;
-        vector next_diagonal = hn::Neg(open);
-        for (std::size_t c = 0; c < step_columns; ++c) {
-            above[c] = next_diagonal;
-            x_above[c] = hn::Zero(d);
-        }
+        const auto add = [](vector a, vector b) HWY_ATTR { return saturates ? hn::SaturatedAdd(a, b) : hn::Add(a, b); };
+        auto& above = cells.h;
+        auto& x_above = cells.x;
+        vector& next_diagonal = cells.corner;
         vector best = hn::Load(d, state);
         cell* row = state + lanes;
         const auto compute = [&](auto scores, auto parity) HWY_ATTR {
-            vector matched = hn::Add(next_diagonal, scores(0));
+            vector matched = add(next_diagonal, scores(0));
             next_diagonal = hn::Load(d, row);
             vector x = hn::Load(d, row + lanes);
             HWY_UNROLL(8)
@@ -64,7 +87,7 @@ public:
                 const vector w = hn::Max(larger_by_comparison(compare, matched, x_above[c]), x);
                 const vector own = matched;
                 if (c + 1 < step_columns) {
-                    matched = hn::Add(above[c], scores(c + 1));
+                    matched = add(above[c], scores(c + 1));
                 }
                 above[c] = hn::Max(own, hn::Sub(w, open));
                 x_above[c] = x = is_odd ? pay(w, extend_twice) : w;
@@ -89,7 +112,6 @@ public:
 private:
     static constexpr int low_score = 80;
     static constexpr hn::ScalableTag<cell> d{};
-    using vector = hn::Vec<decltype(d)>;
     static constexpr std::size_t lanes = hn::MaxLanes(d);
     /// A cell is at most one row and the rest in columns from a sample.
     static constexpr std::size_t sample_columns = sample_distance({.open = 0, .extend = unit_extend ? 1 : 2});

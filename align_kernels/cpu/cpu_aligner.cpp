@@ -78,7 +78,7 @@ private:
                 const std::vector<scored_alignment> all =
                     pair.is_exact && pair.rules.want_only_best(pair.score)
                         ? std::vector{scored_alignment{pair.score, aligner.align(pair.target, pair.score, stop)}}
-                        : aligner.align_all(pair.target, pair.score, pair.rules, stop);
+                        : aligner.align_all(pair.target, pair.score, pair.rules, stop, pair.seeds);
                 std::ranges::transform(all, own.emplace(all.size()).begin(), as_traced);
             } catch (const std::length_error&) {
                 own.reset();

@@ -9,6 +9,7 @@
 #include "align_kernels/cpu/job_plan.hpp"
 #include "align_kernels/cpu/lead_ins.hpp"
 #include "align_kernels/cpu/pair_aligner.hpp"
+#include "align_kernels/cpu/seed_scan.hpp"
 #include "align_kernels/cpu/tuning.hpp"
 #include "align_kernels/ladder/bound.hpp"
 
@@ -57,6 +58,16 @@ public:
     void shorten(std::span<lead_in> leads) const override {
         const std::vector<std::span<lead_in>> lists = lead_ins_by_query(leads, tuning::least_shortened_span);
         threads_.for_each(lists.size(), [&](std::size_t index) { shorten_lead_ins(lists[index], simd_); });
+    }
+
+    std::optional<std::vector<box>> find_seeds(const seed_search& work, const std::stop_token& stop) override {
+        return cpu::find_seeds(work, simd_, threads_, stop);
+    }
+
+    [[nodiscard]] std::vector<scored_alignment> align_best(const profile& query, std::string_view target,
+                                                           std::span<const box> seeds, int floor,
+                                                           const std::stop_token& stop) const override {
+        return pair_aligner(query, simd_).align_all(target, INT_MAX, {.least_score = floor, .most = 1}, stop, seeds);
     }
 
     pass_result run(const pass& work, const std::stop_token& stop) override {

@@ -28,7 +28,7 @@ void sweep_tracks(const interleaved_work& work, std::vector<high_stretch>& found
     }
     std::array<std::uint8_t, lanes * step_columns> letters{};
     track_feeder<lanes, step_columns> feeder(work);
-    step_profile<cell> profile(work);
+    step_profile<cell> profile(work.queries, work.scheme.matrix);
     // The score is that of the letters since the latest look.
     const auto note = [&](const encoded_query& query, std::uint32_t lane, int score) {
         const auto [target, end] = feeder.place_of(lane);

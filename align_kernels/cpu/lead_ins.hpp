@@ -20,4 +20,8 @@ namespace swsearch::cpu {
 /// As back_end::shorten, for one query's.
 void shorten_lead_ins(std::span<lead_in> leads, const simd_kernels& simd);
 
+/// The letters over which paths usually lose that much in a pair of long sequences, going by a few samples. It guides
+/// only the speed, and is a multiple of 64.
+[[nodiscard]] std::size_t usual_wall(const profile& query, std::string_view target, int loss, const simd_kernels& simd);
+
 }  // namespace swsearch::cpu

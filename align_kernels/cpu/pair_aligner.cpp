@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "align_kernels/cpu/earliest_end.hpp"
+#include "align_kernels/cpu/lead_ins.hpp"
 #include "align_kernels/cpu/patchwork.hpp"
 #include "align_kernels/cpu/traceback.hpp"
 #include "align_kernels/cpu/word_matrix.hpp"
@@ -40,20 +41,41 @@ alignment pair_aligner::align_in(std::string_view target, int score, const std::
 
 template <class cell>
 std::vector<scored_alignment> pair_aligner::align_all_in(std::string_view target, int score,
-                                                         const alignment_rules& rules, const std::stop_token& stop) {
+                                                         const alignment_rules& rules, const std::stop_token& stop,
+                                                         std::span<const box> seeds) {
     auto& [striped, strips, cells] = std::get<workspace<cell>>(workspaces_);
-    const std::size_t lanes = simd_.vector_bytes / sizeof(cell);
-    const std::size_t height = divide_up(query_.size(), divide_up(query_.size(), memory_.patch_rows) * lanes) * lanes;
-    for (std::size_t top = strips.size() * height; top < query_.size(); top += height) {
-        strips.emplace_back(query_.slice(top, height), simd_);
+    if (!seeds.empty()) {
+        const int floor = seed_floor(rules.least_score);
+        const std::size_t side = memory_.seeded_patch_side != 0
+                                     ? memory_.seeded_patch_side
+                                     : std::max<std::size_t>(256, usual_wall(query_, target, floor, simd_) + 64);
+        const std::size_t bytes =
+            rules.max_drop == alignment_rules::any_drop
+                ? memory_.border_bytes
+                : memory_.sparse_bytes + memory_.seeded_letter_bytes * std::min(query_.size(), target.size());
+        query_strips<cell> few(query_, simd_, side, tuning::most_seeded_strips);
+        patchwork<cell> matrix(query_, few, target, score, rules, {side, bytes, true}, cells, stop);
+        seed_area area(query_, target, floor, side, simd_);
+        matrix.sweep_around(seeds, area);
+        return take_alignments(matrix, query_, target, rules);
     }
-    patchwork<cell> matrix(query_, strips, target, score, rules, memory_, cells, stop);
+    if (const std::size_t lanes = simd_.vector_bytes / sizeof(cell); !strips) {
+        strips.emplace(query_, simd_,
+                       divide_up(query_.size(), divide_up(query_.size(), memory_.patch_rows) * lanes) * lanes);
+    }
+    const std::size_t area = query_.size() * target.size();
+    // Narrow patches make each alignment cheap, and wide ones have few borders.
+    const patch_limits limits{.width = std::clamp(area >> 25U, memory_.patch_columns, 16 * memory_.patch_columns),
+                              .bytes = memory_.border_bytes,
+                              .is_gated_at_once = area > memory_.most_ungated_cells};
+    patchwork<cell> matrix(query_, *strips, target, score, rules, limits, cells, stop);
+    matrix.sweep_all();
     return take_alignments(matrix, query_, target, rules);
 }
 
 void pair_aligner::load(const profile& query) {
     query_ = query;
-    std::apply([](auto&... space) { ((space.query.reset(), space.strips.clear()), ...); }, workspaces_);
+    std::apply([](auto&... space) { ((space.query.reset(), space.strips.reset()), ...); }, workspaces_);
 }
 
 int pair_aligner::score(std::string_view target, const std::stop_token& stop) {
@@ -76,15 +98,15 @@ alignment pair_aligner::align(std::string_view target, int score, const std::sto
 }
 
 std::vector<scored_alignment> pair_aligner::align_all(std::string_view target, int score, const alignment_rules& rules,
-                                                      const std::stop_token& stop) {
+                                                      const std::stop_token& stop, std::span<const box> seeds) {
     if (rules.starts_from_words()) {
         const std::size_t bytes =
-            memory_.tile_bytes + memory_.bytes_for_a_letter * std::min(query_.size(), target.size());
+            memory_.sparse_bytes + memory_.worded_letter_bytes * std::min(query_.size(), target.size());
         word_matrix matrix(query_, target, rules, simd_, bytes, stop);
         return take_alignments(matrix, query_, target, rules);
     }
-    return score < exact_below<std::int16_t>(query_.range()) ? align_all_in<std::int16_t>(target, score, rules, stop)
-                                                             : align_all_in<std::int32_t>(target, score, rules, stop);
+    return score < exact_below<std::int16_t>(query_.range()) ? align_all_in<std::int16_t>(target, score, rules, stop, seeds)
+                                                             : align_all_in<std::int32_t>(target, score, rules, stop, seeds);
 }
 
 }  // namespace swsearch::cpu

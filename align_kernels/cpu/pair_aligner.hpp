@@ -4,12 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <stop_token>
 #include <string_view>
 #include <tuple>
 #include <vector>
 
-#include "align_kernels/cpu/striped_query.hpp"
+#include "align_kernels/cpu/query_strips.hpp"
 #include "align_kernels/traceback/alignment_rules.hpp"
 
 namespace swsearch::cpu {
@@ -26,9 +27,12 @@ struct aligner_memory {
     std::size_t border_bytes = std::size_t{1} << 30U;
     std::size_t most_ungated_cells = std::size_t{1} << 24U;  ///< see patchwork.hpp
 
-    // These two are for alignments that start from words, and are added.
-    std::size_t tile_bytes = std::size_t{4} << 30U;
-    std::size_t bytes_for_a_letter = 64;  ///< of the shorter sequence
+    // Alignments that start from words, or from seeds with a limit on drops, get the first of these, and one of the
+    // others for each letter of the shorter sequence.
+    std::size_t sparse_bytes = std::size_t{4} << 30U;
+    std::size_t worded_letter_bytes = 64;
+    std::size_t seeded_letter_bytes = 512;
+    std::size_t seeded_patch_side = 0;  ///< a multiple of 32; if 0, as much as a wall needs
 };
 
 /// One query against single targets, on one thread. It lays the query out once, for all of them.
@@ -48,16 +52,17 @@ public:
     [[nodiscard]] alignment align(std::string_view target, int score, const std::stop_token& stop = {});
     /// What reference_alignments gives. No alignment scores more than `score`. A stop leaves the list incomplete.
     /// Throws std::length_error if so much of the pair reaches the least score that it needs more than the memory for
-    /// borders.
+    /// borders. Seeds are as in pair_to_align.
     [[nodiscard]] std::vector<scored_alignment> align_all(std::string_view target, int score,
                                                           const alignment_rules& rules,
-                                                          const std::stop_token& stop = {});
+                                                          const std::stop_token& stop = {},
+                                                          std::span<const box> seeds = {});
 
 private:
     template <class cell>
     struct workspace {
         std::optional<striped_query<cell>> query;
-        std::vector<striped_query<cell>> strips;
+        std::optional<query_strips<cell>> strips;
         aligned_vector<cell> cells;
     };
 
@@ -69,7 +74,7 @@ private:
     alignment align_in(std::string_view target, int score, const std::stop_token& stop);
     template <class cell>
     std::vector<scored_alignment> align_all_in(std::string_view target, int score, const alignment_rules& rules,
-                                               const std::stop_token& stop);
+                                               const std::stop_token& stop, std::span<const box> seeds);
 
     profile query_;
     simd_kernels simd_;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -15,6 +16,14 @@
 
 namespace swsearch::cpu {
 
+/// In the order of a sweep, in which a patch comes after all that it depends on.
+struct patch_place {
+    std::size_t column;
+    std::size_t strip;
+
+    auto operator<=>(const patch_place&) const = default;
+};
+
 /// What enters a patch from above and from the left, or what leaves it below and on the right.
 template <class cell>
 struct patch_borders {
@@ -23,10 +32,12 @@ struct patch_borders {
     cell corner = 0;
 
     [[nodiscard]] std::size_t bytes() const { return (column.size() + row.size()) * sizeof(cell); }
-    /// A gap's score below 0 is as good as 0.
-    [[nodiscard]] bool is_like(const patch_borders& other) const {
-        const auto alike = [](cell a, cell b) { return std::max<cell>(a, 0) == std::max<cell>(b, 0); };
-        return corner == other.corner && row == other.row && std::ranges::equal(column, other.column, alike);
+    [[nodiscard]] cell highest() const { return std::max({corner, std::ranges::max(column), std::ranges::max(row)}); }
+    /// Whether no score is higher than the other's. A gap's score below 0 is as good as 0.
+    [[nodiscard]] bool is_within(const patch_borders& other) const {
+        const auto within = [](cell a, cell b) { return a <= std::max<cell>(b, 0); };
+        return corner <= other.corner && std::ranges::equal(row, other.row, within) &&
+               std::ranges::equal(column, other.column, within);
     }
 };
 
@@ -80,13 +91,40 @@ struct patch {
         }
     }
 
-    /// Returns the best score, and the first column that has it.
-    striped_result compute(const patch_borders<cell>& entering, patch_borders<cell>& leaving) const {
-        const auto covers_all = [this](const box& one) {
+    /// The same for a corridor, wherever it lies.
+    void close_in_gate(aligned_vector<cell>& cells, const cell_area& corridor) const {
+        const std::size_t count = rows.column_cells();
+        cells.resize((letters.size() + 1) * count, -1);
+        // The corridor only moves down, so each column differs from the one before in a few rows.
+        aligned_vector<cell> open(count, -1);
+        std::size_t first_closed = 0;
+        std::size_t end_closed = 0;
+        const auto inside = [&](std::size_t row) { return std::clamp(row, top, top + rows.source().size()) - top; };
+        for (std::size_t column = std::max(left, corridor.frame.target_begin);
+             column < std::min(left + letters.size(), corridor.frame.target_end); ++column) {
+            const box own = corridor.box_around(column, column + 1);
+            for (; end_closed < inside(own.query_end); ++end_closed) {
+                open[rows.place(end_closed)] = 0;
+            }
+            for (; first_closed < inside(own.query_begin); ++first_closed) {
+                open[rows.place(first_closed)] = -1;
+            }
+            cell* const gate_column = &cells[(column - left + 1) * count];
+            std::transform(open.begin(), open.end(), gate_column, gate_column, std::bit_and<cell>{});
+        }
+    }
+
+    /// Whether one box closes it all.
+    [[nodiscard]] bool is_all_closed() const {
+        return std::ranges::any_of(closed, [this](const box& one) {
             return one.query_begin <= top && top + rows.source().size() <= one.query_end && one.target_begin <= left &&
                    left + letters.size() <= one.target_end;
-        };
-        if (std::ranges::any_of(closed, covers_all)) {
+        });
+    }
+
+    /// Returns the best score, and the first column that has it.
+    striped_result compute(const patch_borders<cell>& entering, patch_borders<cell>& leaving) const {
+        if (is_all_closed()) {
             leaving = zero_borders();
             return {.columns = 0, .best = 0};
         }

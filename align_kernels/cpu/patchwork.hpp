@@ -18,11 +18,14 @@
 // A *gated* matrix also closes the cells that score 0 under the cap, for which each patch has a second set of borders.
 // That doubles the work near alignments, and cannot change a best alignment that has no break. So a small matrix is
 // gated only once its best alignment has one. A large one is gated from the start, which keeps the wakes narrow.
+//
+// If the scan has found the pair's seeds, only the patches of their seed_area are computed, and all of those are kept.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <optional>
@@ -35,38 +38,90 @@
 
 #include "align_kernels/cpu/pair_aligner.hpp"
 #include "align_kernels/cpu/patch.hpp"
+#include "align_kernels/cpu/query_strips.hpp"
+#include "align_kernels/cpu/seed_area.hpp"
 #include "align_kernels/traceback/alignment_rules.hpp"
 
 namespace swsearch::cpu {
 
+struct patch_limits {
+    std::size_t width;
+    std::size_t bytes;  ///< for borders and masks
+    bool is_gated_at_once;
+};
+
 template <class cell>
 class patchwork final : public open_matrix {
 public:
-    /// `strips` are the query's rows in order. All but the last fill their columns. No alignment scores more than
-    /// `score`. `block` is scratch memory. All arguments must outlive this. After a stop there are no more alignments.
-    patchwork(const profile& query, std::span<const striped_query<cell>> strips, std::string_view target, int score,
-              const alignment_rules& rules, const aligner_memory& memory, aligned_vector<cell>& block,
+    /// No alignment scores more than `score`. `block` is scratch memory. All arguments must outlive this. After a stop
+    /// there are no more alignments. One of the two sweeps must come first.
+    patchwork(const profile& query, query_strips<cell>& strips, std::string_view target, int score,
+              const alignment_rules& rules, patch_limits limits, aligned_vector<cell>& block,
               const std::stop_token& stop)
         : query_(query),
           strips_(strips),
           target_(target),
           rules_(rules),
           stop_(stop),
-          most_bytes_(memory.border_bytes),
-          height_(strips.front().column_cells()),
-          // Narrow patches make each alignment cheap, and wide ones have few borders.
-          width_(std::clamp(strips.size() * height_ * target.size() >> 25U, memory.patch_columns,
-                            16 * memory.patch_columns)),
+          most_bytes_(limits.bytes),
+          height_(strips.height()),
+          width_(limits.width),
           columns_(divide_up(target.size(), width_)),
           block_(block),
           may_gate_(score > rules.max_drop),
-          is_gated_(may_gate_ && query.size() * target.size() > memory.most_ungated_cells) {
-        sweep();
+          is_gated_(may_gate_ && limits.is_gated_at_once) {}
+
+    void sweep_all() {
+        kept_.clear();
+        ends_.clear();
+        bytes_ = 0;
+        for (std::size_t column = 0; column < columns_; ++column) {
+            for (std::size_t strip = 0; strip < strips_.size(); ++strip) {
+                if (stop_.stop_requested()) {
+                    return;
+                }
+                kept_patch& own = *find({column, strip}, true);
+                compute_first({column, strip}, own);
+                pass_on({column, strip}, sweep_kind::all);
+            }
+            for (std::size_t strip = 0; strip < strips_.size() && column > 0; ++strip) {
+                if (const place before{column - 1, strip}; !is_worth_keeping(before)) {
+                    bytes_ -= kept_.extract(before).mapped().bytes();
+                }
+            }
+        }
+    }
+
+    /// The matrix must be gated at once, and its patches must be the area's.
+    void sweep_around(std::span<const box> seeds, seed_area& area) {
+        std::vector<place> joining;
+        for (const box& seed : seeds) {
+            for (place where{seed.target_begin / width_, 0}; where.column * width_ < seed.target_end; ++where.column) {
+                for (where.strip = seed.query_begin / height_; where.strip * height_ < seed.query_end; ++where.strip) {
+                    joining.push_back(where);
+                }
+            }
+        }
+        for (; !joining.empty(); joining = area.leaks(stop_)) {
+            std::ranges::for_each(joining, [&](place where) { add(area.add_to_core(where)); });
+            while (!stale_.empty() && !stop_.stop_requested()) {
+                const place where = stale_.extract(stale_.begin()).value();
+                kept_patch& own = kept_.at(where);
+                compute_first(where, own);
+                if (own.needs_gate() || std::max<int>(own.end.score, own.entering.highest()) >= area.floor()) {
+                    add(area.add_to_core(where));
+                    stale_.erase(where);
+                }
+                pass_on(where, sweep_kind::around_seeds);
+            }
+        }
     }
 
     [[nodiscard]] std::optional<scored_alignment> best() override {
         while (!stale_.empty() && !stop_.stop_requested()) {
-            compute(stale_.extract(stale_.begin()).value(), false);
+            const place where = stale_.extract(stale_.begin()).value();
+            compute_again(where, kept_.at(where));
+            pass_on(where, sweep_kind::after_closing);
         }
         while (!ends_.empty() && !stop_.stop_requested()) {
             const int score = ends_.begin()->score;
@@ -78,19 +133,26 @@ public:
             } else {
                 return scored_alignment{.score = score, .path = std::move(*path)};
             }
-            sweep();
+            sweep_all();
         }
         return std::nullopt;
     }
 
     void close(const cell_area& cells) override {
-        const std::size_t step = cells.rows.empty() ? width_ : 1;
+        const cell_area* corridor = cells.rows.empty() ? nullptr : &corridors_.emplace_back(cells);
         for (std::size_t first = cells.frame.target_begin, end = 0; first < cells.frame.target_end; first = end) {
-            end = std::min(cells.frame.target_end, (first / step + 1) * step);
+            end = std::min(cells.frame.target_end, (first / width_ + 1) * width_);
             const box some = cells.box_around(first, end);
+            const box in_every_column{cells.box_around(end - 1, end).query_begin,
+                                      cells.box_around(first, first + 1).query_end, first, end};
             for (place where{first / width_, some.query_begin / height_}; where.strip * height_ < some.query_end;
                  ++where.strip) {
-                close_in(where, some);
+                if (corridor == nullptr || (in_every_column.query_begin <= where.strip * height_ &&
+                                            (where.strip + 1) * height_ <= in_every_column.query_end)) {
+                    close_in(where, in_every_column);
+                } else {
+                    closed_[where].corridors.push_back(corridor);
+                }
                 if (kept_.contains(where)) {
                     stale_.insert(where);
                 }
@@ -99,13 +161,8 @@ public:
     }
 
 private:
-    /// In the order of the sweep, in which a patch comes after all that it depends on.
-    struct place {
-        std::size_t column;
-        std::size_t strip;
-
-        auto operator<=>(const place&) const = default;
-    };
+    using place = patch_place;
+    enum class sweep_kind : std::uint8_t { all, around_seeds, after_closing };
 
     /// The first column of a patch with its best score.
     struct best_end {
@@ -120,9 +177,12 @@ private:
 
     struct kept_patch {
         patch_borders<cell> entering;
-        patch_borders<cell> entering_capped{};  ///< if the matrix is gated; closing cells does not change these
+        /// Closing cells does not change these. There are none where the cap cannot matter: during a sweep, since they
+        /// would equal the others, and after it, since no score in the patch is higher than under the cap.
+        patch_borders<cell> entering_capped{};
         best_end end{};
 
+        [[nodiscard]] bool needs_gate() const { return !entering_capped.row.empty(); }
         [[nodiscard]] std::size_t bytes() const { return entering.bytes() + entering_capped.bytes(); }
     };
 
@@ -131,6 +191,7 @@ private:
         std::vector<box> boxes;
         std::size_t columns = 0;    ///< of all the boxes
         aligned_vector<cell> mask;  ///< laid out as a gate
+        std::vector<const cell_area*> corridors;
     };
 
     void close_in(place where, const box& cells) {
@@ -160,12 +221,18 @@ private:
                 .left = where.column * width_};
     }
 
-    /// Without the cells that the cap closes.
-    [[nodiscard]] patch<cell> patch_at(place where) const {
+    /// Without the cells that the cap closes. It lasts until the next call.
+    [[nodiscard]] patch<cell> patch_at(place where) {
         patch<cell> made = bare_patch(where);
         if (const auto found = closed_.find(where); found != closed_.end()) {
-            made.closed = found->second.boxes;
-            made.gate = found->second.mask.empty() ? nullptr : found->second.mask.data();
+            const closed_cells& own = found->second;
+            made.closed = own.boxes;
+            made.gate = own.mask.empty() ? nullptr : own.mask.data();
+            if (!own.corridors.empty()) {
+                mask_ = own.mask;
+                std::ranges::for_each(own.corridors, [&](const cell_area* one) { made.close_in_gate(mask_, *one); });
+                made.gate = mask_.data();
+            }
             std::ranges::sort(made.closed, {}, &box::target_begin);
         }
         return made;
@@ -190,74 +257,104 @@ private:
             return nullptr;
         }
         kept_patch& made = kept_.emplace(where, kept_patch{.entering = bare_patch(where).zero_borders()}).first->second;
-        if (is_gated_) {
-            made.entering_capped = made.entering;
-        }
         spend(made.bytes());
         return &made;
     }
 
-    /// Sets the borders that leave the patch.
-    striped_result compute_cells(place where, const kept_patch& own, bool is_first_time) {
-        patch<cell> cells = patch_at(where);
-        if (is_gated_) {
-            // Far from strong alignments no score reaches the cap, so the scores under it are the true ones.
-            if (is_first_time && !closed_.contains(where) && own.entering.is_like(own.entering_capped)) {
-                const striped_result best =
-                    cells.compute_capped(rules_.max_drop + 1, own.entering_capped, leaving_capped_, nullptr);
-                if (best.best <= rules_.max_drop) {
-                    leaving_ = leaving_capped_;
-                    return best;
+    /// Keeps the patches. A new one gets its borders when the kept patches before it are computed again.
+    void add(std::span<const place> patches) {
+        for (const place where : patches) {
+            if (kept_.contains(where)) {
+                continue;
+            }
+            find(where, true);
+            for (const place other : {where,
+                                      {where.column - 1, where.strip - 1},
+                                      {where.column - 1, where.strip},
+                                      {where.column, where.strip - 1}}) {
+                if (kept_.contains(other)) {
+                    stale_.insert(other);
                 }
             }
-            add_gate(cells, own);
         }
-        return cells.compute(own.entering, leaving_);
     }
 
-    /// Hands the borders that leave the patch to its neighbours. Unless that makes them, it notes those that change.
-    void compute(place where, bool make) {
-        kept_patch& own = *find(where, make);
-        const striped_result best = compute_cells(where, own, make);
+    void keep_capped_borders(kept_patch& own) {
+        if (!own.needs_gate()) {
+            own.entering_capped = own.entering;
+            spend(own.entering.bytes());
+        }
+    }
+
+    void drop_capped_borders(kept_patch& own) { bytes_ -= std::exchange(own.entering_capped, {}).bytes(); }
+
+    void note_best(place where, kept_patch& own, striped_result best) {
         ends_.erase(own.end);
         own.end = {.score = best.best, .column = where.column * width_ + best.columns, .strip = where.strip};
         if (best.best >= rules_.least_score) {
             ends_.insert(own.end);
         }
-        const auto pass_on = [&](place next, auto side) {
-            kept_patch* neighbour = find(next, make);
-            if (neighbour != nullptr && make && is_gated_) {
-                neighbour->entering_capped.*side = leaving_capped_.*side;
-            }
-            if (neighbour != nullptr && neighbour->entering.*side != leaving_.*side) {
-                neighbour->entering.*side = leaving_.*side;
-                if (!make) {
-                    stale_.insert(next);
-                }
-            }
-        };
-        pass_on({where.column, where.strip + 1}, &patch_borders<cell>::row);
-        pass_on({where.column + 1, where.strip}, &patch_borders<cell>::column);
-        pass_on({where.column + 1, where.strip + 1}, &patch_borders<cell>::corner);
     }
 
-    void sweep() {
-        kept_.clear();
-        ends_.clear();
-        bytes_ = 0;
-        for (std::size_t column = 0; column < columns_; ++column) {
-            for (std::size_t strip = 0; strip < strips_.size(); ++strip) {
-                if (stop_.stop_requested()) {
+    // These two set the borders that leave the patch.
+
+    void compute_first(place where, kept_patch& own) {
+        patch<cell> cells = patch_at(where);
+        if (is_gated_) {
+            // Far from strong alignments no score reaches the cap, so the scores under it are the true ones.
+            if (!closed_.contains(where) && (!own.needs_gate() || own.entering.is_within(own.entering_capped))) {
+                const patch_borders<cell>& capped = own.needs_gate() ? own.entering_capped : own.entering;
+                const striped_result best = cells.compute_capped(rules_.max_drop + 1, capped, leaving_capped_, nullptr);
+                if (best.best <= rules_.max_drop && capped.is_within(own.entering)) {
+                    leaving_ = leaving_capped_;
+                    drop_capped_borders(own);
+                    note_best(where, own, best);
                     return;
                 }
-                compute({column, strip}, true);
             }
-            for (std::size_t strip = 0; strip < strips_.size() && column > 0; ++strip) {
-                if (const place before{column - 1, strip}; !is_worth_keeping(before)) {
-                    bytes_ -= kept_.extract(before).mapped().bytes();
-                }
+            keep_capped_borders(own);
+            add_gate(cells, own);
+        }
+        note_best(where, own, cells.compute(own.entering, leaving_));
+    }
+
+    void compute_again(place where, kept_patch& own) {
+        patch<cell> cells = patch_at(where);
+        if (!own.needs_gate() || cells.is_all_closed() || own.entering.is_within(own.entering_capped)) {
+            if (const striped_result best = cells.compute(own.entering, leaving_);
+                !own.needs_gate() || best.best <= rules_.max_drop) {
+                drop_capped_borders(own);
+                note_best(where, own, best);
+                return;
             }
         }
+        add_gate(cells, own);
+        note_best(where, own, cells.compute(own.entering, leaving_));
+    }
+
+    /// Hands the borders that leave the patch to its neighbours. A sweep of all makes those, and any other notes the
+    /// ones that change.
+    void pass_on(place where, sweep_kind kind) {
+        const auto pass = [&](place next, auto side) {
+            kept_patch* neighbour = find(next, kind == sweep_kind::all);
+            if (neighbour == nullptr) {
+                return;
+            }
+            bool has_changed = neighbour->entering.*side != leaving_.*side;
+            if (is_gated_ && kind != sweep_kind::after_closing &&
+                (neighbour->needs_gate() || leaving_capped_.*side != leaving_.*side)) {
+                keep_capped_borders(*neighbour);
+                has_changed = has_changed || neighbour->entering_capped.*side != leaving_capped_.*side;
+                neighbour->entering_capped.*side = leaving_capped_.*side;
+            }
+            neighbour->entering.*side = leaving_.*side;
+            if (has_changed && kind != sweep_kind::all) {
+                stale_.insert(next);
+            }
+        };
+        pass({where.column, where.strip + 1}, &patch_borders<cell>::row);
+        pass({where.column + 1, where.strip}, &patch_borders<cell>::column);
+        pass({where.column + 1, where.strip + 1}, &patch_borders<cell>::corner);
     }
 
     [[nodiscard]] bool is_worth_keeping(place where) {
@@ -278,7 +375,7 @@ private:
                 return std::nullopt;
             }
             patch<cell> cells = patch_at(where);
-            if (is_gated_) {
+            if (own->needs_gate()) {
                 add_gate(cells, *own);
             }
             cells.follow(path, query_, target_, own->entering, leaving_, block_);
@@ -287,7 +384,7 @@ private:
     }
 
     const profile& query_;
-    std::span<const striped_query<cell>> strips_;
+    query_strips<cell>& strips_;
     std::string_view target_;
     const alignment_rules& rules_;
     const std::stop_token& stop_;
@@ -296,6 +393,7 @@ private:
     std::size_t width_;
     std::size_t columns_;  ///< of patches
     std::map<place, closed_cells> closed_;
+    std::deque<cell_area> corridors_;
     aligned_vector<cell>& block_;
     bool may_gate_;
     bool is_gated_;
@@ -307,6 +405,7 @@ private:
     patch_borders<cell> leaving_;
     patch_borders<cell> leaving_capped_;
     aligned_vector<cell> gate_;
+    aligned_vector<cell> mask_;
     bool keeps_all_ = false;
 };
 

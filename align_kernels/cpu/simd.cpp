@@ -11,6 +11,7 @@
 
 #include "align_kernels/cpu/track_feeder.hpp"
 #include "align_kernels/cpu/tuning.hpp"
+#include "align_kernels/ladder/bound.hpp"
 
 // Its assertions need that library too.
 #define HWY_IS_DEBUG_BUILD 0
@@ -29,6 +30,7 @@
 #include "align_kernels/cpu/exact-inl.hpp"
 #include "align_kernels/cpu/bound-inl.hpp"
 #include "align_kernels/cpu/interleaved-inl.hpp"
+#include "align_kernels/cpu/seeds-inl.hpp"
 #include "align_kernels/cpu/striped-inl.hpp"
 #include "align_kernels/cpu/masked-inl.hpp"
 #include "align_kernels/cpu/tile-inl.hpp"
@@ -43,6 +45,7 @@ constexpr simd_kernels kernels(std::string_view name) {
             .bound8 = interleaved<bound_rows>,
             .exact8 = interleaved<exact_rows8>,
             .exact16 = interleaved<exact_rows16>,
+            .seeds = sweep_for_seeds,
             .striped = {striped<std::int8_t>, striped<std::int16_t>, striped<std::int32_t>},
             .masked = {masked<std::int16_t>, masked<std::int32_t>},
             .open_tile = sweep_tile<false>,

@@ -68,6 +68,16 @@ struct interleaved_work {
     std::stop_token stop{};  ///< leaves the pairs incomplete
 };
 
+/// Blocks with the same rows, one for each lane. Their warm-ups come before these rows and columns.
+struct seed_work {
+    const seed_search& search;
+    std::size_t warm_up;
+    std::size_t first_row;
+    std::size_t rows;
+    std::span<const std::size_t> first_columns;
+    std::size_t columns;
+};
+
 /// One query against a run of target letters. A column holds query row i in lane i / segments of vector i % segments.
 template <class cell>
 struct striped_work {
@@ -120,6 +130,7 @@ struct simd_kernels {
     interleaved_kernel bound8;
     interleaved_kernel exact8;
     interleaved_kernel exact16;
+    void (*seeds)(const seed_work&, std::vector<box>&);
     std::tuple<striped_kernel<std::int8_t>, striped_kernel<std::int16_t>, striped_kernel<std::int32_t>> striped;
     std::tuple<patch_kernel<std::int16_t>, patch_kernel<std::int32_t>> masked;
     tile_kernel open_tile;

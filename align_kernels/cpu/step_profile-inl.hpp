@@ -14,13 +14,12 @@ public:
     using tag = hn::ScalableTag<cell>;
     static constexpr std::size_t lanes = hn::MaxLanes(tag{});
 
-    explicit step_profile(const interleaved_work& work)
-        : queries_(work.queries),
-          own_tables_(work.queries.size()),
-          masked_from_(work.scheme.matrix.masks_lower_case() ? 'a' : 0xff),
+    step_profile(std::span<const encoded_query> queries, const substitution_matrix& matrix)
+        : queries_(queries),
+          own_tables_(queries.size()),
+          masked_from_(matrix.masks_lower_case() ? 'a' : 0xff),
           indices_(step_columns * index_kinds * vector_bytes),
           scores_(substitution_matrix::max_letters * step_columns * lanes) {
-        const substitution_matrix& matrix = work.scheme.matrix;
         for (std::size_t place = 0; place < queries_.size(); ++place) {
             const profile& query = *queries_[place].source;
             if (query.has_own_rows()) {
@@ -63,6 +62,11 @@ public:
         } else {
             sweep(shuffled_rows{own_tables_[place], indices_.data()});
         }
+    }
+
+    /// The same rows for any letters, if some query has no rows of its own.
+    [[nodiscard]] HWY_INLINE auto rows_of(std::span<const std::uint8_t> codes) const {
+        return letter_rows{codes, scores_.data()};
     }
 
 private:

@@ -32,6 +32,13 @@ inline constexpr std::size_t cells_between_looks = std::size_t{1} << 27U;
 /// Laying a query's rows out for the striped kernel costs as much as this many columns.
 inline constexpr std::size_t columns_for_a_layout = 512;
 
+/// A block in the search for seeds. Its state stays in the L2 cache, and a job takes a fraction of a second.
+inline constexpr std::size_t seed_block_rows = 3072;
+inline constexpr std::size_t seed_block_columns = 16'384;
+
+/// Strips that stay laid out while a pair is aligned from its seeds.
+inline constexpr std::size_t most_seeded_strips = 256;
+
 /// What aligning a pair costs apart from its cells, in cells.
 inline constexpr double cells_to_set_up = 1e4;
 /// A job of alignments is a few milliseconds of work. Less work is still shared among some threads, in jobs that are

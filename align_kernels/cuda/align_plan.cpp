@@ -80,7 +80,7 @@ void align_plan::list(std::uint32_t index, const align_limits& limits) {
     const pair_layout layout(pair);
     const std::size_t query_bytes =
         query.size() * (sizeof(std::uint32_t) + (query.has_own_rows() ? table_row_bytes : 0));
-    if (warps_ == 0 || !suits_kernel(query, asked.score, asked.rules) ||
+    if (warps_ == 0 || !asked.seeds.empty() || !suits_kernel(query, asked.score, asked.rules) ||
         layout.end + query_bytes > limits.memory_bytes / memory_shares) {
         return;
     }

@@ -33,6 +33,7 @@ struct int16_cells {
     static __device__ reg cell(reg e, reg f, reg matched) { return __vimax3_s16x2_relu(e, f, matched); }
     static __device__ reg gap(reg run, reg extend, reg opened) { return __viaddmax_s16x2(run, extend, opened); }
     static __device__ reg best(reg a, reg b, reg c) { return __vimax3_s16x2(a, b, c); }
+    static __device__ reg lower(reg a, reg b) { return __vmins2(a, b); }
     /// The H of the bound: a pair, the end of a gap, or zero.
     static __device__ reg close(reg run, reg open, reg matched) { return __viaddmax_s16x2_relu(run, open, matched); }
 };
@@ -74,6 +75,7 @@ struct half_cells {
     static __device__ reg cell(reg e, reg f, reg matched) { return larger(larger(e, matched), f); }
     static __device__ reg gap(reg run, reg extend, reg opened) { return larger(add(run, extend), opened); }
     static __device__ reg best(reg a, reg b, reg c) { return larger(a, larger(b, c)); }
+    static __device__ reg lower(reg a, reg b) { return blend(__hlt2_mask(number(a), number(b)), a, b); }
     static __device__ reg close(reg run, reg open, reg matched) { return larger(add(run, open), matched); }
 };
 

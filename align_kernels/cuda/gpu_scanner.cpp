@@ -9,6 +9,7 @@
 #include "align_kernels/cuda/grid_sweeper.hpp"
 #include "align_kernels/cuda/pair_plan.hpp"
 #include "align_kernels/cuda/piece_store.hpp"
+#include "align_kernels/cuda/seed_sweeper.hpp"
 #include "align_kernels/cuda/tuning.hpp"
 
 namespace swsearch::cuda {
@@ -91,6 +92,23 @@ public:
         for (const std::span<lead_in> list : cpu::lead_ins_by_query(leads, tuning::least_shortened_span)) {
             cpu::shorten_lead_ins(list, simd_);
         }
+    }
+
+    std::optional<std::vector<box>> find_seeds(const seed_search& work, const std::stop_token& stop) override {
+        const std::optional<sweep_variant> variant = precision_.seed_variant(work.rows.scheme());
+        if (!variant) {
+            return std::nullopt;
+        }
+        // A lane's first look that counts has up to a granule of the warm-up.
+        const std::size_t warm_up = cpu::usual_wall(work.rows, work.columns, work.floor, simd_) + seed_search::granule;
+        return warm_up > seed_search::longest_warm_up ? std::nullopt
+                                                      : cuda::find_seeds(space_, work, *variant, warm_up, stop);
+    }
+
+    [[nodiscard]] std::vector<scored_alignment> align_best(const profile& query, std::string_view target,
+                                                           std::span<const box> seeds, int floor,
+                                                           const std::stop_token& stop) const override {
+        return cpu::pair_aligner(query, simd_).align_all(target, INT_MAX, {.least_score = floor, .most = 1}, stop, seeds);
     }
 
     void load(const pass& work) override {

@@ -88,21 +88,9 @@ void grid_sweeper::launch() {
                                     .zeros = at<uint4>(device, map.scores),
                                     .zero_vectors = (map.selected - map.scores) / sizeof(uint4)});
 
-    // Scanners on other threads set this too, so all of them set the same value.
-    check(cudaFuncSetAttribute(variant.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               static_cast<int>(space_.card().shared_bytes)),
-          "loading a kernel");
-    cudaLaunchAttribute lowest_priority{.id = cudaLaunchAttributePriority, .pad = {}, .val = {.priority = 0}};
-    cudaLaunchConfig_t shape{.gridDim = {1, static_cast<unsigned>(plan_->track_groups())},
-                             .blockDim = {static_cast<unsigned>(variant.warps() * warp_lanes)},
-                             .dynamicSmemBytes = variant.shared_bytes(work_.input.scheme().matrix),
-                             .stream = nullptr,
-                             .attrs = &lowest_priority,
-                             .numAttrs = 1};
     sweep_arguments level = plan_->arguments(device);
     for (const std::uint32_t tiles : plan_->levels()) {
-        shape.gridDim.x = tiles;
-        space_.launch(variant.function, shape, level);
+        space_.launch_sweep(variant, work_.input.scheme().matrix, tiles, plan_->track_groups(), level);
         level.tiles += tiles;
         level.rows += std::size_t{tiles} * variant.queries * warp_lanes * variant.rows;
     }

@@ -20,6 +20,10 @@ namespace swsearch::cuda {
 [[nodiscard]] std::vector<sweep_variant> half_bound_variants(gap_costs gaps);
 [[nodiscard]] std::vector<sweep_variant> int32_variants(gap_costs gaps);
 
+/// These take seed_arguments.
+[[nodiscard]] sweep_variant int16_seed_variant(gap_costs gaps);
+[[nodiscard]] sweep_variant half_seed_variant(gap_costs gaps);
+
 struct prepare_arguments {
     uint4* letters;  ///< replaced by their codes
     std::size_t letter_vectors;

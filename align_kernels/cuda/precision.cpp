@@ -73,4 +73,20 @@ std::vector<sweep_variant> precision::variants(const scoring_scheme& scheme, int
     return all;
 }
 
+std::optional<sweep_variant> precision::seed_variant(const scoring_scheme& scheme) const {
+    if (narrow_ == arithmetic::int32 || std::max(scheme.matrix.highest(), -scheme.matrix.lowest()) > INT8_MAX) {
+        return std::nullopt;
+    }
+    // Lower costs lose no seed. Halves that pass 2048 are inexact, but stay above every floor.
+    constexpr int dearest = 512;
+    const gap_costs gaps{std::min(scheme.gaps.open, dearest), std::min(scheme.gaps.extend, dearest)};
+    for (const sweep_variant& one : {(narrow_ == arithmetic::int16 ? int16_seed_variant : half_seed_variant)(gaps),
+                                     half_seed_variant(gaps)}) {
+        if (one.shared_bytes(scheme.matrix) <= card_.shared_bytes) {
+            return one;
+        }
+    }
+    return std::nullopt;
+}
+
 }  // namespace swsearch::cuda

@@ -1,6 +1,7 @@
 // Chooses the kernels that suit a card and the scores of a request.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "align_kernels/cuda/gpu_options.hpp"
@@ -27,6 +28,8 @@ public:
     [[nodiscard]] std::vector<rung> rungs(const pass_input& input) const;
     /// Those that fit the card.
     [[nodiscard]] std::vector<sweep_variant> variants(const scoring_scheme& scheme, int bits, bool bounds) const;
+    /// Nothing if the scores leave too little room in 16 bits, or if it does not fit the card.
+    [[nodiscard]] std::optional<sweep_variant> seed_variant(const scoring_scheme& scheme) const;
 
 private:
     [[nodiscard]] int largest_narrow() const;

@@ -36,6 +36,10 @@ inline constexpr std::size_t most_looks = std::size_t{1} << 20U;
 /// Where a query's alignments can span this many letters, it pays for the host to find out how far back they reach.
 inline constexpr std::size_t least_shortened_span = 10'000;
 
+/// In the search for seeds, pieces have up to this many letters, and the host looks for a stop after so many launches.
+inline constexpr std::size_t seed_piece_letters = 12'288;
+inline constexpr unsigned seed_launches_in_a_turn = 32;
+
 /// What a cell costs in the kernel for pairs and in a sweep of 32 bits, against one in an exact sweep of 16.
 inline constexpr double pair_cell_cost = 3;
 inline constexpr double wide_cell_cost = 2;

@@ -15,11 +15,10 @@ inline constexpr gap_costs any_gaps{.open = 0, .extend = 0};
 inline constexpr gap_costs protein_gaps{.open = 11, .extend = 1};
 inline constexpr gap_costs dna_gaps{.open = 5, .extend = 2};
 
-/// Gap costs that are compiled in save register reads, which limit the loop.
-template <class lane, int open = 0, int extend = 0>
-sweep_variant variant(gap_costs gaps) {
+template <class lane>
+sweep_variant variant_of(const void* kernel, gap_costs gaps) {
     using cells = lane::cells;
-    return {.function = reinterpret_cast<const void*>(sweep<lane, open, extend>),
+    return {.function = kernel,
             .queries = cells::halves / lane::targets / lane::runs,
             .targets = lane::targets,
             .rows = lane::rows * lane::runs,
@@ -29,6 +28,12 @@ sweep_variant variant(gap_costs gaps) {
             .low_score = cells::encode(std::min(64 * gaps.extend, 1024)),
             .runs = lane::runs,
             .gaps = gaps};
+}
+
+/// Gap costs that are compiled in save register reads, which limit the loop.
+template <class lane, int open = 0, int extend = 0>
+sweep_variant variant(gap_costs gaps) {
+    return variant_of<lane>(reinterpret_cast<const void*>(sweep<lane, open, extend>), gaps);
 }
 
 /// For two queries and for two targets in a register, with each of the given numbers of rows.

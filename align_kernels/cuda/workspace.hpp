@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <span>
 #include <thread>
+#include <utility>
 
 #include "align_kernels/cuda/memory.hpp"
 #include "align_kernels/cuda/precision.hpp"
@@ -55,6 +56,31 @@ public:
         launch(kernel, shape, values);
     }
 
+    /// Starts a kernel that sweeps tiles, with a block for each tile and each group of tracks.
+    template <class arguments>
+    void launch_sweep(const sweep_variant& variant, const substitution_matrix& matrix, std::size_t tiles,
+                      std::size_t groups, arguments values) {
+        // Scanners on other threads set this too, so all of them set the same value.
+        if (std::exchange(latest_sweep_, variant.function) != variant.function) {
+            check(cudaFuncSetAttribute(variant.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                       static_cast<int>(card_.shared_bytes)),
+                  "loading a kernel");
+        }
+        cudaLaunchAttribute lowest_priority{.id = cudaLaunchAttributePriority, .pad = {}, .val = {.priority = 0}};
+        launch(variant.function,
+               {.gridDim = {static_cast<unsigned>(tiles), static_cast<unsigned>(groups)},
+                .blockDim = {static_cast<unsigned>(variant.warps() * warp_lanes)},
+                .dynamicSmemBytes = variant.shared_bytes(matrix),
+                .stream = nullptr,
+                .attrs = &lowest_priority,
+                .numAttrs = 1},
+               values);
+    }
+
+    void clear(std::size_t offset, std::size_t bytes) {
+        check(cudaMemsetAsync(device_.data() + offset, 0, bytes, stream_), "clearing memory");
+    }
+
     /// Waits for the kernels, and hands `count` values from the device to `consume`.
     template <class value, class consumer>
     void read_each(std::size_t offset, std::size_t count, consumer consume) {
@@ -90,6 +116,7 @@ private:
 
     cudaStream_t stream_;
     bool polls_ = false;
+    const void* latest_sweep_ = nullptr;
     card_traits card_;
     std::size_t memory_limit_;
     device_buffer device_;

@@ -7,6 +7,8 @@
 #include "align_kernels/ladder/arrangement.hpp"
 #include "align_kernels/ladder/bound_forecast.hpp"
 #include "align_kernels/ladder/rising_floors.hpp"
+#include "align_kernels/ladder/seed_rung.hpp"
+#include "align_kernels/ladder/surroundings.hpp"
 #include "align_kernels/ladder/tuning.hpp"
 #include "align_kernels/ladder/word_rung.hpp"
 
@@ -33,13 +35,16 @@ public:
     void download(const scan_request& request) override {
         request_ = request;
         result_ = {};
-        if (request.words == nullptr) {
+        parts_ = set_long_pairs_apart(request);
+        if (request.words == nullptr && parts_.empty()) {
             arrange();
         }
     }
 
     void compute(const std::stop_token& stop) override {
-        if (request_.words == nullptr) {
+        if (!parts_.empty()) {
+            std::ranges::for_each(parts_, [&](const request_part& part) { serve(part, stop); });
+        } else if (request_.words == nullptr) {
             score_all(stop);
         } else if (auto windows = windows_around_words(request_, kernels_->describe().speed, stop)) {
             result_.pairs = std::move(*windows);
@@ -53,11 +58,22 @@ public:
 
     scan_result readback() override {
         arrangements_.clear();
+        parts_.clear();
         request_ = {};
         return std::exchange(result_, {});
     }
 
 private:
+    void serve(const request_part& part, const std::stop_token& stop) {
+        const std::size_t known = result_.pairs.size();
+        request_ = part.request();
+        if (!part.is_long || !serve_by_seeds(request_, *kernels_, result_.pairs, stop)) {
+            arrange();
+            score_all(stop);
+        }
+        part.renumber(std::span(result_.pairs).subspan(known));
+    }
+
     void arrange() {
         back_end::traits kernels = kernels_->describe();
         kernels.pieces.is_kept = kernels.keeps_pieces && request_.lasting;
@@ -168,7 +184,8 @@ private:
     std::unique_ptr<back_end> kernels_;
     bounding rule_;
     bound_forecast forecast_;
-    scan_request request_;
+    std::vector<request_part> parts_;  ///< if the request has pairs of long sequences
+    scan_request request_;             ///< or the part that is being served
     std::vector<arrangement> arrangements_;
     scan_result result_;
 

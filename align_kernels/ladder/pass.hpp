@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stop_token>
 #include <string_view>
@@ -12,6 +13,8 @@
 
 #include "align_kernels/ladder/pieces.hpp"
 #include "align_kernels/ladder/scanner.hpp"
+#include "align_kernels/ladder/seeds.hpp"
+#include "align_kernels/traceback/alignment.hpp"
 
 namespace swsearch {
 
@@ -113,6 +116,14 @@ public:
     [[nodiscard]] virtual int score_sample(const profile& query, std::string_view target) const = 0;
     /// Drops from the start of each the letters that no alignment has which runs on past its end. It may drop fewer.
     virtual void shorten(std::span<lead_in> /*leads*/) const {}
+    /// Nothing if the scoring does not suit the kernel, or if the seeds are too many. A stop leaves them incomplete.
+    [[nodiscard]] virtual std::optional<std::vector<box>> find_seeds(const seed_search& work,
+                                                                     const std::stop_token& stop) = 0;
+    /// A pair's best alignment from its seeds, if that reaches the floor. It runs on the host, and throws
+    /// std::length_error if it needs too much memory.
+    [[nodiscard]] virtual std::vector<scored_alignment> align_best(const profile& query, std::string_view target,
+                                                                   std::span<const box> seeds, int floor,
+                                                                   const std::stop_token& stop) const = 0;
     /// Comes before each run, and does what can be done ahead of it.
     virtual void load(const pass& /*work*/) {}
     /// May end early, leaving the result incomplete, once `stop` is requested.

@@ -1,6 +1,7 @@
 // Scoring every query against every target: what the CPU and CUDA back ends both offer.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -33,6 +34,8 @@ struct scan_request {
     /// may be left out, and scores may be upper bounds. The caller adds a margin to each window for the paths to and
     /// from its words that score below 0.
     const word_index* words = nullptr;
+    /// If set, everything must be wanted, and two long sequences may give seeds (seeds.hpp) in place of exact scores.
+    bool takes_seeds = false;
 
     [[nodiscard]] const scoring_scheme& scheme() const { return queries.front().scheme(); }
 };
@@ -52,14 +55,23 @@ struct letter_range {
 
     [[nodiscard]] std::string_view of(std::string_view letters) const { return letters.substr(begin, end - begin); }
     [[nodiscard]] std::size_t size() const { return end - begin; }
+    /// The least range that holds both.
+    [[nodiscard]] letter_range with(letter_range other) const {
+        return {.begin = std::min(begin, other.begin), .end = std::max(end, other.end)};
+    }
     bool operator==(const letter_range&) const = default;
 };
+
+/// A window with this score is a seed.
+inline constexpr int seed_score = 0;
 
 struct found_pair : scored_pair {
     /// The letters of the target that were scored.
     letter_range window;
     /// The positions of the query that were scored, or some that hold all of the pair's best alignments.
     letter_range rows;
+    /// If so, the score is an upper bound, and the result has the seeds that lie in the window.
+    bool has_seeds = false;
 };
 
 struct scan_result {

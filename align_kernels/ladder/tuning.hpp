@@ -8,6 +8,13 @@ namespace swsearch::tuning {
 /// Longer than any protein. A query this long may change places with its targets.
 inline constexpr std::size_t long_sequence = 50'000;
 
+/// Seeds are for pairs with at least this many letters on each side, and a long sequence on one. A query that is not
+/// long does without them if the targets are so many times its span, since its pieces then keep a device busy.
+inline constexpr std::size_t least_seeded = 8192;
+inline constexpr std::size_t busy_spans = 1024;
+/// Seeds that start in one square of this side are joined.
+inline constexpr std::size_t seed_square = 256;
+
 /// The forecast of the bound scores this many pairs, of up to this many letters on each side.
 inline constexpr std::size_t sample_pairs = 16;
 inline constexpr std::size_t longest_sampled = 1024;

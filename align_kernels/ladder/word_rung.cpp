@@ -1,33 +1,14 @@
 #include "align_kernels/ladder/word_rung.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <utility>
 
+#include "align_kernels/ladder/surroundings.hpp"
 #include "align_kernels/ladder/tuning.hpp"
 #include "align_kernels/scoring/words.hpp"
 
 namespace swsearch {
 namespace {
-
-letter_range widened_within(letter_range range, std::size_t margin, std::size_t length) {
-    return {static_cast<std::uint32_t>(range.begin - std::min<std::size_t>(range.begin, margin)),
-            static_cast<std::uint32_t>(std::min(range.end + margin, length))};
-}
-
-/// If the two are of one pair and overlap, makes `window` cover both and returns true.
-bool absorb(found_pair& window, const found_pair& other) {
-    const auto meet = [](letter_range a, letter_range b) { return a.begin < b.end && b.begin < a.end; };
-    const auto cover = [](letter_range a, letter_range b) {
-        return letter_range{std::min(a.begin, b.begin), std::max(a.end, b.end)};
-    };
-    if (window.query != other.query || window.target != other.target || !meet(window.window, other.window) ||
-        !meet(window.rows, other.rows)) {
-        return false;
-    }
-    window.window = cover(window.window, other.window);
-    window.rows = cover(window.rows, other.rows);
-    return true;
-}
 
 double cells_of_request(const scan_request& request) {
     double rows = 0;
@@ -38,14 +19,6 @@ double cells_of_request(const scan_request& request) {
 }
 
 }  // namespace
-
-void widen_by_span(found_pair& window, const scan_request& request) {
-    const profile& query = request.queries[window.query];
-    const std::size_t length = request.targets[window.target].size();
-    const auto highest = static_cast<std::size_t>(std::max(0, query.range().highest));
-    window.window = widened_within(window.window, query.longest_span(), length);
-    window.rows = widened_within(window.rows, length + length * highest / query.scheme().gaps.extend, query.size());
-}
 
 std::optional<std::vector<found_pair>> windows_around_words(const scan_request& request, double speed,
                                                             const std::stop_token& stop) {
@@ -79,21 +52,7 @@ std::optional<std::vector<found_pair>> windows_around_words(const scan_request& 
         return std::nullopt;
     }
 
-    // All windows of a pair are whole along one side.
-    std::ranges::sort(windows, {}, [](const found_pair& one) {
-        return std::tuple(one.query, one.target, one.window.begin, one.rows.begin);
-    });
-    std::vector<found_pair> joined;
-    for (const found_pair& next : windows) {
-        if (joined.empty() || !absorb(joined.back(), next)) {
-            joined.push_back(next);
-        }
-    }
-    for (found_pair& one : joined) {
-        const profile& query = request.queries[one.query];
-        const auto letters = static_cast<std::int64_t>(std::min(one.window.size(), one.rows.size()));
-        one.score = static_cast<int>(std::min(query.perfect_score(), letters * query.range().highest));
-    }
+    std::vector<found_pair> joined = joined_surroundings(std::move(windows), request);
     std::erase_if(joined, [&](const found_pair& one) { return one.score < request.floors[one.query]; });
     return joined;
 }

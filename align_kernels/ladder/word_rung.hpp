@@ -17,7 +17,4 @@ namespace swsearch {
 [[nodiscard]] std::optional<std::vector<found_pair>> windows_around_words(const scan_request& request, double speed,
                                                                           const std::stop_token& stop);
 
-/// Widens a window on all sides by as many letters as a path can span.
-void widen_by_span(found_pair& window, const scan_request& request);
-
 }  // namespace swsearch

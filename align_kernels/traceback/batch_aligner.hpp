@@ -20,6 +20,8 @@ struct pair_to_align {
     int score;      ///< no alignment scores more
     bool is_exact;  ///< whether one is known to have that score
     alignment_rules rules;
+    /// If there are any, they are all that the pair has for seed_floor(rules.least_score) or less; see seeds.hpp.
+    std::vector<box> seeds{};
 };
 
 /// Queries share one scheme. What the spans refer to must stay as it is until readback has returned.

@@ -8,14 +8,17 @@
 namespace swsearch {
 namespace {
 
-letter_range hull(letter_range a, letter_range b) {
-    return {.begin = std::min(a.begin, b.begin), .end = std::max(a.end, b.end)};
+auto frame_of(const scored_window& one) {
+    return std::pair(one.query_frame, one.target_frame);
+}
+
+auto start_of(const scored_window& one) {
+    return std::pair(frame_of(one), one.window.begin);
 }
 
 /// Calls take(group, extent) for each group of windows of one frame that are linked by overlaps along a side.
 template <class function>
 void for_each_linked(std::span<scored_window> windows, letter_range scored_window::* side, function take) {
-    const auto frame_of = [](const scored_window& one) { return std::pair(one.query_frame, one.target_frame); };
     std::ranges::sort(windows, {},
                       [&](const scored_window& one) { return std::pair(frame_of(one), (one.*side).begin); });
     while (!windows.empty()) {
@@ -25,12 +28,25 @@ void for_each_linked(std::span<scored_window> windows, letter_range scored_windo
                (windows[count].*side).begin < (extent.*side).end;
              ++count) {
             extent.score = std::max(extent.score, windows[count].score);
-            extent.window = hull(extent.window, windows[count].window);
-            extent.rows = hull(extent.rows, windows[count].rows);
+            extent.window = extent.window.with(windows[count].window);
+            extent.rows = extent.rows.with(windows[count].rows);
         }
         take(windows.first(count), extent);
         windows = windows.subspan(count);
     }
+}
+
+/// `seeds` are in the order of their starts. Each lies wholly within a region, or outside it.
+std::vector<box> seeds_within(const scored_window& extent, std::span<const scored_window> seeds) {
+    std::vector<box> inside;
+    for (auto next = std::ranges::lower_bound(seeds, start_of(extent), {}, start_of);
+         next != seeds.end() && start_of(*next) < std::pair(frame_of(extent), extent.window.end); ++next) {
+        if (next->rows.with(extent.rows) == extent.rows && next->window.end <= extent.window.end) {
+            inside.push_back({next->rows.begin - extent.rows.begin, next->rows.end - extent.rows.begin,
+                              next->window.begin - extent.window.begin, next->window.end - extent.window.begin});
+        }
+    }
+    return inside;
 }
 
 }  // namespace
@@ -46,7 +62,11 @@ void add_regions(std::uint32_t query, const candidate& found, alignment_rules ru
                             [&](std::span<scored_window>, const scored_window& extent) { extents.push_back(extent); });
         });
     }
-    if (rules.want_only_best(found.best.score)) {
+    std::vector<scored_window> seeds;
+    std::ranges::copy_if(found.others, std::back_inserter(seeds),
+                         [](const scored_window& other) { return other.score == seed_score; });
+    std::ranges::sort(seeds, {}, start_of);
+    if (seeds.empty() && rules.want_only_best(found.best.score)) {
         rules.least_score = found.best.score;
     }
     for (const scored_window& extent :
@@ -55,8 +75,9 @@ void add_regions(std::uint32_t query, const candidate& found, alignment_rules ru
             regions.push_back({.query = query,
                                .target = found.target.get(),
                                .extent = extent,
-                               .is_best = extent.score == found.best.score,
-                               .rules = rules});
+                               .is_best = seeds.empty() && extent.score == found.best.score,
+                               .rules = rules,
+                               .seeds = seeds_within(extent, seeds)});
         }
     }
 }

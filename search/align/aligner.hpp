@@ -35,6 +35,7 @@ struct region {
     scored_window extent;
     bool is_best;  ///< whether it has the pair's best score. The score of any other may be only an upper bound
     alignment_rules rules;
+    std::vector<box> seeds{};       ///< counted from its corner
     std::vector<hsp> alignments{};  ///< the aligner's answer
 };
 

@@ -182,7 +182,8 @@ align_input device_aligner::input_of(const query_batch& batch, std::span<region*
                                              : input.letters.emplace_back(frames.read(stored, extent.target_frame)),
                                .score = extent.score,
                                .is_exact = part->is_best,
-                               .rules = part->rules});
+                               .rules = part->rules,
+                               .seeds = part->seeds});
     }
     return input;
 }

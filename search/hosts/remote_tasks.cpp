@@ -111,6 +111,7 @@ public:
             message.put(task_kind::align);
             for (const align_input input = prepare(); const pair_to_align& pair : input.pairs) {
                 message.put(pair.query, pair.rows, pair.score, pair.is_exact, pair.rules).put_list(pair.target);
+                message.put_list(pair.seeds);
             }
             return message.take();
         };
@@ -127,7 +128,7 @@ public:
         }
         task.describe = [job] {
             message_writer message;
-            message.put(task_kind::scan, job.wanted, job.word)
+            message.put(task_kind::scan, job.wanted, job.word, job.takes_seeds)
                 .put_list(job.floors())
                 .put_list(job.chunk->sequences->unchecked);
             return message.put(job.part.is_whole).put_list(job.part.segments).take();
@@ -160,6 +161,7 @@ scheduling::relayed_task rebuild_alignment(std::string_view description, const s
             pair_to_align& pair = input.pairs.emplace_back();
             message.get_into(pair.query, pair.rows, pair.score, pair.is_exact, pair.rules);
             pair.target = message.get_text();
+            pair.seeds = message.get_list<box>();
         }
         return input;
     };
@@ -174,6 +176,7 @@ scheduling::relayed_task rebuild_scan(std::string_view description, const shared
         message_reader message(text);
         const auto wanted = message.get<std::size_t>();
         const auto word = message.get<std::size_t>();
+        const bool takes_seeds = message.get<bool>();
         std::vector<int> floors = message.get_list<int>();
         const auto stored = message.get_list<io::stored_records>();
         const chunk_part part{.is_whole = message.get<bool>(), .segments = message.get_list<chunk_part::segment>()};
@@ -187,6 +190,7 @@ scheduling::relayed_task rebuild_scan(std::string_view description, const shared
                           .words = word > 0 && !batch->profiles.empty()
                                        ? std::make_shared<const word_index>(batch->profiles, word, chunk->residue_count)
                                        : nullptr,
+                          .takes_seeds = takes_seeds,
                           .targets = part.read(chunk->residues, target_frames(batch->mode, batch->choice)),
                           .storage = {batch, chunk}};
     };

@@ -32,7 +32,7 @@ struct candidate {
     hit_rank rank;  ///< the best that it can have
     std::shared_ptr<const kept_target> target;
     scored_window best;
-    std::vector<scored_window> others{};  ///< that may hold further alignments
+    std::vector<scored_window> others{};  ///< that may hold further alignments, and any seeds
     /// If a review has aligned it. Checkpoints leave this out.
     std::shared_ptr<const judged_alignments> judged{};
 };

@@ -105,7 +105,10 @@ collector::demands candidate_table::needs() const {
     return {.in_order = false,
             .best_targets = is_counted ? std::max(limits.chosen_targets(), limits.chosen_targets() + 1) : SIZE_MAX,
             .every_window = plan_.rules.need_every_window(),
-            .word = plan_.rules.alignments.starts_from_words() ? plan_.rules.alignments.word : 0};
+            .word = plan_.rules.alignments.starts_from_words() ? plan_.rules.alignments.word : 0,
+            // E-values of translated pairs need the frame with the best score.
+            .takes_seeds = plan_.rules.are_ranks_provisional && !plan_.method.queries.translates() &&
+                           !plan_.method.targets.translates()};
 }
 
 bool candidate_table::can_align_whole(const database_chunk& chunk, std::size_t query) const {
@@ -173,10 +176,15 @@ void candidate_table::offer(database_chunk& chunk, std::size_t query, std::span<
         return;
     }
     for (const framed_pair& lesser : windows.subspan(1)) {
-        if (lesser.score < state.passing) {
-            break;
+        if (lesser.score >= state.passing || lesser.score == seed_score) {
+            found.others.push_back(window_of(lesser, plan_.rules.window_margin, lengths));
         }
-        found.others.push_back(window_of(lesser, plan_.rules.window_margin, lengths));
+    }
+    // If only some parts of a chromosome have given seeds, all of the others' windows count as seeds.
+    for (const framed_pair& one : windows.back().score == seed_score ? windows : std::span<const framed_pair>()) {
+        if (!one.has_seeds && one.score >= state.passing) {
+            found.others.push_back({seed_score, one.query_frame, one.target_frame, one.window, one.rows});
+        }
     }
     if (plan_.rules.need_every_window() && state.ranking_floor > state.passing && can_align_whole(chunk, query)) {
         add_whole_frames(found, state.ranking_floor - 1, plan_.queries.residues[query].size(), target_length,

@@ -115,7 +115,8 @@ void chunk_scan::take(std::size_t part, std::span<const found_pair> pairs) {
                          .query_frame = static_cast<std::int8_t>(batch_.frames[pair.query].frame),
                          .target_frame = static_cast<std::int8_t>(from.frame),
                          .window = {from.range.begin + pair.window.begin, from.range.begin + pair.window.end},
-                         .rows = pair.rows});
+                         .rows = pair.rows,
+                         .has_seeds = pair.has_seeds});
     }
     if (every_window_) {
         sort_by_pair(found);

@@ -24,6 +24,7 @@ struct framed_pair {
     std::int8_t target_frame;
     letter_range window;  ///< of the target's frame
     letter_range rows;    ///< of the query's frame
+    bool has_seeds;       ///< as in found_pair
 };
 
 /// The letters that a scanner takes as targets.

@@ -22,6 +22,7 @@ public:
         std::size_t best_targets;   ///< of each query; no others matter
         bool every_window = false;  ///< of a pair that reaches the floor, and not only the best
         std::size_t word = 0;       ///< if above 0, only pairs with a word of that length matter, and no scores
+        bool takes_seeds = false;   ///< as in scan_request
     };
 
     [[nodiscard]] virtual demands needs() const = 0;

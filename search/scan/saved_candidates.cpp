@@ -46,7 +46,7 @@ void candidate_restorer::restore(candidate_list& list, std::size_t query) {
         }
         found.target = read_target();
         const auto fits = [&](const scored_window& one) { return is_possible(one, *found.target, query_length); };
-        if (!fits(best) || !std::ranges::all_of(found.others, fits)) {
+        if (best.score == seed_score || !fits(best) || !std::ranges::all_of(found.others, fits)) {
             throw std::out_of_range("a hit does not fit its sequences");
         }
         const pair_lengths lengths = plan_.lengths_of(query, found.target->length, best.query_frame, best.target_frame);
@@ -84,7 +84,7 @@ bool candidate_restorer::is_possible(const scored_window& found, const kept_targ
         return std::ranges::count(frames.frames(), frame) == 0 ? 0 : frames.frame_length(length, frame);
     };
     const search_method& method = plan_.method;
-    if (found.score < 1 || found.rows.begin >= found.rows.end ||
+    if (found.score < seed_score || found.rows.begin >= found.rows.end ||
         found.rows.begin >= frame_length(method.queries, query_length, found.query_frame) ||
         found.window.begin >= found.window.end ||
         found.window.end > frame_length(method.targets, target.length, found.target_frame)) {

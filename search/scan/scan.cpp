@@ -174,6 +174,7 @@ private:
             .part = place.whole->part(place.part),
             .wanted = wanted_,
             .word = word_,
+            .takes_seeds = results_.needs().takes_seeds,
             .floors =
                 [this, place] {
                     return place.batch.for_frames(results_.floors(place.batch, *place.chunk, chunks_.size()));
@@ -191,6 +192,7 @@ private:
                               .floors = job.floors(),
                               .wanted = job.wanted,
                               .words = word_ > 0 ? words_of(job.batch) : nullptr,
+                              .takes_seeds = job.takes_seeds,
                               .targets = job.part.read(targets->residues, plan_.method.targets),
                               .storage = {targets},
                               .lasting = home.value_or(here.where.device) == here.where.device ? lasting_ : nullptr};

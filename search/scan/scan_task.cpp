@@ -34,7 +34,7 @@ scheduling::per_stage<scheduling::stage_function> scan_stages(scan_steps steps) 
         const scan_input& input = state->input = state->steps.prepare(here);
         state->use_scanner(here, [&](scanner& own) {
             own.download(
-                {input.queries, input.targets.views(), input.floors, input.wanted, input.lasting, input.words.get()});
+                {input.queries, input.targets.views(), input.floors, input.wanted, input.lasting, input.words.get(), input.takes_seeds});
         });
     };
     const auto kernel = [state](const context& here) {

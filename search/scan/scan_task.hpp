@@ -20,6 +20,7 @@ struct scan_job {
     const chunk_part& part;
     std::size_t wanted;                        ///< as in scan_request
     std::size_t word;                          ///< the length of those that alignments must have; 0 for none
+    bool takes_seeds;                          ///< as in scan_request
     std::function<std::vector<int>()> floors;  ///< for each of the batch's frames, as they stand
     std::function<void(const scan_result&)> take;
 };
@@ -30,6 +31,7 @@ struct scan_input {
     std::vector<int> floors{};
     std::size_t wanted = SIZE_MAX;
     std::shared_ptr<const word_index> words{};
+    bool takes_seeds = false;
     target_letters targets{};
     std::vector<std::shared_ptr<const void>> storage{};
     std::shared_ptr<const void> lasting{};  ///< as in scan_request

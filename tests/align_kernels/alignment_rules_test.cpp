@@ -13,13 +13,6 @@
 namespace swsearch::test {
 namespace {
 
-/// Bases without ambiguity codes.
-std::string plain_bases(generator& random, std::size_t length) {
-    std::string bases(length, 'A');
-    std::ranges::generate(bases, [&] { return "ACGT"[random.between(0, 3)]; });
-    return bases;
-}
-
 /// Two sequences with copies of a few units between unrelated letters, and rules at a scale that suits them.
 struct ruled_pair {
     ruled_pair(unsigned seed, std::size_t longest) : random(seed), has_words(seed % 2 == 0) {
@@ -135,6 +128,62 @@ int best_without_break(const profile& query, std::string_view target, int max_dr
     return static_cast<int>(best);
 }
 
+/// The cells that reach the floor when every score is lowered to just below it.
+std::vector<box> fewest_seeds(const profile& query, std::string_view target, int floor) {
+    const gap_costs gaps = query.scheme().gaps;
+    std::vector<int> h(query.size());
+    std::vector<int> e(query.size());
+    std::vector<box> seeds;
+    for (std::size_t j = 0; j < target.size(); ++j) {
+        int diagonal = 0;
+        int f = 0;
+        for (std::size_t i = 0; i < query.size(); ++i) {
+            const int best = std::max({0, diagonal + query.score(i, target[j]), e[i], f});
+            if (best >= floor) {
+                seeds.push_back({i, i + 1, j, j + 1});
+            }
+            diagonal = std::exchange(h[i], std::min(best, floor - 1));
+            e[i] = std::max(e[i] - gaps.extend, h[i] - gaps.first());
+            f = std::max(f - gaps.extend, h[i] - gaps.first());
+        }
+    }
+    return seeds;
+}
+
+// Patches of 32 are often too thin to be walls, and long weak alignments cross many.
+TEST(FurtherAlignments, AreTheSameFromSeeds) {
+    const auto kernels = cpu::supported_kernels();
+    std::size_t alignments = 0;
+    for (unsigned seed = 0; seed < 160; ++seed) {
+        ruled_pair pair(seed, 70);
+        pair.rules.most = std::min<std::size_t>(pair.rules.most, 6);
+        pair.rules.least_score = std::max(pair.rules.least_score, pair.has_words ? 14 : 1);
+        pair.rules.least_rare_word = SIZE_MAX;
+        if (seed % 4 == 2) {
+            // Three matches and two mismatches gain nothing.
+            std::string weak = pair.random.bases(pair.random.between(100, 300));
+            const std::string strong = pair.random.bases(pair.random.between(5, 30));
+            pair.query += strong + weak + strong;
+            for (std::size_t place = 0; place < weak.size(); ++place) {
+                weak[place] = place % 5 < 3 ? weak[place] : weak[place] == 'A' ? 'C' : 'A';
+            }
+            pair.target.insert(0, strong + weak + strong);
+        }
+        const profile query = pair.rows();
+        const std::vector<box> seeds =
+            fewest_seeds(query, pair.target, seed_floor(std::max(1, pair.rules.least_score - pair.random.between(0, 3))));
+        if (seeds.empty() || query.range().highest > INT8_MAX) {
+            continue;
+        }
+        const auto expected = reference_alignments(query, pair.target, pair.rules);
+        cpu::pair_aligner aligner(query, kernels[seed % kernels.size()], {.seeded_patch_side = 32});
+        const int bound = seed % 3 == 0 ? INT_MAX : reference_score(query, pair.target);
+        ASSERT_EQ(aligner.align_all(pair.target, bound, pair.rules, {}, seeds), expected) << "seed " << seed;
+        alignments += expected.size();
+    }
+    EXPECT_GT(alignments, 200);
+}
+
 TEST(FurtherAlignments, TheReferenceFindsCopiesInEitherSequenceAndNoShadows) {
     const scoring_scheme scheme{nucleotide_matrix({}), {5, 2}};
     const std::string gene = "ACGGTCATTGCAGTCCGATA";
@@ -241,11 +290,11 @@ TEST(FurtherAlignments, ALongOneHidesOnlyItsSurroundingsAndATandemRepeatGivesFew
         return cpu::pair_aligner({scheme, bases}, cpu::supported_kernels().front())
             .align_all(bases, 2 * static_cast<int>(bases.size()), {.least_score = 100, .max_drop = 110});
     };
-    const std::string repeat = plain_bases(random, 100);
-    EXPECT_EQ(against_itself(repeat + plain_bases(random, 1800) + repeat).size(), 1);
-    EXPECT_EQ(against_itself(repeat + plain_bases(random, 1801) + repeat).size(), 3);
-    EXPECT_EQ(against_itself(repeat + plain_bases(random, 400) + repeat + plain_bases(random, 1800)).size(), 1);
-    EXPECT_EQ(against_itself(repeat + plain_bases(random, 401) + repeat + plain_bases(random, 1800)).size(), 3);
+    const std::string repeat = random.bases(100);
+    EXPECT_EQ(against_itself(repeat + random.bases(1800) + repeat).size(), 1);
+    EXPECT_EQ(against_itself(repeat + random.bases(1801) + repeat).size(), 3);
+    EXPECT_EQ(against_itself(repeat + random.bases(400) + repeat + random.bases(1800)).size(), 1);
+    EXPECT_EQ(against_itself(repeat + random.bases(401) + repeat + random.bases(1800)).size(), 3);
     std::string tandem;
     while (tandem.size() < 4000) {
         tandem += "ACGGTCA";
@@ -257,8 +306,8 @@ TEST(FurtherAlignments, OfEquallyGoodOnesThatWithAWordCounts) {
     generator random(3);
     const scoring_scheme scheme{nucleotide_matrix({1, -2}, 2), {0, 5}};
     // The gap may lie anywhere among the A's, and only at their end does it leave 28 identical bases in a row.
-    const std::string before = plain_bases(random, 21) + "C";
-    const std::string after = "G" + plain_bases(random, 14);
+    const std::string before = random.bases(21) + "C";
+    const std::string after = "G" + random.bases(14);
     const std::string query = before + "AAAAAA" + after;
     const std::string target = before + "AAAAAAA" + after;
     const profile rows(scheme, query);

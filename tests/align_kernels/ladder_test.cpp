@@ -23,6 +23,15 @@ struct counting_back_end final : back_end {
     [[nodiscard]] int score_sample(const profile& query, std::string_view target) const override {
         return reference_score(query, target);
     }
+    [[nodiscard]] std::optional<std::vector<box>> find_seeds(const seed_search& /*work*/,
+                                                             const std::stop_token& /*stop*/) override {
+        return std::nullopt;
+    }
+    [[nodiscard]] std::vector<scored_alignment> align_best(const profile& query, std::string_view target,
+                                                           std::span<const box> /*seeds*/, int floor,
+                                                           const std::stop_token& /*stop*/) const override {
+        return reference_alignments(query, target, {.least_score = floor, .most = 1});
+    }
     [[nodiscard]] pass_result run(const pass& work, const std::stop_token& /*stop*/) override {
         pass_result result;
         for (const pair_grid& grid : work.grids) {

@@ -124,6 +124,12 @@ void Scanner::expect_scores(const std::vector<profile>& queries, const sequences
     }
 }
 
+scan_result Scanner::scan(const scan_request& request) {
+    scanners_[choosing]->download(request);
+    scanners_[choosing]->compute({});
+    return scanners_[choosing]->readback();
+}
+
 using enum cuda::arithmetic;
 INSTANTIATE_TEST_SUITE_P(
     , Scanner,

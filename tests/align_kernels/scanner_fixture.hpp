@@ -39,6 +39,9 @@ protected:
     void expect_scores(const std::vector<profile>& queries, const sequences& targets, std::vector<int> floors,
                        const std::vector<std::vector<int>>& scores, std::size_t wanted = UINT32_MAX);
 
+    /// From the scanner that chooses.
+    scan_result scan(const scan_request& request);
+
     /// The share of the latest request's cells that each scanner scored again.
     std::array<double, 2> rescored{};
     static constexpr std::size_t always = 0;

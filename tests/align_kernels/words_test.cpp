@@ -126,10 +126,10 @@ TEST(Words, NeedMemoryByTheLengthOfAnAlignmentAndRefuseMoreThanTheirLimit) {
     const std::string target = with_edits(random, query, 100);
     const alignment_rules rules{.least_score = 60, .max_drop = 108, .word = 28};
     const cpu::simd_kernels simd = cpu::supported_kernels().front();
-    const auto all = cpu::pair_aligner({scheme, query}, simd, {.tile_bytes = 0}).align_all(target, INT32_MAX, rules);
+    const auto all = cpu::pair_aligner({scheme, query}, simd, {.sparse_bytes = 0}).align_all(target, INT32_MAX, rules);
     ASSERT_EQ(all.size(), 1);
     EXPECT_GT(all[0].path.columns.size(), 299'000);
-    cpu::pair_aligner short_of_memory({scheme, query}, simd, {.tile_bytes = 0, .bytes_for_a_letter = 8});
+    cpu::pair_aligner short_of_memory({scheme, query}, simd, {.sparse_bytes = 0, .worded_letter_bytes = 8});
     EXPECT_THROW((void)short_of_memory.align_all(target, INT32_MAX, rules), std::length_error);
 }
 

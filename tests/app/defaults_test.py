@@ -24,6 +24,16 @@ class Defaults(CommandCase):
             self.assertEqual([(int(place) - 1) // 1000 for (place,) in places], [0, 1, 2])
             self.assertEqual(len(self.rows(f"{OURS} {inputs} -e 1e-20 --plain")), 1)
 
+    def test_two_genomes_show_their_rearrangements_and_repeats(self):
+        first, second, third, repeat = (self.dna(length) for length in (20_000, 15_000, 25_000, 300))
+        inverted = reverse_complement(self.with_changes(second, 50))
+        self.write("one", one="N".join([first, second, repeat, third]))
+        self.write("other", other=repeat + "N" * 50 + first + "N" * 3000 + inverted + "N" * 50 + third)
+        search = f"{OURS} -q one -d other -e 1e-10 --outfmt 6 qstart qend sstart send"
+        places = [tuple(map(int, row)) for row in self.rows(search)]
+        expected = [(35304, 60303, 38401, 63400), (1, 20000, 351, 20350), (20002, 35001, 38350, 23351)]
+        self.assertEqual(places, [*expected, (35003, 35302, 1, 300)])
+
     def test_reversed_proteins_and_shared_tracts_are_no_relatives(self):
         with gzip.open(DATA / "proteins.fa.gz", "rt") as file:
             proteins = [str(record.seq) for record in SeqIO.parse(file, "fasta")][::5]

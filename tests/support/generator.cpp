@@ -52,6 +52,12 @@ std::string generator::draw(std::size_t length, std::string_view letters, std::s
     return sequence;
 }
 
+std::string generator::bases(std::size_t length) {
+    std::string made(length, 'A');
+    std::ranges::generate(made, [this] { return "ACGT"[between(0, 3)]; });
+    return made;
+}
+
 std::string generator::relative(std::string_view sequence) {
     const int rarity = between(4, 100);
     std::string changed = protein(length(30) - 1);

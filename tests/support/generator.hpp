@@ -27,6 +27,8 @@ public:
     [[nodiscard]] std::string protein(std::size_t length);
     /// Mostly the four bases, with some ambiguity codes, U and lower case.
     [[nodiscard]] std::string dna(std::size_t length);
+    /// Only A, C, G and T.
+    [[nodiscard]] std::string bases(std::size_t length);
     /// With substitutions, insertions, deletions and unrelated ends.
     [[nodiscard]] std::string relative(std::string_view sequence);
     [[nodiscard]] std::vector<std::string> proteins(std::size_t count, std::size_t longest);
