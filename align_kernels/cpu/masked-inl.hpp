@@ -19,6 +19,17 @@ HWY_INLINE vector shift_in(vector cells, hn::TFromV<vector> first) {
     return hn::IfThenElse(hn::FirstN(d, 1), hn::Set(d, first), shift_up<1>(cells));
 }
 
+/// Lets the gap that leaves each lane run on through the lanes after it, each of which has its own cost.
+template <std::size_t reach = 1, class vector>
+HWY_INLINE vector run_through_lanes(vector leaving, vector costs) {
+    if constexpr (const hn::DFromV<vector> d; reach < hn::MaxLanes(d)) {
+        const vector room = hn::Sub(hn::Set(d, std::numeric_limits<hn::TFromV<vector>>::max()), costs);
+        return run_through_lanes<2 * reach>(hn::Max(leaving, hn::Sub(shift_up<reach>(leaving), costs)),
+                                            hn::Add(costs, hn::Min(room, shift_up<reach>(costs))));
+    }
+    return leaving;
+}
+
 /// What a patch has besides the plain recurrence; see patch_work.
 enum class patch_kind : std::uint8_t { open, capped, masked, gated };
 
@@ -35,22 +46,15 @@ HWY_INLINE striped_result sweep_patch(const patch_work<cell>& work) {
     const vector cap = hn::Set(d, narrow<cell>(work.cap));
     const cell* const open_rows = work.open_rows;
     const cell* gate = work.gate;
-    const auto if_open = [open_rows, &gate, zero, d](vector cells, std::size_t at) HWY_ATTR {
+    const auto open_at = [open_rows, &gate, zero, d](std::size_t at) HWY_ATTR {
         if constexpr (kind == patch_kind::gated) {
-            cells = hn::IfThenZeroElse(hn::Eq(hn::Load(d, gate + at), zero), cells);
+            return hn::IfThenZeroElse(hn::Eq(hn::Load(d, gate + at), zero), hn::Load(d, open_rows + at));
         }
-        return kind >= patch_kind::masked ? hn::And(cells, hn::Load(d, open_rows + at)) : cells;
+        return kind == patch_kind::masked ? hn::Load(d, open_rows + at) : zero;
     };
-    // What a gap pays to run through each lane. It cannot pass a closed row.
-    const auto cost_of_lanes = [&]() HWY_ATTR {
-        vector passable = hn::Set(d, -1);
-        for (std::size_t at = 0; at < column_cells; at += lanes) {
-            passable = if_open(passable, at);
-        }
-        return hn::IfThenElse(hn::Eq(passable, zero), hn::Set(d, std::numeric_limits<cell>::max()),
-                              hn::Set(d, narrow<cell>(static_cast<std::int64_t>(work.segments) * gaps.extend)));
-    };
-    vector lane_cost = cost_of_lanes();
+    const auto if_open = [](vector cells, vector is_open)
+                             HWY_ATTR { return kind >= patch_kind::masked ? hn::And(cells, is_open) : cells; };
+    const vector lane_cost = hn::Set(d, narrow<cell>(static_cast<std::int64_t>(work.segments) * gaps.extend));
     cell* const gap_row = work.e;
 
     striped_result result{.columns = 0, .best = 0};
@@ -61,34 +65,36 @@ HWY_INLINE striped_result sweep_patch(const patch_work<cell>& work) {
         cell* here = before + work.stride;
         if constexpr (kind == patch_kind::gated) {
             gate = work.gate + column * column_cells;
-            lane_cost = cost_of_lanes();
         }
         vector diagonal = shift_in(hn::Load(d, before + column_cells - lanes), work.above_h[column]);
         vector f = shift_in(zero, work.above_f[column]);
         vector column_best = zero;
+        vector passable = hn::Set(d, -1);
         for (std::size_t at = 0; at < column_cells; at += lanes) {
+            const vector is_open = open_at(at);
             const vector left = hn::Load(d, before + at);
-            const vector e = gap_by_comparison<false>(hn::Load(d, gap_row + at), extend, hn::Sub(left, open));
+            const vector e =
+                if_open(gap_by_comparison<false>(hn::Load(d, gap_row + at), extend, hn::Sub(left, open)), is_open);
             const vector sum = hn::Add(diagonal, hn::Load(d, scores + at));
-            const vector matched = kind == patch_kind::capped ? hn::Min(sum, cap) : if_open(sum, at);
-            const vector h = if_open(hn::Max(hn::Max(matched, e), f), at);
+            const vector matched = kind == patch_kind::capped ? hn::Min(sum, cap) : if_open(sum, is_open);
+            const vector without_f = hn::Max(larger_by_comparison(true, matched, e), zero);
             column_best = hn::Max(column_best, matched);
-            f = if_open(gap(f, extend, pay(h, open)), at);
+            hn::Store(if_open(hn::Max(without_f, f), is_open), d, here + at);
+            hn::Store(e, d, gap_row + at);
+            f = if_open(gap(f, extend, hn::Sub(without_f, open)), is_open);
+            passable = if_open(passable, is_open);
             diagonal = left;
-            hn::Store(h, d, here + at);
-            hn::Store(if_open(e, at), d, gap_row + at);
         }
-        // Gaps that come down from the lanes before.
+        // Gaps that come down from the lanes before. They cannot pass a closed row.
+        f = run_through_lanes(
+            hn::Max(f, zero), hn::IfThenElse(hn::Eq(passable, zero), hn::Set(d, std::numeric_limits<cell>::max()), lane_cost));
         vector carry = shift_up<1>(f);
-        for (vector through = pay(carry, lane_cost); !hn::AllFalse(d, hn::Gt(through, f));
-             through = pay(carry, lane_cost)) {
-            f = hn::Max(f, through);
-            carry = shift_up<1>(f);
-        }
-        for (std::size_t at = 0; at < column_cells && !hn::AllTrue(d, hn::Eq(carry, zero)); at += lanes) {
-            carry = if_open(carry, at);
-            hn::Store(hn::Max(hn::Load(d, here + at), carry), d, here + at);
-            carry = pay(carry, extend);
+        for (std::size_t at = 0; at < column_cells && !hn::AllTrue(d, hn::Eq(carry, zero));) {
+            for (const std::size_t end = std::min(column_cells, at + 4 * lanes); at < end; at += lanes) {
+                carry = if_open(carry, open_at(at));
+                hn::Store(hn::Max(hn::Load(d, here + at), carry), d, here + at);
+                carry = pay(carry, extend);
+            }
         }
         work.below_h[column] = here[column_cells - 1];
         work.below_f[column] = last_lane(f);

@@ -35,9 +35,15 @@ struct patch_borders {
     [[nodiscard]] cell highest() const { return std::max({corner, std::ranges::max(column), std::ranges::max(row)}); }
     /// Whether no score is higher than the other's. A gap's score below 0 is as good as 0.
     [[nodiscard]] bool is_within(const patch_borders& other) const {
-        const auto within = [](cell a, cell b) { return a <= std::max<cell>(b, 0); };
-        return corner <= other.corner && std::ranges::equal(row, other.row, within) &&
-               std::ranges::equal(column, other.column, within);
+        // Without a way out, the loop takes whole vectors.
+        const auto are_within = [](std::span<const cell> own, std::span<const cell> others) {
+            int higher = 0;
+            for (std::size_t index = 0; index < own.size(); ++index) {
+                higher |= own[index] > others[index] && own[index] > 0 ? 1 : 0;
+            }
+            return higher == 0;
+        };
+        return corner <= other.corner && are_within(row, other.row) && are_within(column, other.column);
     }
 };
 
