@@ -41,24 +41,8 @@ alignment pair_aligner::align_in(std::string_view target, int score, const std::
 
 template <class cell>
 std::vector<scored_alignment> pair_aligner::align_all_in(std::string_view target, int score,
-                                                         const alignment_rules& rules, const std::stop_token& stop,
-                                                         std::span<const box> seeds) {
+                                                         const alignment_rules& rules, const std::stop_token& stop) {
     auto& [striped, strips, cells] = std::get<workspace<cell>>(workspaces_);
-    if (!seeds.empty()) {
-        const int floor = seed_floor(rules.least_score);
-        const std::size_t side = memory_.seeded_patch_side != 0
-                                     ? memory_.seeded_patch_side
-                                     : std::max<std::size_t>(256, usual_wall(query_, target, floor, simd_) + 64);
-        const std::size_t bytes =
-            rules.max_drop == alignment_rules::any_drop
-                ? memory_.border_bytes
-                : memory_.sparse_bytes + memory_.seeded_letter_bytes * std::min(query_.size(), target.size());
-        query_strips<cell> few(query_, simd_, side, tuning::most_seeded_strips);
-        patchwork<cell> matrix(query_, few, target, score, rules, {side, bytes, true}, cells, stop);
-        seed_area area(query_, target, floor, side, simd_);
-        matrix.sweep_around(seeds, area);
-        return take_alignments(matrix, query_, target, rules);
-    }
     if (const std::size_t lanes = simd_.vector_bytes / sizeof(cell); !strips) {
         strips.emplace(query_, simd_,
                        divide_up(query_.size(), divide_up(query_.size(), memory_.patch_rows) * lanes) * lanes);
@@ -71,6 +55,40 @@ std::vector<scored_alignment> pair_aligner::align_all_in(std::string_view target
     patchwork<cell> matrix(query_, *strips, target, score, rules, limits, cells, stop);
     matrix.sweep_all();
     return take_alignments(matrix, query_, target, rules);
+}
+
+template <class cell, class stored>
+std::vector<scored_alignment> pair_aligner::align_seeded_in(std::string_view target, int score,
+                                                            const alignment_rules& rules, std::span<const box> seeds,
+                                                            std::size_t side, const std::stop_token& stop) {
+    const std::size_t bytes =
+        rules.max_drop == alignment_rules::any_drop
+            ? memory_.border_bytes
+            : memory_.sparse_bytes + memory_.seeded_letter_bytes * std::min(query_.size(), target.size());
+    query_strips<cell> strips(query_, simd_, side, tuning::most_seeded_strips);
+    patchwork<cell, stored> matrix(query_, strips, target, score, rules,
+                                   {.width = side, .bytes = bytes, .is_gated_at_once = true},
+                                   std::get<workspace<cell>>(workspaces_).cells, stop);
+    seed_area area(query_, target, seed_floor(rules.least_score), side, simd_);
+    matrix.sweep_around(seeds, area);
+    return take_alignments(matrix, query_, target, rules);
+}
+
+std::vector<scored_alignment> pair_aligner::align_seeded(std::string_view target, int score,
+                                                         const alignment_rules& rules, std::span<const box> seeds,
+                                                         const std::stop_token& stop) {
+    const std::size_t side =
+        memory_.seeded_patch_side != 0
+            ? memory_.seeded_patch_side
+            : std::max<std::size_t>(256, usual_wall(query_, target, seed_floor(rules.least_score), simd_) + 64);
+    // Scores under the cap are never lifted.
+    if (lifted_borders::suit(query_, side) && (score <= rules.max_drop || rules.max_drop < INT16_MAX / 2)) {
+        try {
+            return align_seeded_in<std::int16_t, std::int32_t>(target, score, rules, seeds, side, stop);
+        } catch (const scores_too_far_apart&) {  // NOLINT(bugprone-empty-catch): wide cells hold any scores
+        }
+    }
+    return align_seeded_in<std::int32_t, std::int32_t>(target, score, rules, seeds, side, stop);
 }
 
 void pair_aligner::load(const profile& query) {
@@ -105,8 +123,11 @@ std::vector<scored_alignment> pair_aligner::align_all(std::string_view target, i
         word_matrix matrix(query_, target, rules, simd_, bytes, stop);
         return take_alignments(matrix, query_, target, rules);
     }
-    return score < exact_below<std::int16_t>(query_.range()) ? align_all_in<std::int16_t>(target, score, rules, stop, seeds)
-                                                             : align_all_in<std::int32_t>(target, score, rules, stop, seeds);
+    if (!seeds.empty()) {
+        return align_seeded(target, score, rules, seeds, stop);
+    }
+    return score < exact_below<std::int16_t>(query_.range()) ? align_all_in<std::int16_t>(target, score, rules, stop)
+                                                             : align_all_in<std::int32_t>(target, score, rules, stop);
 }
 
 }  // namespace swsearch::cpu

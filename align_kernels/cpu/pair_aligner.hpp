@@ -74,7 +74,13 @@ private:
     alignment align_in(std::string_view target, int score, const std::stop_token& stop);
     template <class cell>
     std::vector<scored_alignment> align_all_in(std::string_view target, int score, const alignment_rules& rules,
-                                               const std::stop_token& stop, std::span<const box> seeds);
+                                               const std::stop_token& stop);
+    std::vector<scored_alignment> align_seeded(std::string_view target, int score, const alignment_rules& rules,
+                                               std::span<const box> seeds, const std::stop_token& stop);
+    template <class cell, class stored>
+    std::vector<scored_alignment> align_seeded_in(std::string_view target, int score, const alignment_rules& rules,
+                                                  std::span<const box> seeds, std::size_t side,
+                                                  const std::stop_token& stop);
 
     profile query_;
     simd_kernels simd_;

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <numeric>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -32,7 +33,11 @@ struct patch_borders {
     cell corner = 0;
 
     [[nodiscard]] std::size_t bytes() const { return (column.size() + row.size()) * sizeof(cell); }
-    [[nodiscard]] cell highest() const { return std::max({corner, std::ranges::max(column), std::ranges::max(row)}); }
+    [[nodiscard]] cell highest() const {
+        const auto larger = [](cell a, cell b) { return std::max(a, b); };
+        return std::accumulate(row.begin(), row.end(), std::accumulate(column.begin(), column.end(), corner, larger),
+                               larger);
+    }
     /// Whether no score is higher than the other's. A gap's score below 0 is as good as 0.
     [[nodiscard]] bool is_within(const patch_borders& other) const {
         // Without a way out, the loop takes whole vectors.
@@ -45,6 +50,14 @@ struct patch_borders {
         };
         return corner <= other.corner && are_within(row, other.row) && are_within(column, other.column);
     }
+};
+
+/// Turns a cell into its score; see lifted_borders.hpp.
+struct score_lift {
+    int above = 0;
+    int by = 0;
+
+    int operator()(int cell) const { return cell > above ? cell + by : cell; }
 };
 
 /// Goes through the columns in order, and knows which of some boxes each column meets.
@@ -83,8 +96,10 @@ struct patch {
     std::vector<box> closed{};
     const cell* gate = nullptr;  ///< if set, laid out as compute_capped() stores cells; its zeros are closed
 
-    [[nodiscard]] patch_borders<cell> zero_borders() const {
-        return {.column = aligned_vector<cell>(2 * rows.column_cells()), .row = std::vector<cell>(2 * letters.size())};
+    template <class stored = cell>
+    [[nodiscard]] patch_borders<stored> zero_borders() const {
+        return {.column = aligned_vector<stored>(2 * rows.column_cells()),
+                .row = std::vector<stored>(2 * letters.size())};
     }
 
     /// Gives a gate zeros in boxes that lie within the patch's columns. An empty one is all open at first.
@@ -154,21 +169,21 @@ struct patch {
         return best;
     }
 
-    /// Takes the path back to its start, or out of the patch. The last two arguments are scratch memory.
+    /// Takes the path back to its start, or out of the patch. `leaving` and `block` are scratch memory.
     void follow(backward_path& path, const profile& query, std::string_view target, const patch_borders<cell>& entering,
-                patch_borders<cell>& leaving, aligned_vector<cell>& block) const {
+                patch_borders<cell>& leaving, aligned_vector<cell>& block, score_lift lift = {}) const {
         const std::size_t cells = rows.column_cells();
         block.resize(std::max(block.size(), (path.column - left + 1) * cells));
         leaving.column = entering.column;
         std::copy_n(entering.column.data(), cells, block.data());
         run(entering, leaving, path.column - left, block.data(), cells);
         const auto h = [&](std::size_t row, std::size_t column) -> int {
-            return row > top       ? block[(column - left) * cells + rows.place(row - top - 1)]
-                   : column > left ? entering.row[column - left - 1]
-                                   : entering.corner;
+            return lift(row > top       ? block[(column - left) * cells + rows.place(row - top - 1)]
+                        : column > left ? entering.row[column - left - 1]
+                                        : entering.corner);
         };
         path.cross({.query = query, .target = target, .first_row = top + 1, .first_column = left + 1}, h,
-                   [&](std::size_t column) { return entering.row[letters.size() + column - left - 1]; });
+                   [&](std::size_t column) { return lift(entering.row[letters.size() + column - left - 1]); });
     }
 
 private:

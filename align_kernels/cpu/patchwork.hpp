@@ -34,9 +34,10 @@
 #include <stdexcept>
 #include <string_view>
 #include <tuple>
+#include <type_traits>
 #include <vector>
 
-#include "align_kernels/cpu/pair_aligner.hpp"
+#include "align_kernels/cpu/lifted_borders.hpp"
 #include "align_kernels/cpu/patch.hpp"
 #include "align_kernels/cpu/query_strips.hpp"
 #include "align_kernels/cpu/seed_area.hpp"
@@ -50,7 +51,8 @@ struct patch_limits {
     bool is_gated_at_once;
 };
 
-template <class cell>
+/// Borders are kept as `stored`. If that is wider than the cells, any call may throw scores_too_far_apart.
+template <class cell, class stored = cell>
 class patchwork final : public open_matrix {
 public:
     /// No alignment scores more than `score`. `block` is scratch memory. All arguments must outlive this. After a stop
@@ -162,6 +164,8 @@ public:
 
 private:
     using place = patch_place;
+    using borders = patch_borders<stored>;
+    static constexpr bool is_lifted = !std::is_same_v<cell, stored>;
     enum class sweep_kind : std::uint8_t { all, around_seeds, after_closing };
 
     /// The first column of a patch with its best score.
@@ -176,10 +180,10 @@ private:
     };
 
     struct kept_patch {
-        patch_borders<cell> entering;
+        borders entering;
         /// Closing cells does not change these. There are none where the cap cannot matter: during a sweep, since they
         /// would equal the others, and after it, since no score in the patch is higher than under the cap.
-        patch_borders<cell> entering_capped{};
+        borders entering_capped{};
         best_end end{};
 
         [[nodiscard]] bool needs_gate() const { return !entering_capped.row.empty(); }
@@ -238,9 +242,31 @@ private:
         return made;
     }
 
+    /// Calls work(entering, leaving) with borders in the kernel's cells.
+    striped_result in_cells(const borders& entering, borders& leaving, auto work) {
+        if constexpr (is_lifted) {
+            lifted_.narrow(entering);
+            const striped_result best = work(lifted_.entering, lifted_.leaving);
+            lifted_.widen(leaving);
+            return {.columns = best.columns, .best = lifted_.lift(best.best)};
+        } else {
+            return work(entering, leaving);
+        }
+    }
+
+    striped_result compute(const patch<cell>& cells, const borders& entering) {
+        return in_cells(entering, leaving_, [&](const auto& in, auto& out) { return cells.compute(in, out); });
+    }
+
+    striped_result compute_capped(const patch<cell>& cells, const borders& entering, aligned_vector<cell>* block) {
+        return in_cells(entering, leaving_capped_, [&](const auto& in, auto& out) {
+            return cells.compute_capped(rules_.max_drop + 1, in, out, block);
+        });
+    }
+
     /// The gate lasts until the next call.
     void add_gate(patch<cell>& cells, const kept_patch& own) {
-        cells.compute_capped(rules_.max_drop + 1, own.entering_capped, leaving_capped_, &gate_);
+        compute_capped(cells, own.entering_capped, &gate_);
         if (cells.gate != nullptr) {
             const std::size_t count = (cells.letters.size() + 1) * cells.rows.column_cells();
             std::transform(cells.gate, cells.gate + count, gate_.begin(), gate_.begin(), std::bit_and<cell>{});
@@ -256,7 +282,7 @@ private:
         if (!make || where.column >= columns_ || where.strip >= strips_.size()) {
             return nullptr;
         }
-        kept_patch& made = kept_.emplace(where, kept_patch{.entering = bare_patch(where).zero_borders()}).first->second;
+        kept_patch& made = kept_.emplace(where, kept_patch{.entering = bare_patch(where).template zero_borders<stored>()}).first->second;
         spend(made.bytes());
         return &made;
     }
@@ -303,8 +329,8 @@ private:
         if (is_gated_) {
             // Far from strong alignments no score reaches the cap, so the scores under it are the true ones.
             if (!closed_.contains(where) && (!own.needs_gate() || own.entering.is_within(own.entering_capped))) {
-                const patch_borders<cell>& capped = own.needs_gate() ? own.entering_capped : own.entering;
-                const striped_result best = cells.compute_capped(rules_.max_drop + 1, capped, leaving_capped_, nullptr);
+                const borders& capped = own.needs_gate() ? own.entering_capped : own.entering;
+                const striped_result best = compute_capped(cells, capped, nullptr);
                 if (best.best <= rules_.max_drop && capped.is_within(own.entering)) {
                     leaving_ = leaving_capped_;
                     drop_capped_borders(own);
@@ -315,13 +341,13 @@ private:
             keep_capped_borders(own);
             add_gate(cells, own);
         }
-        note_best(where, own, cells.compute(own.entering, leaving_));
+        note_best(where, own, compute(cells, own.entering));
     }
 
     void compute_again(place where, kept_patch& own) {
         patch<cell> cells = patch_at(where);
         if (!own.needs_gate() || cells.is_all_closed() || own.entering.is_within(own.entering_capped)) {
-            if (const striped_result best = cells.compute(own.entering, leaving_);
+            if (const striped_result best = compute(cells, own.entering);
                 !own.needs_gate() || best.best <= rules_.max_drop) {
                 drop_capped_borders(own);
                 note_best(where, own, best);
@@ -329,7 +355,7 @@ private:
             }
         }
         add_gate(cells, own);
-        note_best(where, own, cells.compute(own.entering, leaving_));
+        note_best(where, own, compute(cells, own.entering));
     }
 
     /// Hands the borders that leave the patch to its neighbours. A sweep of all makes those, and any other notes the
@@ -352,9 +378,9 @@ private:
                 stale_.insert(next);
             }
         };
-        pass({where.column, where.strip + 1}, &patch_borders<cell>::row);
-        pass({where.column + 1, where.strip}, &patch_borders<cell>::column);
-        pass({where.column + 1, where.strip + 1}, &patch_borders<cell>::corner);
+        pass({where.column, where.strip + 1}, &borders::row);
+        pass({where.column + 1, where.strip}, &borders::column);
+        pass({where.column + 1, where.strip + 1}, &borders::corner);
     }
 
     [[nodiscard]] bool is_worth_keeping(place where) {
@@ -378,7 +404,10 @@ private:
             if (own->needs_gate()) {
                 add_gate(cells, *own);
             }
-            cells.follow(path, query_, target_, own->entering, leaving_, block_);
+            in_cells(own->entering, leaving_, [&](const auto& in, auto& out) {
+                cells.follow(path, query_, target_, in, out, block_, lifted_.lift);
+                return striped_result{};
+            });
         }
         return std::move(path).finish();
     }
@@ -402,8 +431,9 @@ private:
     std::size_t bytes_ = 0;
     std::set<best_end> ends_;  ///< of the patches that reach the least score
     std::set<place> stale_;
-    patch_borders<cell> leaving_;
-    patch_borders<cell> leaving_capped_;
+    borders leaving_;
+    borders leaving_capped_;
+    lifted_borders lifted_;
     aligned_vector<cell> gate_;
     aligned_vector<cell> mask_;
     bool keeps_all_ = false;

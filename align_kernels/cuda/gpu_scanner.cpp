@@ -140,7 +140,10 @@ public:
 
 private:
     [[nodiscard]] bool is_cheaper_by_pairs(const pass& work, const pair_grid& hull) const {
-        if (work.is_first) {
+        // A sweep gives a pair one warp however long its query is, and the other kernel one for every 512 rows.
+        const auto is_long = [&](std::uint32_t query) { return work.input.queries[query].size() >= tuning::tall_query; };
+        if (work.is_first && (hull.pieces.size() * hull.queries.size() >= tuning::busy_pieces ||
+                              std::ranges::none_of(hull.queries, is_long))) {
             return false;
         }
         double cells = 0;

@@ -24,6 +24,8 @@ inline constexpr std::size_t longest_track = 4096;
 inline constexpr std::size_t shortest_track = 640;
 /// A sweep gives each piece one warp, so with fewer pieces it leaves the card idle.
 inline constexpr std::size_t busy_pieces = 256;
+/// With fewer pairs than that, a query of this length is scored as in a list of pairs.
+inline constexpr std::size_t tall_query = 16'384;
 /// A warp takes two queries, and the card holds about 2,000 warps.
 inline constexpr std::size_t busy_pairs = 4096;
 

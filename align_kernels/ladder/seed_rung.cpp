@@ -65,7 +65,7 @@ bool is_common(const scan_request& request, int floor, const back_end& kernels) 
                                              std::string(some.rbegin(), some.rend()));
     }
     std::ranges::sort(scores);
-    return 5 * std::int64_t{floor} <= 6 * std::int64_t{scores[1]};
+    return floor <= scores[1];
 }
 
 /// Sorts the seeds by pair, and makes one of those that start in the same square.

@@ -184,6 +184,30 @@ TEST(FurtherAlignments, AreTheSameFromSeeds) {
     EXPECT_GT(alignments, 200);
 }
 
+// With 60 for a match, 500 bases pass 16 bits. Against a tandem copy, two such alignments run side by side.
+TEST(FurtherAlignments, FromSeedsMayScoreFarBeyondTheirCells) {
+    const scoring_scheme scheme{nucleotide_matrix({.reward = 60, .penalty = -120}), {60, 60}};
+    for (unsigned seed = 0; seed < 8; ++seed) {
+        generator random(seed);
+        std::string query = random.bases(700);
+        for (const std::string unit = random.bases(24); seed % 2 == 1 && query.size() < 1100;) {
+            query += unit;
+        }
+        std::string target = query;
+        target.insert(random.between(550, 650), random.bases(random.between(1, 30)));
+        const profile rows(scheme, query);
+        const alignment_rules rules{.least_score = 900,
+                                    .most = 3,
+                                    .max_drop = seed < 2 ? alignment_rules::any_drop : 700,
+                                    .longest_boxed = 100,
+                                    .near = 8};
+        cpu::pair_aligner aligner(rows, cpu::supported_kernels().front(), {.seeded_patch_side = 32});
+        ASSERT_EQ(aligner.align_all(target, INT_MAX, rules, {}, fewest_seeds(rows, target, seed_floor(900))),
+                  reference_alignments(rows, target, rules))
+            << "seed " << seed;
+    }
+}
+
 TEST(FurtherAlignments, TheReferenceFindsCopiesInEitherSequenceAndNoShadows) {
     const scoring_scheme scheme{nucleotide_matrix({}), {5, 2}};
     const std::string gene = "ACGGTCATTGCAGTCCGATA";
