@@ -3,10 +3,11 @@ add_library(swsearch_align_kernels STATIC
     cpu/cpu_aligner.cpp cpu/cpu_scanner.cpp cpu/earliest_end.cpp cpu/job_plan.cpp cpu/lead_ins.cpp
     cpu/pair_aligner.cpp cpu/seed_area.cpp cpu/seed_scan.cpp cpu/simd.cpp cpu/thread_pool.cpp
     cpu/word_matrix.cpp cpu/word_reach.cpp
-    ladder/arrangement.cpp ladder/bound_forecast.cpp ladder/ladder.cpp ladder/pass.cpp ladder/pieces.cpp
-    ladder/rising_floors.cpp ladder/seed_rung.cpp ladder/surroundings.cpp ladder/tracks.cpp ladder/word_rung.cpp
-    scoring/matrices.cpp scoring/profile.cpp scoring/scoring.cpp scoring/words.cpp
-    traceback/alignment_rules.cpp traceback/reference.cpp traceback/words.cpp
+    ladder/arrangement.cpp ladder/bound_forecast.cpp ladder/framing_scanner.cpp ladder/ladder.cpp ladder/pass.cpp
+    ladder/pieces.cpp ladder/request_part.cpp ladder/rising_floors.cpp ladder/seed_rung.cpp ladder/surroundings.cpp
+    ladder/tracks.cpp ladder/word_rung.cpp
+    scoring/framing.cpp scoring/matrices.cpp scoring/profile.cpp scoring/scoring.cpp scoring/words.cpp
+    traceback/alignment_rules.cpp traceback/framing_aligner.cpp traceback/reference.cpp traceback/words.cpp
     cuda/align_plan.cpp cuda/pair_plan.cpp cuda/pass_plan.cpp cuda/row_table.cpp cuda/track_layout.cpp)
 # It includes itself, once for each instruction set.
 set_source_files_properties(cpu/simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

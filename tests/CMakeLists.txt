@@ -6,7 +6,7 @@ add_executable(swsearch_tests
     align_kernels/arrangement_test.cpp align_kernels/bound_test.cpp align_kernels/gpu_plan_test.cpp
     align_kernels/scanner_fixture.cpp align_kernels/scanner_test.cpp align_kernels/traceback_test.cpp
     align_kernels/alignment_rules_test.cpp align_kernels/batch_aligner_test.cpp align_kernels/ladder_test.cpp
-    align_kernels/seeds_test.cpp align_kernels/tracks_test.cpp align_kernels/words_test.cpp
+    align_kernels/fits_test.cpp align_kernels/seeds_test.cpp align_kernels/tracks_test.cpp align_kernels/words_test.cpp
     io/alignment_test.cpp io/bam_test.cpp io/blast_database_test.cpp
     io/gzip_test.cpp io/odd_files_test.cpp io/output_file_test.cpp io/packed_test.cpp io/reader_test.cpp
     io/tabular_test.cpp
@@ -59,7 +59,7 @@ set_tests_properties(docs/lists PROPERTIES LABELS script)
 
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
 set(python_tests bench/bench app/blastdb app/bam app/blast_commands app/blast_habits app/blast_options
-    app/consumers app/cookbook app/defaults app/everyday_files app/profiles install)
+    app/consumers app/cookbook app/defaults app/everyday_files app/profiles app/whole install)
 if(MPI_FOUND)
     list(APPEND python_tests app/mpi)
     add_executable(network_check scheduler/network_check.cpp)

@@ -8,6 +8,7 @@
 
 #include "align_kernels/cpu/pair_aligner.hpp"
 #include "align_kernels/cpu/tuning.hpp"
+#include "align_kernels/traceback/framing_aligner.hpp"
 
 namespace swsearch::cpu {
 namespace {
@@ -96,7 +97,7 @@ private:
 }  // namespace
 
 std::unique_ptr<batch_aligner> make_aligner(const simd_kernels& simd, thread_pool& threads, bool is_urgent) {
-    return std::make_unique<pool_aligner>(simd, threads, is_urgent);
+    return with_framing(std::make_unique<pool_aligner>(simd, threads, is_urgent));
 }
 
 }  // namespace swsearch::cpu

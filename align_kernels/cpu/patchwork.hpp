@@ -71,7 +71,9 @@ public:
           columns_(divide_up(target.size(), width_)),
           block_(block),
           may_gate_(score > rules.max_drop),
-          is_gated_(may_gate_ && limits.is_gated_at_once) {}
+          is_gated_(may_gate_ && limits.is_gated_at_once),
+          // A framed alignment reaches the least score only at its very end.
+          keeps_all_(rules.frame.width > 0 && query.size() > 2 * width_ && target.size() < 4 * query.size()) {}
 
     void sweep_all() {
         kept_.clear();
@@ -436,7 +438,7 @@ private:
     lifted_borders lifted_;
     aligned_vector<cell> gate_;
     aligned_vector<cell> mask_;
-    bool keeps_all_ = false;
+    bool keeps_all_;
 };
 
 }  // namespace swsearch::cpu

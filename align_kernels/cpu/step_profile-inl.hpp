@@ -181,7 +181,8 @@ private:
     static aligned_vector<table> tables_of(std::span<const score_row> rows, const substitution_matrix& matrix) {
         aligned_vector<table> made(rows.size());
         for (std::size_t row = 0; row < rows.size(); ++row) {
-            for (const char letter : std::string_view("ABCDEFGHIJKLMNOPQRSTUVWXYZ*a")) {
+            // The last is the letter of framing.hpp.
+            for (const char letter : std::string_view("ABCDEFGHIJKLMNOPQRSTUVWXYZ*a^")) {
                 const cell score = narrow<cell>(rows[row][matrix.code(letter)]);
                 const int key = letter == '*' ? stop_key : letter == 'a' ? masked_key : letter % 32;
                 for (std::size_t byte = 0; byte < sizeof(cell); ++byte) {

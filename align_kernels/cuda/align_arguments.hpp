@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "align_kernels/cuda/sweep_arguments.hpp"
+#include "align_kernels/scoring/fit.hpp"
 
 namespace swsearch::cuda {
 
@@ -24,11 +25,12 @@ struct aligned_pair {
     std::uint32_t rows;
     std::uint32_t first_letter;
     std::uint32_t letters;
-    // These four are as in alignment_rules.
+    // These five are as in alignment_rules.
     std::int32_t least_score;
     std::int32_t max_drop;
     std::uint32_t most;
     std::uint32_t longest_boxed;
+    alignment_frame frame;
 };
 
 struct block_state {

@@ -130,7 +130,7 @@ private:
         if (found.score >= matrix_.pair.least_score && !is_declined_) {
             write(found);
         }
-        matrix_.close(box);
+        matrix_.close(matrix_.pair.frame.hidden_of(box));
     }
 
     [[nodiscard]] __device__ bool is_last(part found) const {

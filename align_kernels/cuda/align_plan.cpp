@@ -41,9 +41,9 @@ align_plan::align_plan(const align_request& request, std::size_t first, align_li
         return table_rows_ * table_row_bytes + (rows_ + output_words_) * sizeof(std::uint32_t) + letters_ +
                entries_.size() * (sizeof(aligned_pair) + sizeof(std::uint64_t) + 1);
     };
-    do {
-        list(static_cast<std::uint32_t>(end_), limits);
-    } while (++end_ < request.pairs.size() && listed_bytes() < limits.memory_bytes / memory_shares / 2);
+    while (end_ < request.pairs.size() && (end_ == first || listed_bytes() < limits.memory_bytes / memory_shares / 2)) {
+        list(static_cast<std::uint32_t>(end_++), limits);
+    }
     output_words_ += std::min<std::size_t>(most_alignments * 64, limits.memory_bytes / 64);
 
     std::ranges::sort(entries_, std::greater{}, [](const entry& one) { return std::tuple(one.needs_team, one.bytes); });
@@ -76,7 +76,8 @@ void align_plan::list(std::uint32_t index, const align_limits& limits) {
                             .least_score = asked.rules.least_score,
                             .max_drop = asked.rules.max_drop,
                             .most = clamped(asked.rules.most),
-                            .longest_boxed = clamped(asked.rules.longest_boxed)};
+                            .longest_boxed = clamped(asked.rules.longest_boxed),
+                            .frame = asked.rules.frame};
     const pair_layout layout(pair);
     const std::size_t query_bytes =
         query.size() * (sizeof(std::uint32_t) + (query.has_own_rows() ? table_row_bytes : 0));

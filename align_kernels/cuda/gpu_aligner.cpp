@@ -7,6 +7,7 @@
 #include "align_kernels/cuda/align_plan.hpp"
 #include "align_kernels/cuda/kernels.hpp"
 #include "align_kernels/cuda/workspace.hpp"
+#include "align_kernels/traceback/framing_aligner.hpp"
 
 namespace swsearch::cuda {
 namespace {
@@ -95,7 +96,7 @@ private:
 }  // namespace
 
 std::unique_ptr<batch_aligner> make_aligner(CUstream_st* stream, const gpu_options& options) {
-    return std::make_unique<gpu_aligner>(stream, options);
+    return with_framing(std::make_unique<gpu_aligner>(stream, options));
 }
 
 }  // namespace swsearch::cuda

@@ -6,6 +6,7 @@
 
 #include "align_kernels/ladder/arrangement.hpp"
 #include "align_kernels/ladder/bound_forecast.hpp"
+#include "align_kernels/ladder/framing_scanner.hpp"
 #include "align_kernels/ladder/rising_floors.hpp"
 #include "align_kernels/ladder/seed_rung.hpp"
 #include "align_kernels/ladder/surroundings.hpp"
@@ -198,7 +199,7 @@ private:
 }  // namespace
 
 std::unique_ptr<scanner> make_ladder(std::unique_ptr<back_end> kernels, bounding rule) {
-    return std::make_unique<ladder>(std::move(kernels), rule);
+    return with_framing(std::make_unique<ladder>(std::move(kernels), rule));
 }
 
 }  // namespace swsearch

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "align_kernels/scoring/fit.hpp"
 #include "align_kernels/scoring/profile.hpp"
 
 namespace swsearch {
@@ -36,6 +37,11 @@ struct scan_request {
     const word_index* words = nullptr;
     /// If set, everything must be wanted, and two long sequences may give seeds (seeds.hpp) in place of exact scores.
     bool takes_seeds = false;
+    /// Unless it is local, everything must be wanted. Scores are then upper bounds, and windows hold every fit that
+    /// reaches the floor or is within the edits.
+    fit_rule fit{};
+    /// If set, every pair gets the score of its best fit instead, however low that is.
+    bool scores_fits = false;
 
     [[nodiscard]] const scoring_scheme& scheme() const { return queries.front().scheme(); }
 };

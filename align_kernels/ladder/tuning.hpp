@@ -15,6 +15,9 @@ inline constexpr std::size_t busy_spans = 1024;
 /// Seeds that start in one square of this side are joined.
 inline constexpr std::size_t seed_square = 256;
 
+/// With the usual scorings, two framed sequences of this length fit 16 bits.
+inline constexpr std::size_t longest_narrowly_framed = 1700;
+
 /// The forecast of the bound scores this many pairs, of up to this many letters on each side.
 inline constexpr std::size_t sample_pairs = 16;
 inline constexpr std::size_t longest_sampled = 1024;

@@ -307,4 +307,16 @@ substitution_matrix nucleotide_matrix(match_scores scores, int unit) {
     return matrix;
 }
 
+substitution_matrix mismatch_matrix(int cost) {
+    std::vector<int> values;
+    for (const char query : codes_by_bases) {
+        for (const char target : codes_by_bases) {
+            values.push_back(covers_base(query, target) ? 0 : -cost);
+        }
+    }
+    substitution_matrix matrix(codes_by_bases, values, 'N');
+    matrix.alias('U', 'T');
+    return matrix;
+}
+
 }  // namespace swsearch

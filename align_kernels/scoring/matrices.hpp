@@ -30,4 +30,12 @@ struct match_scores {
 /// every score is multiplied by `unit`.
 [[nodiscard]] substitution_matrix nucleotide_matrix(match_scores scores, int unit = 1);
 
+/// Whether a query's code stands for every base that a target's does.
+[[nodiscard]] inline bool covers_base(char query, char target) {
+    return (bases_of(target) & ~bases_of(query)) == 0;
+}
+
+/// It has 0 where the query's code covers the target's, and elsewhere minus the cost.
+[[nodiscard]] substitution_matrix mismatch_matrix(int cost);
+
 }  // namespace swsearch

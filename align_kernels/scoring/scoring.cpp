@@ -32,6 +32,20 @@ void substitution_matrix::alias(char letter, char model) {
     assign(letter, code(model));
 }
 
+void substitution_matrix::add_letter(char letter, letter_scores scores) {
+    const int added = letters_++;
+    assign(letter, static_cast<std::uint8_t>(added));
+    for (int other = 0; other < added; ++other) {
+        scores_.at(added)[other] = scores.in_query;
+        scores_[other][added] = scores.in_target;
+        row_gain_[other] = std::max(row_gain_[other], scores.in_target);
+    }
+    scores_[added][added] = scores.in_both;
+    row_gain_[added] = std::max({0, scores.in_query, scores.in_both});
+    highest_ = std::max({highest_, scores.in_query, scores.in_target, scores.in_both});
+    lowest_ = std::min({lowest_, scores.in_query, scores.in_target, scores.in_both});
+}
+
 void substitution_matrix::mask_lower_case() {
     std::fill(&codes_['a'], &codes_['z'] + 1, code('?'));
     masks_lower_case_ = true;

@@ -18,6 +18,8 @@ struct gap_costs {
     int extend;
 
     [[nodiscard]] int first() const { return open + extend; }
+    /// As --ungapped has them.
+    [[nodiscard]] bool are_forbidden() const { return open == largest && extend == largest; }
     bool operator==(const gap_costs&) const = default;
 };
 
@@ -36,6 +38,13 @@ public:
 
     /// Makes `letter` score as `model` does.
     void alias(char letter, char model);
+    struct letter_scores {
+        int in_query;  ///< against every other letter
+        int in_target;
+        int in_both;
+    };
+    /// There must be fewer than max_letters.
+    void add_letter(char letter, letter_scores scores);
     /// Makes every lower-case letter score as the unknown one does.
     void mask_lower_case();
     [[nodiscard]] bool masks_lower_case() const { return masks_lower_case_; }

@@ -7,7 +7,7 @@
 
 namespace swsearch {
 
-/// A local alignment. Among equally good ones every back end picks the same:
+/// Among equally good alignments every back end picks the same:
 ///  - it ends at the earliest target position, and there at the earliest query position;
 ///  - read backwards from there, each step is a pair if that is optimal, else the shortest optimal run of query
 ///    letters against a gap, else the shortest optimal run of target letters against a gap;

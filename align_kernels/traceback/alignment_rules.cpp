@@ -127,7 +127,16 @@ cell_area corridor_of(const alignment& path, std::size_t near, const box& frame)
 cell_area hidden_by(const alignment& path, const alignment_rules& rules) {
     const bool is_long =
         std::min(path.query_end - path.query_begin, path.target_end - path.target_begin) > rules.longest_boxed;
-    return is_long ? corridor_of(path, rules.near, box_of(path)) : cell_area{box_of(path)};
+    const box own = rules.frame.hidden_of(box_of(path));
+    return is_long ? corridor_of(path, rules.near, own) : cell_area{own};
+}
+
+int score_of(const profile& query, std::string_view target, const alignment& path) {
+    path_point here{.in_query = path.query_begin, .in_target = path.target_begin};
+    while (here.column < path.columns.size()) {
+        here.advance(query, target, path);
+    }
+    return static_cast<int>(here.score);
 }
 
 bool has_break(const profile& query, std::string_view target, const alignment& path, int max_drop) {

@@ -20,6 +20,7 @@
 #include <string_view>
 #include <vector>
 
+#include "align_kernels/scoring/fit.hpp"
 #include "align_kernels/scoring/profile.hpp"
 #include "align_kernels/traceback/alignment.hpp"
 
@@ -38,12 +39,19 @@ struct alignment_rules {
     std::size_t near = 500;
     /// Shorter words are so common that nearly every cell is within their reach.
     std::size_t least_rare_word = 12;
+    /// Unless it is local, alignments hide their boxes, and there is no word and no limit on drops.
+    fit_rule fit{};
+    /// Of a local alignment that stands for a whole one.
+    alignment_frame frame{};
+
+    /// A fit by edits may score 0 or less, so it takes a least score above 1 to drop one.
+    [[nodiscard]] bool admits(int score) const { return score >= least_score || (fit.counts_edits() && least_score == 1); }
 
     /// Whether the reach of the words closes cells, and not the cap.
     [[nodiscard]] bool starts_from_words() const { return word >= least_rare_word && max_drop != any_drop; }
     /// Whether a pair with that score has just its best alignment, which can neither be cut nor lack a word.
     [[nodiscard]] bool want_only_best(int score) const {
-        return most == 1 && word == 0 && score >= least_score && score <= max_drop;
+        return fit.is_local() && most == 1 && word == 0 && score >= least_score && score <= max_drop;
     }
 };
 
@@ -53,6 +61,8 @@ struct alignment_rules {
 
 /// The cells in which no later alignment may lie.
 [[nodiscard]] cell_area hidden_by(const alignment& path, const alignment_rules& rules);
+
+[[nodiscard]] int score_of(const profile& query, std::string_view target, const alignment& path);
 
 /// Whether some stretch of it scores below -max_drop.
 [[nodiscard]] bool has_break(const profile& query, std::string_view target, const alignment& path, int max_drop);

@@ -17,14 +17,14 @@ struct pair_to_align {
     std::uint32_t query;
     letter_range rows;  ///< of the query; not empty
     std::string_view target;
-    int score;      ///< no alignment scores more
+    int score;      ///< no local alignment scores more
     bool is_exact;  ///< whether one is known to have that score
     alignment_rules rules;
     /// If there are any, they are all that the pair has for seed_floor(rules.least_score) or less; see seeds.hpp.
     std::vector<box> seeds{};
 };
 
-/// Queries share one scheme. What the spans refer to must stay as it is until readback has returned.
+/// Queries share one scheme, and pairs one rule for fits. What the spans refer to must stay as it is until readback has returned.
 struct align_request {
     std::span<const profile> queries;
     std::span<const pair_to_align> pairs;  ///< those of one query should stand together
@@ -80,6 +80,15 @@ public:
         ++made.columns.back().length;
     }
     return made;
+}
+
+/// The opposite.
+[[nodiscard]] inline alignment path_of(letter_range query, letter_range target, std::span<const column_run> columns) {
+    alignment path{query.begin, query.end, target.begin, target.end, {}};
+    for (const auto [kind, length] : columns) {
+        path.columns.append(length, kind);
+    }
+    return path;
 }
 
 }  // namespace swsearch

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <string>
+#include <tuple>
+#include <utility>
 #include <vector>
 
+#include "align_kernels/scoring/framing.hpp"
 #include "align_kernels/scoring/words.hpp"
 
 namespace swsearch {
@@ -90,6 +93,10 @@ constexpr auto none_closed = [](std::size_t, std::size_t) { return false; };
 /// A flag for each point (i, j), which lies after i query letters and j target letters. It is also that cell's.
 using point_flags = std::vector<std::vector<char>>;
 
+point_flags all_open(const profile& query, std::string_view target) {
+    return {query.size() + 1, std::vector<char>(target.size() + 1, 1)};
+}
+
 /// The points that a path reaches from a word without a stretch below -max_drop.
 point_flags reached_from_words(const profile& query, std::string_view target, const alignment_rules& rules) {
     const gap_costs gaps = query.scheme().gaps;
@@ -125,7 +132,7 @@ point_flags reached_from_words(const profile& query, std::string_view target, co
 
 /// The cells that the limit on drops leaves open.
 point_flags open_at_first(const profile& query, std::string_view target, const alignment_rules& rules) {
-    point_flags open(query.size() + 1, std::vector<char>(target.size() + 1, 1));
+    point_flags open = all_open(query, target);
     if (rules.max_drop == alignment_rules::any_drop) {
         return open;
     }
@@ -173,7 +180,102 @@ private:
     point_flags open_;
 };
 
+using wide_matrix = std::vector<std::vector<std::int64_t>>;
+constexpr std::int64_t unreachable = INT64_MIN / 2;
+
+/// Gotoh's recurrence without a floor of 0. Paths start at the corner, or anywhere along a side that need not be whole.
+wide_matrix fill_whole(const profile& query, std::string_view target, fit_rule fit, const point_flags& open) {
+    const gap_costs gaps = query.scheme().gaps;
+    wide_matrix h(query.size() + 1, std::vector<std::int64_t>(target.size() + 1, unreachable));
+    std::vector<std::int64_t> f(target.size() + 1, unreachable);
+    for (std::size_t i = 0; i <= query.size(); ++i) {
+        std::int64_t e = unreachable;
+        for (std::size_t j = 0; j <= target.size(); ++j) {
+            const bool may_start = (i == 0 || !fit.has_whole_query()) && (j == 0 || !fit.has_whole_target());
+            const std::int64_t matched = i > 0 && j > 0 ? h[i - 1][j - 1] + query.score(i - 1, target[j - 1]) : unreachable;
+            h[i][j] = may_start ? 0 : std::max({matched, e, f[j]});
+            e = std::max(e - gaps.extend, h[i][j] - gaps.first());
+            f[j] = std::max(f[j] - gaps.extend, h[i][j] - gaps.first());
+            if (open[i][j] == 0) {
+                h[i][j] = e = f[j] = unreachable;
+            }
+        }
+    }
+    return h;
+}
+
+/// The best alignment of whole sequences in the open cells, and its score.
+std::pair<std::int64_t, alignment> best_fit(const profile& query, std::string_view target, fit_rule fit,
+                                            const point_flags& open) {
+    const wide_matrix h = fill_whole(query, target, fit, open);
+    const gap_costs gaps = query.scheme().gaps;
+    std::size_t i = fit.has_whole_query() ? query.size() : 0;
+    std::size_t j = fit.has_whole_target() ? target.size() : 0;
+    for (std::size_t row = i, first = j; row <= query.size(); ++row) {
+        for (std::size_t column = first; column <= target.size(); ++column) {
+            std::tie(i, j) = h[row][column] > h[i][j] ? std::pair(row, column) : std::pair(i, j);
+        }
+    }
+    const std::int64_t score = h[i][j];
+    alignment path{.query_end = i, .target_end = j, .columns = {}};
+    const auto gap = [&](std::size_t limit, auto before) {
+        for (std::size_t k = 1; k <= limit && before(k) != unreachable; ++k) {
+            if (before(k) - gaps.open - static_cast<std::int64_t>(k) * gaps.extend == h[i][j]) {
+                return k;
+            }
+        }
+        return std::size_t{0};
+    };
+    while (score > unreachable / 2 && ((i > 0 && fit.has_whole_query()) || (j > 0 && fit.has_whole_target()))) {
+        if (i > 0 && j > 0 && h[i][j] == h[i - 1][j - 1] + query.score(i - 1, target[j - 1])) {
+            path.columns += alignment::pair;
+            --i;
+            --j;
+        } else if (const std::size_t up = gap(i, [&](std::size_t k) { return h[i - k][j]; })) {
+            path.columns.append(up, alignment::query_only);
+            i -= up;
+        } else {
+            const std::size_t left = gap(j, [&](std::size_t k) { return h[i][j - k]; });
+            path.columns.append(left, alignment::target_only);
+            j -= left;
+        }
+    }
+    std::ranges::reverse(path.columns);
+    path.query_begin = i;
+    path.target_begin = j;
+    return {score, path};
+}
+
+std::vector<scored_alignment> whole_alignments(const profile& query, std::string_view target,
+                                               const alignment_rules& rules) {
+    const int edit = rules.fit.max_edits + 1;
+    const scoring_scheme by_edits = edit_scheme(query.scheme(), edit, 1);
+    const profile choosing = rules.fit.counts_edits() ? profile(by_edits, query.letters()) : query;
+    point_flags open = all_open(query, target);
+    std::vector<scored_alignment> taken;
+    for (std::size_t count = 0; count < rules.most; ++count) {
+        const auto [score, path] = best_fit(choosing, target, rules.fit, open);
+        if (rules.fit.counts_edits() ? -score / edit > rules.fit.max_edits : score < rules.least_score) {
+            break;
+        }
+        if (const int shown = score_of(query, target, path); rules.admits(shown)) {
+            taken.push_back({shown, path});
+        }
+        // Here the matrix has a frame of one: row and column 0.
+        const box hidden = alignment_frame{1, rules.fit.part}.hidden_of(
+            box{path.query_begin, path.query_end + 2, path.target_begin, path.target_end + 2});
+        for (std::size_t i = hidden.query_begin; i < hidden.query_end; ++i) {
+            std::fill_n(&open[i][hidden.target_begin], hidden.target_end - hidden.target_begin, 0);
+        }
+    }
+    return taken;
+}
+
 }  // namespace
+
+std::int64_t reference_fit_score(const profile& query, std::string_view target, aligned_part part) {
+    return best_fit(query, target, {.part = part}, all_open(query, target)).first;
+}
 
 int reference_score(const profile& query, std::string_view target) {
     int best = 0;
@@ -187,6 +289,9 @@ alignment reference_alignment(const profile& query, std::string_view target) {
 
 std::vector<scored_alignment> reference_alignments(const profile& query, std::string_view target,
                                                    const alignment_rules& rules) {
+    if (!rules.fit.is_local()) {
+        return whole_alignments(query, target, rules);
+    }
     whole_matrix matrix(query, target, rules);
     return take_alignments(matrix, query, target, rules);
 }

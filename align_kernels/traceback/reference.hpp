@@ -11,6 +11,9 @@ namespace swsearch {
 
 [[nodiscard]] int reference_score(const profile& query, std::string_view target);
 
+/// The part must not be local.
+[[nodiscard]] std::int64_t reference_fit_score(const profile& query, std::string_view target, aligned_part part);
+
 /// Keeps the whole matrix, so it suits short sequences only. Empty if the score is 0.
 [[nodiscard]] alignment reference_alignment(const profile& query, std::string_view target);
 

@@ -209,6 +209,8 @@ const std::vector<column>& all_columns() {
         {"gapopen", "gap opens", alignment, whole_column([](auto& in) { return in.counts.gap_runs; }),
          "Gaps, and columns in gaps", in_jsonl},
         {"gaps", "gaps", alignment, whole_column([](auto& in) { return in.counts.gaps; }), "", in_jsonl},
+        {"edits", "edits", alignment, whole_column([](auto& in) { return in.hit.edits; }),
+         "Mismatches and columns in gaps. In blastn an ambiguity code in the query matches each of its bases"},
         {"cigar", "CIGAR", alignment, text_column([](auto& in) { return cigar(in.hit); }),
          "`M`, `I` (letters only in the query) and `D` (only in the target), without clipping", in_jsonl},
         {"btop", "BTOP", alignment, text_column(btop_of), "BLAST's traceback operations"},

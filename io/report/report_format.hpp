@@ -48,6 +48,7 @@ struct hit_row {
     std::size_t rank_in_pair = 0;
     bool ends_pair = true;
     pair_coverage coverage{};  ///< only if the format needs it
+    std::size_t edits = 0;     ///< columns with a gap, or with a letter that the query's does not stand for
 
     [[nodiscard]] std::size_t length() const { return query.aligned.size(); }
     /// In nucleotides U is T.

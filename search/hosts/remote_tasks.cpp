@@ -128,7 +128,7 @@ public:
         }
         task.describe = [job] {
             message_writer message;
-            message.put(task_kind::scan, job.wanted, job.word, job.takes_seeds)
+            message.put(task_kind::scan, job.goal)
                 .put_list(job.floors())
                 .put_list(job.chunk->sequences->unchecked);
             return message.put(job.part.is_whole).put_list(job.part.segments).take();
@@ -174,9 +174,7 @@ scheduling::relayed_task rebuild_scan(std::string_view description, const shared
                                       const std::vector<worker>& workers) {
     const auto prepare = [text = std::string(description), shared](const scheduling::context& here) {
         message_reader message(text);
-        const auto wanted = message.get<std::size_t>();
-        const auto word = message.get<std::size_t>();
-        const bool takes_seeds = message.get<bool>();
+        const auto goal = message.get<scan_goal>();
         std::vector<int> floors = message.get_list<int>();
         const auto stored = message.get_list<io::stored_records>();
         const chunk_part part{.is_whole = message.get<bool>(), .segments = message.get_list<chunk_part::segment>()};
@@ -186,11 +184,10 @@ scheduling::relayed_task rebuild_scan(std::string_view description, const shared
         require_targets(*chunk, batch->mode);
         return scan_input{.queries = batch->profiles,
                           .floors = std::move(floors),
-                          .wanted = wanted,
-                          .words = word > 0 && !batch->profiles.empty()
-                                       ? std::make_shared<const word_index>(batch->profiles, word, chunk->residue_count)
+                          .goal = goal,
+                          .words = goal.word > 0 && !batch->profiles.empty()
+                                       ? std::make_shared<const word_index>(batch->profiles, goal.word, chunk->residue_count)
                                        : nullptr,
-                          .takes_seeds = takes_seeds,
                           .targets = part.read(chunk->residues, target_frames(batch->mode, batch->choice)),
                           .storage = {batch, chunk}};
     };

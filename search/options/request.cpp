@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "search/engine/cores.hpp"
 #include "search/options/option_values.hpp"
@@ -68,6 +69,18 @@ void apply_task(scoring_choice& scoring, int& word_size) {
     }
 }
 
+void apply_max_edits(request& chosen) {
+    hit_limits& limits = chosen.search.limits;
+    if (chosen.given.contains("align") && limits.align != aligned_part::query) {
+        throw usage_error("--max-edits fits all of the query, so it goes with no other --align");
+    }
+    limits.align = aligned_part::query;
+    limits.max_evalue = limits.max_evalue.value_or(INFINITY);
+    limits.max_hits = chosen.given.contains("max-target-seqs") ? limits.max_hits : hit_limits::unlimited;
+    // A degenerate primer could pass for a peptide.
+    chosen.search.scoring.mode = chosen.search.scoring.mode.value_or(blastn);
+}
+
 }  // namespace
 
 void request::settle() {
@@ -78,6 +91,14 @@ void request::settle() {
     }
     if (!scoring.task.empty()) {
         apply_task(scoring, limits.word_size);
+    }
+    if (limits.max_edits) {
+        apply_max_edits(*this);
+    }
+    // Words and drops are rules for local alignments.
+    if (limits.align != aligned_part::local) {
+        limits.word_size = 0;
+        limits.max_drop.reset();
     }
     if (scoring.linear_gaps) {
         scoring.gap_extend.reset();

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <map>
 #include <vector>
+#include "align_kernels/scoring/matrices.hpp"
 #include "align_kernels/traceback/alignment.hpp"
 #include "io/deflines.hpp"
 #include "io/residues.hpp"
@@ -47,6 +48,12 @@ void lay_out(io::hit_row& row, const std::vector<column_run>& columns, std::stri
         }
         extend(row.query.aligned, query, run, alignment::target_only);
         extend(row.target.aligned, target, run, alignment::query_only);
+    }
+    for (std::size_t column = 0; column < row.length(); ++column) {
+        const char own = io::upper(row.query.aligned[column]);
+        const char other = io::upper(row.target.aligned[column]);
+        const bool is_covered = row.mode == io::search_mode::blastn && own != '-' && other != '-' && covers_base(own, other);
+        row.edits += own == other || is_covered ? 0 : 1;
     }
     for (std::string* line : {&row.query.aligned, &row.target.aligned}) {
         std::ranges::transform(*line, line->begin(), [](char letter) { return io::upper(letter); });

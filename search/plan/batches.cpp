@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "io/error.hpp"
 
@@ -16,6 +17,16 @@ constexpr std::size_t batch_letters = std::size_t{1} << 18U;
 constexpr std::size_t late_batch_letters = 60'000;
 constexpr std::size_t worded_batch_letters = std::size_t{1} << 24U;
 constexpr std::size_t batch_frames = 512;
+
+/// The most letters of a target that an alignment can span which matters.
+std::size_t overlap_for(const profile& query, fit_rule fit) {
+    if (fit.has_whole_target()) {
+        return INT32_MAX;
+    }
+    // The best fit may score below 0, but no less than one gap for all of the query does.
+    const gap_costs gaps = query.scheme().gaps;
+    return query.longest_span() + (fit.is_local() ? 0 : query.size() + gaps.open / gaps.extend + 1);
+}
 
 }  // namespace
 
@@ -32,7 +43,7 @@ const profile& query_batch::profile_of(query_frame wanted) const {
 
 /// Checkpoints count by batch, so a change to where batches end needs a new version of their format.
 query_batches::query_batches(const io::sequence_chunk& queries, std::span<const position_scores> own_rows,
-                             const std::string& name, const search_method& method, batch_sizes sizes) {
+                             const std::string& name, const search_method& method, fit_rule fit, batch_sizes sizes) {
     const std::size_t all_letters =
         queries.residue_count * method.queries.frames().size() / (method.queries.translates() ? 3 : 1);
     std::size_t most_letters = 0;
@@ -48,6 +59,10 @@ query_batches::query_batches(const io::sequence_chunk& queries, std::span<const 
         }
         query_batch& batch = batches_.back();
         const std::string_view source = queries.residues[query];
+        if (std::cmp_less_equal(source.size(), fit.max_edits)) {
+            throw io::error(name, fmt::format("record '{}': its {} bases would fit anywhere with --max-edits {}",
+                                              io::id_of(queries.headers[query]), source.size(), fit.max_edits));
+        }
         for (const int frame : method.queries.frames()) {
             const auto length = static_cast<std::uint32_t>(method.queries.frame_length(source.size(), frame));
             if (length == 0) {
@@ -66,7 +81,7 @@ query_batches::query_batches(const io::sequence_chunk& queries, std::span<const 
             }
             batch.frames.push_back({.query = static_cast<std::uint32_t>(batch.size), .frame = frame});
             batch.letter_count += length;
-            batch.overlap = std::max(batch.overlap, rows.longest_span());
+            batch.overlap = std::max(batch.overlap, overlap_for(rows, fit));
             letter_count_ += length;
         }
         ++batch.size;

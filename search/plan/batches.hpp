@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "align_kernels/scoring/fit.hpp"
 #include "align_kernels/scoring/profile.hpp"
 #include "io/sequences.hpp"
 #include "search/plan/method.hpp"
@@ -49,9 +50,9 @@ enum class batch_sizes : std::uint8_t {
 class query_batches {
 public:
     /// `own_rows` is empty, or has an entry for each query. These two and `method` must outlive this. Throws io::error,
-    /// under `name`, for a query whose scores could overflow.
+    /// under `name`, for a query whose scores could overflow, or that would fit anywhere.
     query_batches(const io::sequence_chunk& queries, std::span<const position_scores> own_rows, const std::string& name,
-                  const search_method& method, batch_sizes sizes);
+                  const search_method& method, fit_rule fit, batch_sizes sizes);
     query_batches(const query_batches&) = delete;
     query_batches& operator=(const query_batches&) = delete;
     ~query_batches() = default;

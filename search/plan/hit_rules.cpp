@@ -15,7 +15,7 @@ constexpr double strict_nucleotide_drop = 100;
 
 /// In the kernels' points.
 int max_drop_of(const hit_limits& limits, const search_method& method) {
-    if (!method.significance || (limits.plain && !limits.max_drop)) {
+    if (!method.significance || !limits.fit().is_local() || (limits.plain && !limits.max_drop)) {
         return alignment_rules::any_drop;
     }
     const double strict = method.mode == io::search_mode::blastn ? strict_nucleotide_drop : strict_protein_drop;
@@ -38,6 +38,9 @@ int least_score_of(const hit_limits& limits, const search_method& method) {
 
 /// Without a limit on E-values or scores, every two letters that match would be an alignment.
 std::size_t max_alignments_of(const hit_limits& limits, const search_method& method) {
+    if (limits.align == aligned_part::global || limits.max_edits) {
+        return limits.max_edits ? limits.max_alignments.value_or(hit_limits::unlimited) : 1;
+    }
     const bool has_floor = std::isfinite(limits.evalue_limit()) || limits.min_score > 1;
     return limits.max_alignments.value_or(method.significance && has_floor && !limits.plain ? hit_limits::unlimited
                                                                                             : 1);
@@ -50,11 +53,14 @@ hit_rules::hit_rules(const hit_limits& limits, const search_method& method)
       ranks_by_evalue(method.significance && limits.wants_evalue_rank()),
       reverses_ties(limits.as_blast),
       max_alignments(max_alignments_of(limits, method)),
-      may_lose_best(composition || limits.has_shape_limits() || limits.keeps_best_of_pair || limits.culls()) {
+      may_lose_best(composition || limits.has_shape_limits() || limits.keeps_best_of_pair || limits.culls() ||
+                    !limits.fit().is_local()) {
     alignments = {.least_score = least_score_of(limits, method),
-                  .most = limits.culls() ? hit_limits::unlimited : max_alignments,
+                  // Edits choose fits in another order than scores rank them.
+                  .most = limits.culls() || limits.max_edits ? hit_limits::unlimited : max_alignments,
                   .max_drop = max_drop_of(limits, method),
-                  .word = static_cast<std::size_t>(limits.word_size)};
+                  .word = static_cast<std::size_t>(limits.word_size),
+                  .fit = limits.fit()};
     // The score of one more tells whether those before it are the best.
     alignments.most += may_lose_best && alignments.most != hit_limits::unlimited ? 1 : 0;
     // Giant proteins are mostly tandem domains, whose shifted copies would flood the output.

@@ -25,7 +25,7 @@ struct hit_rules {
     bool ranks_by_evalue;
     bool reverses_ties;
     std::size_t max_alignments;  ///< that are reported for a pair
-    /// Whether a discount or a limit may let a lesser alignment of a pair take the place of a better one.
+    /// Whether a discount, a limit or a rule for fits may let a lesser alignment of a pair take the place of a better one.
     bool may_lose_best;
     /// What the aligner is asked for at first. No score below its least one passes the limits, whatever the database.
     alignment_rules alignments;

@@ -21,7 +21,9 @@ namespace {
 using io::search_mode;
 
 /// An option that would change nothing is more likely a mistake than meant.
-void refuse_unused(const scoring_choice& choice, std::optional<io::report_needs> needs, search_mode mode) {
+void refuse_unused(const search_settings& settings, std::optional<io::report_needs> needs, search_mode mode) {
+    const scoring_choice& choice = settings.scoring;
+    const fit_rule fit = settings.limits.fit();
     const auto refuse = [mode](bool unused, std::string_view option) {
         if (unused) {
             throw usage_error(
@@ -36,6 +38,11 @@ void refuse_unused(const scoring_choice& choice, std::optional<io::report_needs>
     refuse(choice.strand != strands::both && mode == search_mode::blastp, "--strand");
     refuse(choice.query_code != 1 && mode != search_mode::blastx, "--query-gencode");
     refuse(choice.database_code != 1 && mode != search_mode::tblastn, "--db-gencode");
+    refuse(fit.counts_edits() && mode != search_mode::blastn, "--max-edits");
+    refuse(!fit.is_local() && mode != search_mode::blastn && mode != search_mode::blastp, "--align");
+    if (fit.counts_edits() && !needs) {
+        throw usage_error("--max-edits finds places, and does not go with every pair's score");
+    }
     refuse(needs && needs->nucleotides && mode != search_mode::blastn, "this --outfmt");
     refuse(needs && needs->query_columns && mode == search_mode::blastx, "this --outfmt");
 }
@@ -170,7 +177,7 @@ frame_set target_frames(search_mode mode, const scoring_choice& choice) {
 
 search_method choose_method(search_mode mode, const search_settings& settings, std::optional<io::report_needs> needs,
                             engine& machine, observer& listener) {
-    refuse_unused(settings.scoring, needs, mode);
+    refuse_unused(settings, needs, mode);
     const scoring_choice& choice = settings.scoring;
     search_method method{.mode = mode, .scheme = default_scheme(choice, mode, listener)};
     gap_costs& gaps = method.scheme.gaps;
@@ -178,6 +185,9 @@ search_method choose_method(search_mode mode, const search_settings& settings, s
     method.shown = {.scores = match_scores_of(method.scheme.matrix), .gaps = gaps};
     if (choice.linear_gaps) {
         use_linear_gaps(method);
+    }
+    if (!settings.limits.fit().is_local() && method.scheme.matrix.letters() == substitution_matrix::max_letters) {
+        throw usage_error("--align takes a matrix of at most 29 letters");
     }
     if (choice.mask_lower_case) {
         method.scheme.matrix.mask_lower_case();

@@ -63,7 +63,7 @@ struct search_plan {
     hit_rules rules{settings.limits, method};
     ranking order{rules, method};
     bool aligns = needs && (needs->alignments || rules.need_every_window());
-    query_batches batches{queries, own_rows, query_name, method, suitable_batch_sizes()};
+    query_batches batches{queries, own_rows, query_name, method, rules.alignments.fit, suitable_batch_sizes()};
 
 private:
     [[nodiscard]] batch_sizes suitable_batch_sizes() const {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "align_kernels/cuda/gpu_options.hpp"
+#include "align_kernels/scoring/fit.hpp"
 #include "io/search_mode.hpp"
 #include "scheduler/options.hpp"
 #include "search/letters/frames.hpp"
@@ -78,7 +79,10 @@ struct hit_limits {  // NOLINT(clang-analyzer-optin.performance.Padding): a sear
     /// Either turns on BLAST+'s filter for best hits, in place of its culling.
     std::optional<double> best_hit_overhang{};
     std::optional<double> best_hit_edge{};
+    aligned_part align = aligned_part::local;
+    std::optional<int> max_edits{};
 
+    [[nodiscard]] fit_rule fit() const { return {align, max_edits.value_or(fit_rule::any_edits)}; }
     [[nodiscard]] double evalue_limit() const { return max_evalue.value_or(default_evalue); }
     [[nodiscard]] bool wants_composition() const { return composition.value_or(!plain); }
     [[nodiscard]] bool wants_evalue_rank() const { return rank ? rank == rank_by::evalue : !plain; }

@@ -38,6 +38,10 @@ std::uint64_t earlier_output_hash(const search_plan& plan, std::string_view form
     if (const iteration_choice iteration = plan.settings.iteration; iteration.rounds > 1) {
         output.put(std::uint64_t{iteration.rounds}, iteration.inclusion_evalue);
     }
+    // No earlier search had these.
+    if (!limits.fit().is_local()) {
+        output.put(limits.align);
+    }
     return io::hash(output.take());
 }
 

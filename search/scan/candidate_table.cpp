@@ -107,7 +107,7 @@ collector::demands candidate_table::needs() const {
             .every_window = plan_.rules.need_every_window(),
             .word = plan_.rules.alignments.starts_from_words() ? plan_.rules.alignments.word : 0,
             // E-values of translated pairs need the frame with the best score.
-            .takes_seeds = plan_.rules.are_ranks_provisional && !plan_.method.queries.translates() &&
+            .takes_seeds = plan_.rules.are_ranks_provisional && plan_.rules.alignments.fit.is_local() && !plan_.method.queries.translates() &&
                            !plan_.method.targets.translates()};
 }
 

@@ -32,10 +32,14 @@ struct task_place {
     std::size_t part;
 };
 
-/// A scanner takes each frame of a target for a target.
-std::size_t wanted_of_scanners(const collector::demands& needs, const frame_set& targets) {
-    return needs.every_window ? scan_request::everything
-                              : std::min<std::size_t>(needs.best_targets, UINT32_MAX) * targets.frames().size();
+scan_goal goal_of(const collector::demands& needs, const search_plan& plan) {
+    // A scanner takes each frame of a target for a target.
+    const std::size_t best = std::min<std::size_t>(needs.best_targets, UINT32_MAX) * plan.method.targets.frames().size();
+    return {.wanted = needs.every_window ? scan_request::everything : best,
+            .word = needs.word,
+            .takes_seeds = needs.takes_seeds,
+            .fit = plan.rules.alignments.fit,
+            .scores_fits = !plan.needs};
 }
 
 class pipeline {
@@ -52,8 +56,7 @@ public:
           hooks_(hooks),
           after_task_(after_task),
           in_order_(results.needs().in_order),
-          wanted_(wanted_of_scanners(results.needs(), plan.method.targets)),
-          word_(results.needs().word),
+          goal_(goal_of(results.needs(), plan)),
           lasting_(plan.method.targets.are_verbatim() ? chunks.source().lasting() : nullptr),
           before_(keeper.done()) {}
 
@@ -131,7 +134,7 @@ private:
         }
         const io::sequence_chunk& targets = *chunk->sequences;
         const auto whole =
-            std::make_shared<chunk_scan>(targets, batch, plan_.method.targets, wanted_ == scan_request::everything);
+            std::make_shared<chunk_scan>(targets, batch, plan_.method.targets, goal_.wanted == scan_request::everything);
         // Results pile up only while they wait for their turn.
         const std::size_t held_pairs =
             in_order_ ? batch.frames.size() * targets.size() * plan_.method.targets.frames().size() : 0;
@@ -161,7 +164,7 @@ private:
             latest_words_.reset();
             const database_size size = chunks_.size();
             const std::size_t letters = size.is_whole ? std::min<std::size_t>(size.residues, wave_bytes) : wave_bytes;
-            latest_words_ = std::make_shared<const word_index>(batch.profiles, word_, letters);
+            latest_words_ = std::make_shared<const word_index>(batch.profiles, goal_.word, letters);
             latest_worded_ = batch.number;
         }
         return latest_words_;
@@ -172,9 +175,7 @@ private:
             .batch = place.batch,
             .chunk = place.chunk,
             .part = place.whole->part(place.part),
-            .wanted = wanted_,
-            .word = word_,
-            .takes_seeds = results_.needs().takes_seeds,
+            .goal = goal_,
             .floors =
                 [this, place] {
                     return place.batch.for_frames(results_.floors(place.batch, *place.chunk, chunks_.size()));
@@ -190,9 +191,8 @@ private:
             require_targets(*targets, plan_.method.mode);
             return scan_input{.queries = job.batch.profiles,
                               .floors = job.floors(),
-                              .wanted = job.wanted,
-                              .words = word_ > 0 ? words_of(job.batch) : nullptr,
-                              .takes_seeds = job.takes_seeds,
+                              .goal = goal_,
+                              .words = goal_.word > 0 ? words_of(job.batch) : nullptr,
                               .targets = job.part.read(targets->residues, plan_.method.targets),
                               .storage = {targets},
                               .lasting = home.value_or(here.where.device) == here.where.device ? lasting_ : nullptr};
@@ -253,8 +253,7 @@ private:
     const search_hooks& hooks_;
     const std::function<void(const query_batch&)>& after_task_;
     bool in_order_;
-    std::size_t wanted_;
-    std::size_t word_;
+    scan_goal goal_;
     std::shared_ptr<const void> lasting_;  ///< null also if scanners get translations, which live briefly
     std::atomic<std::uint64_t> rescored_cells_ = 0;
 

@@ -33,8 +33,15 @@ scheduling::per_stage<scheduling::stage_function> scan_stages(scan_steps steps) 
     const auto download = [state](const context& here) {
         const scan_input& input = state->input = state->steps.prepare(here);
         state->use_scanner(here, [&](scanner& own) {
-            own.download(
-                {input.queries, input.targets.views(), input.floors, input.wanted, input.lasting, input.words.get(), input.takes_seeds});
+            own.download({.queries = input.queries,
+                          .targets = input.targets.views(),
+                          .floors = input.floors,
+                          .wanted = input.goal.wanted,
+                          .lasting = input.lasting,
+                          .words = input.words.get(),
+                          .takes_seeds = input.goal.takes_seeds,
+                          .fit = input.goal.fit,
+                          .scores_fits = input.goal.scores_fits});
         });
     };
     const auto kernel = [state](const context& here) {

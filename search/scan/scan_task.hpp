@@ -13,14 +13,21 @@
 
 namespace swsearch {
 
+/// What all scans of a round have in common. The members are as in scan_request.
+struct scan_goal {
+    std::size_t wanted = SIZE_MAX;
+    std::size_t word = 0;  ///< the length of those that alignments must have; 0 for none
+    bool takes_seeds = false;
+    fit_rule fit{};
+    bool scores_fits = false;
+};
+
 /// What a task does: one batch against one part of a chunk.
 struct scan_job {
     const query_batch& batch;
     std::shared_ptr<database_chunk> chunk;
     const chunk_part& part;
-    std::size_t wanted;                        ///< as in scan_request
-    std::size_t word;                          ///< the length of those that alignments must have; 0 for none
-    bool takes_seeds;                          ///< as in scan_request
+    scan_goal goal;
     std::function<std::vector<int>()> floors;  ///< for each of the batch's frames, as they stand
     std::function<void(const scan_result&)> take;
 };
@@ -29,9 +36,8 @@ struct scan_job {
 struct scan_input {
     std::span<const profile> queries{};
     std::vector<int> floors{};
-    std::size_t wanted = SIZE_MAX;
+    scan_goal goal{};
     std::shared_ptr<const word_index> words{};
-    bool takes_seeds = false;
     target_letters targets{};
     std::vector<std::shared_ptr<const void>> storage{};
     std::shared_ptr<const void> lasting{};  ///< as in scan_request

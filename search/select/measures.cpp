@@ -50,14 +50,8 @@ bool is_softly_masked(const hsp& aligned, const aligned_sequences& pair) {
 double discount_of(const hsp& aligned, const aligned_sequences& pair) {
     const search_method& method = pair.method;
     const letter_range seen = method.with_flanks(pair.target.length, aligned.target_frame, aligned.target);
-    alignment path{.query_begin = aligned.query.begin,
-                   .query_end = aligned.query.end,
-                   .target_begin = aligned.target.begin - seen.begin,
-                   .target_end = aligned.target.end - seen.begin,
-                   .columns = {}};
-    for (const auto [kind, length] : aligned.columns) {
-        path.columns.append(length, kind);
-    }
+    const alignment path =
+        path_of(aligned.query, {aligned.target.begin - seen.begin, aligned.target.end - seen.begin}, aligned.columns);
     const profile& query = pair.batch.profile_of({pair.query, aligned.query_frame});
     const std::string letters = pair.target.read(method.targets, aligned.target_frame, seen);
     return aligned.score - method.composition.value().fair_score(query, letters, path, aligned.score, pair.own_odds);

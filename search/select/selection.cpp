@@ -213,9 +213,10 @@ private:
         pair.is_judged = pair.judged != nullptr;
         if (pair.is_judged && !is_review_) {
             pair.depth = pair.judged->depth;
-            const int least = least_score(pair);
+            alignment_rules rules = plan_.rules.alignments;
+            rules.least_score = least_score(pair);
             std::ranges::copy_if(pair.judged->all, std::back_inserter(pair.alignments),
-                                 [least](const hsp& one) { return one.score >= least; });
+                                 [&rules](const hsp& one) { return rules.admits(one.score); });
             give_significance(pair);
             limit(pair);
         }

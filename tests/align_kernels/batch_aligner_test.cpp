@@ -133,7 +133,8 @@ protected:
                 further += own->size() / 2;
             } else {
                 ASSERT_NE(GetParam().name, "cpu");
-                ASSERT_TRUE(!cuda::suits_kernel(list.queries[pair.query], pair.score, pair.rules) ||
+                const bool has_dear_gaps = list.scheme.gaps.first() > INT8_MAX / 2;
+                ASSERT_TRUE((!pair.rules.fit.is_local() && has_dear_gaps) || !cuda::suits_kernel(list.queries[pair.query], pair.score, pair.rules) ||
                             pair.rules.longest_boxed != SIZE_MAX)
                     << "pair " << index;
             }
@@ -157,6 +158,33 @@ TEST_P(BatchAligner, GivesTheReferencesAlignmentsOfAThousandPairs) {
         });
     }
     EXPECT_GT(further, 300);
+}
+
+TEST_P(BatchAligner, FitsWholeSequencesAsTheReferenceDoes) {
+    constexpr std::array parts{aligned_part::query, aligned_part::target, aligned_part::global};
+    for (std::size_t trial = 0; trial < 16; ++trial) {
+        SCOPED_TRACE(next_seed);
+        pair_list list(next_seed++, 100, 40);
+        const bool counts_edits = list.is_dna && trial >= 12;
+        const fit_rule fit{counts_edits ? aligned_part::query : parts[trial % 3],
+                           counts_edits ? list.random.between(0, 6) : fit_rule::any_edits};
+        for (pair_to_align& pair : list.pairs) {
+            // Only a short sequence fits into another.
+            const auto most = static_cast<std::uint32_t>(list.random.between(7, 40));
+            pair.rows.end = fit.part == aligned_part::query ? std::min(pair.rows.end, pair.rows.begin + most) : pair.rows.end;
+            pair.target = fit.part == aligned_part::target ? pair.target.substr(0, most) : pair.target;
+            pair.rules = {.least_score = list.random.between(1, 9), .most = pair.rules.most, .longest_boxed = SIZE_MAX, .fit = fit};
+        }
+        std::erase_if(list.pairs, [&](const pair_to_align& pair) { return std::cmp_less_equal(pair.rows.size(), fit.max_edits); });
+        expect_as(list, [&](const pair_to_align& pair) {
+            const auto all = reference_alignments(list.rows_of(pair), pair.target, pair.rules);
+            for (const auto& [score, path] : all) {
+                EXPECT_EQ(score_of(list.rows_of(pair), pair.target, path), score);
+            }
+            return all;
+        });
+    }
+    EXPECT_GT(further, 100);
 }
 
 /// The reference would take minutes, so the CPU's aligner stands in for it.

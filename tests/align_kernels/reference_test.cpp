@@ -19,6 +19,10 @@ TEST(Reference, AgreesWithSeqan3) {
         const std::string query = random.protein(random.length(80));
         const std::string target = seed % 3 == 0 ? random.protein(random.length(80)) : random.relative(query);
         ASSERT_EQ(reference_score({scheme, query}, target), seqan3_score(scheme, query, target)) << "seed " << seed;
+        for (const aligned_part part : {aligned_part::query, aligned_part::target, aligned_part::global}) {
+            ASSERT_EQ(reference_fit_score({scheme, query}, target, part), seqan3_fit_score(scheme, query, target, part))
+                << "seed " << seed;
+        }
     }
 }
 

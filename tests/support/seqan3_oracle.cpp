@@ -27,17 +27,32 @@ std::vector<seqan3::aa27> convert(std::string_view letters) {
     return sequence;
 }
 
-}  // namespace
+namespace config = seqan3::align_cfg;
 
-int seqan3_score(const scoring_scheme& scheme, std::string_view query, std::string_view target) {
-    namespace config = seqan3::align_cfg;
+int score_by(auto method, const scoring_scheme& scheme, std::string_view query, std::string_view target) {
     const auto first = convert(query);
     const auto second = convert(target);
     const auto settings =
-        config::method_local{} | config::scoring_scheme{borrowed_matrix{&scheme.matrix}} | config::output_score{} |
+        method | config::scoring_scheme{borrowed_matrix{&scheme.matrix}} | config::output_score{} |
         config::gap_cost_affine{config::open_score{-scheme.gaps.open}, config::extension_score{-scheme.gaps.extend}};
     auto results = seqan3::align_pairwise(std::tie(first, second), settings);
     return (*results.begin()).score();
+}
+
+}  // namespace
+
+int seqan3_score(const scoring_scheme& scheme, std::string_view query, std::string_view target) {
+    return score_by(config::method_local{}, scheme, query, target);
+}
+
+int seqan3_fit_score(const scoring_scheme& scheme, std::string_view query, std::string_view target, aligned_part part) {
+    const bool is_query_free = part == aligned_part::target;
+    const bool is_target_free = part == aligned_part::query;
+    return score_by(config::method_global{config::free_end_gaps_sequence1_leading{is_query_free},
+                                          config::free_end_gaps_sequence2_leading{is_target_free},
+                                          config::free_end_gaps_sequence1_trailing{is_query_free},
+                                          config::free_end_gaps_sequence2_trailing{is_target_free}},
+                    scheme, query, target);
 }
 
 }  // namespace swsearch::test
