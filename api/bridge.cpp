@@ -57,7 +57,8 @@ request request_of(const options& chosen) {
     set("gapextend", "gap_extend", chosen.gap_extend);
     set("reward", "reward", chosen.reward);
     set("penalty", "penalty", chosen.penalty);
-    set("max-target-seqs", "max_hits", chosen.max_hits != hit_limits().max_hits ? count(chosen.max_hits) : std::nullopt);
+    set("max-target-seqs", "max_hits",
+        chosen.max_hits != hit_limits().max_hits ? count(chosen.max_hits) : std::nullopt);
     set("max-hsps", "max_hsps", chosen.max_hsps ? count(*chosen.max_hsps) : std::nullopt);
     set("evalue", "max_evalue", limits_evalue ? std::optional(chosen.max_evalue) : std::nullopt);
     set("min-score", "min_score", std::optional(std::max(1, chosen.min_score)));

@@ -209,7 +209,12 @@ io::report_style apply_blast_habits(request& chosen, std::vector<std::string>& w
     if (!wants_composition(chosen.blast, habits)) {
         limits.composition = limits.composition.value_or(false);
     }
-    return settle_counts(chosen);
+    const io::report_style style = settle_counts(chosen);
+    // As in BLAST+, only the format for reading has a form for the web.
+    if (chosen.blast.as_html && chosen.command.format == "0") {
+        chosen.command.format = "html";
+    }
+    return style;
 }
 
 std::vector<std::string> respell_blast_options(const std::vector<std::string>& words, bool as_blast) {

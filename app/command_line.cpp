@@ -14,6 +14,35 @@
 namespace swsearch::app {
 namespace {
 
+constexpr std::string_view short_help = R"(Exact Smith-Waterman search of proteins or DNA, on GPUs or the CPU.
+
+Examples:
+  swsearch -q proteins.fa -d uniprot.fa.gz                   the best hits of each
+  swsearch -q proteins.fa -d uniprot.fa.gz -o hits.html      a page with alignments
+  swsearch -q genes.fa -d genome.fa -e 1e-10 -o copies.tsv   a table of every copy
+  swsearch -q proteins.fa -d uniprot.fa.gz --sensitive       remote relatives too
+  swsearch -q primers.fa -d genome.fa --max-edits 2          every site of a primer
+
+The options that most searches need:
+  -q, --query FILE...       What to search for: FASTA, FASTQ, GenBank or EMBL
+  -d, --db FILE...          Where to search: such files, or a BLAST database
+  -o, --out FILE            Write all hits there; .html, .sam or .a3m sets the format
+      --outfmt FORMAT       6 for BLAST's table, with any columns; 0 for alignments
+  -e, --evalue X            Leave out hits that chance gives more often [10]
+  -k, --max-target-seqs N   Targets for each query, or all [500]
+      --min-identity PERCENT, --min-query-cover PERCENT
+                            Leave out alignments below these
+      --sensitive           Score each residue by its neighbours
+      --iterations N        Search again with a profile of the hits, up to N rounds
+      --align PART          Align all of the query, of the target, or global for both
+      --max-edits N         Find every place where DNA fits with up to N edits
+      --plain               The textbook search: one alignment a pair, raw ranks
+  -t, --threads N           CPU threads [all]
+
+--help-all lists every option. The subcommands are makedb and devices, and with
+BLAST+'s options blastp, blastn, blastx, tblastn and psiblast.
+)";
+
 void declare(CLI::App& app, request& chosen) {
     for (const option& row : all_options()) {
         if (row.scope == option_scope::blast_commands && !chosen.is_blast()) {
@@ -39,7 +68,7 @@ void declare(CLI::App& app, request& chosen) {
     }
 }
 
-search_command read_search(request chosen) {
+search_command read_search(request chosen, std::optional<io::terminal_traits> terminal) {
     std::vector<std::string> warnings;
     const io::report_style style = apply_blast_habits(chosen, warnings);
     chosen.settle();
@@ -70,7 +99,9 @@ search_command read_search(request chosen) {
         throw usage_error("only one input can be standard input");
     }
     require_distinct(inputs, {files.output, files.stats, files.trace, chosen.blast.log, chosen.blast.profile_tables});
-    return {chosen, output_format(files.format, style), warnings};
+    const bool is_view = terminal && !chosen.is_blast() && !chosen.given.contains("outfmt") &&
+                         !chosen.given.contains("out") && files.checkpoint.empty();
+    return {chosen, is_view ? output_format(*terminal) : output_format(files.format, style), warnings, is_view};
 }
 
 /// Takes the program's name out of the words, and a command with one of BLAST+'s names too.
@@ -91,6 +122,8 @@ std::optional<print_command> parse(CLI::App& app, const std::vector<std::string>
 } catch (const CLI::CallForVersion& version) {
     return print_command{std::string(version.what()) + '\n'};
 } catch (const CLI::CallForHelp&) {
+    return print_command{as_blast || !app.get_subcommands().empty() ? app.help() : std::string(short_help)};
+} catch (const CLI::CallForAllHelp&) {
     return print_command{app.help()};
 } catch (const CLI::ParseError& refusal) {
     throw usage_error(refusal.what());
@@ -102,7 +135,7 @@ bool calls_blast_program(std::vector<std::string> words) {
     return !take_blast_program(words).empty();
 }
 
-command parse_command_line(std::vector<std::string> words) {
+command parse_command_line(std::vector<std::string> words, std::optional<io::terminal_traits> terminal) {
     const std::string program = take_blast_program(words);
     const bool as_blast = !program.empty();
     CLI::App app(as_blast ? blast_description(program)
@@ -116,7 +149,7 @@ command parse_command_line(std::vector<std::string> words) {
     if (as_blast) {
         app.footer(blast_spellings());
         const std::optional<print_command> text = parse(app, words, true);
-        return text ? command(*text) : read_search(std::move(search));
+        return text ? command(*text) : read_search(std::move(search), terminal);
     }
 
     app.footer(
@@ -134,6 +167,7 @@ command parse_command_line(std::vector<std::string> words) {
     packing->footer("Example:\n  swsearch makedb -i uniprot.fa.gz -o uniprot.swdb");
     CLI::App* listing = app.add_subcommand("devices", "List what a search can run on, and why a GPU is not usable");
     listing->footer("");
+    app.set_help_all_flag("--help-all", "Print every option");
 
     if (const std::optional<print_command> text = parse(app, words, false)) {
         return *text;
@@ -149,7 +183,7 @@ command parse_command_line(std::vector<std::string> words) {
         search.settle();
         return devices_command{.choice = search.devices};
     }
-    return read_search(std::move(search));
+    return read_search(std::move(search), terminal);
 }
 
 }  // namespace swsearch::app

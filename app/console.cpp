@@ -3,9 +3,11 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <utility>
 #include <vector>
@@ -26,6 +28,28 @@ std::string clock_time(double seconds) {
     return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
+/// What ran where, and how fast.
+std::string summary_line(const search_summary& summary) {
+    if (summary.queries == 0) {
+        return "nothing was searched";
+    }
+    // A job on many hosts would fill the screen with their names.
+    constexpr std::size_t most_names = 8;
+    std::vector<std::string> names;
+    names.reserve(summary.devices.size());
+    for (const scheduling::device_usage& device : summary.devices) {
+        names.push_back(device.name + (device.failed ? " (failed)" : ""));
+    }
+    if (names.size() > most_names) {
+        names.resize(most_names - 1);
+        names.push_back(fmt::format("{} more", summary.devices.size() - names.size()));
+    }
+    return fmt::format("{} of {} {} against {} sequence{} ({} residues) on {} in {:.2f} s: {:.1f} GCUPS",
+                       io::name_of(summary.mode), summary.queries, summary.queries == 1 ? "query" : "queries",
+                       summary.database.sequences, summary.database.sequences == 1 ? "" : "s",
+                       summary.database.residues, fmt::join(names, " and "), summary.seconds, summary.gcups());
+}
+
 }  // namespace
 
 void reserve_standard_streams() {
@@ -35,6 +59,19 @@ void reserve_standard_streams() {
             ::open("/", O_PATH);
         }
     }
+}
+
+std::optional<io::terminal_traits> output_terminal() {
+    winsize size{};
+    if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0) {
+        return std::nullopt;
+    }
+    const auto variable = [](const char* name) {
+        const char* value = std::getenv(name);
+        return std::string_view(value != nullptr ? value : "");
+    };
+    return io::terminal_traits{.width = size.ws_col > 0 ? size.ws_col : 80U,
+                               .has_colour = variable("NO_COLOR").empty() && variable("TERM") != "dumb"};
 }
 
 console::console(chatter level, bool results_on_terminal)
@@ -77,7 +114,7 @@ void console::progress(std::optional<double> share, std::uint64_t cells, double 
     // The first tasks say little about the rest.
     const bool is_long = seconds >= seconds_before_forecast && seconds >= long_seconds * (done > 0 ? done : 1);
     const bool is_shown =
-        level_ == chatter::all || (level_ == chatter::long_waits && draws_bar_ && (is_long || bar_shown_));
+        level_ <= chatter::summary || (level_ == chatter::long_waits && draws_bar_ && (is_long || bar_shown_));
     if (!is_shown || seconds - last_progress_ < (draws_bar_ ? seconds_between_bars : seconds_between_lines)) {
         return;
     }
@@ -96,25 +133,11 @@ void console::progress(std::optional<double> share, std::uint64_t cells, double 
     }
 }
 
-std::string summary_line(const search_summary& summary) {
-    if (summary.queries == 0) {
-        return "nothing was searched";
+void console::sum_up(const search_summary& summary) {
+    const std::scoped_lock lock(mutex_);
+    if (level_ <= chatter::summary) {
+        print(fmt::format("swsearch: {}\n", summary_line(summary)));
     }
-    // A job on many hosts would fill the screen with their names.
-    constexpr std::size_t most_names = 8;
-    std::vector<std::string> names;
-    names.reserve(summary.devices.size());
-    for (const scheduling::device_usage& device : summary.devices) {
-        names.push_back(device.name + (device.failed ? " (failed)" : ""));
-    }
-    if (names.size() > most_names) {
-        names.resize(most_names - 1);
-        names.push_back(fmt::format("{} more", summary.devices.size() - names.size()));
-    }
-    return fmt::format("{} of {} {} against {} sequence{} ({} residues) on {} in {:.2f} s: {:.1f} GCUPS",
-                       io::name_of(summary.mode), summary.queries, summary.queries == 1 ? "query" : "queries",
-                       summary.database.sequences, summary.database.sequences == 1 ? "" : "s",
-                       summary.database.residues, fmt::join(names, " and "), summary.seconds, summary.gcups());
 }
 
 std::string summary_json(const search_summary& summary, double wall_seconds) {

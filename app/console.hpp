@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "io/report/report_format.hpp"
 #include "search/request/observer.hpp"
 #include "search/scan/scan.hpp"
 
@@ -14,8 +16,12 @@ namespace swsearch::app {
 /// still fails. It must come first in a program.
 void reserve_standard_streams();
 
+/// Nothing unless standard output is a terminal.
+[[nodiscard]] std::optional<io::terminal_traits> output_terminal();
+
 enum class chatter : std::uint8_t {
     all,
+    summary,     ///< warnings, progress and the last line
     long_waits,  ///< warnings, and a bar if a search will take a minute or more
     none,        ///< only warnings
 };
@@ -31,6 +37,7 @@ public:
     void note(const std::string& message) override;
     void progress(std::optional<double> share, std::uint64_t cells, double seconds) override;
     void begin_round(std::size_t number, std::size_t most, std::size_t queries) override;
+    void sum_up(const search_summary& summary);
 
 private:
     void print(std::string_view text);
@@ -42,9 +49,6 @@ private:
     double last_progress_ = 0;
     std::string round_;  ///< what progress starts with
 };
-
-/// What ran where, and how fast.
-[[nodiscard]] std::string summary_line(const search_summary& summary);
 
 /// The contents of --stats.
 [[nodiscard]] std::string summary_json(const search_summary& summary, double wall_seconds);

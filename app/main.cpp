@@ -5,5 +5,5 @@
 int main(int count, char** words) {
     swsearch::app::reserve_standard_streams();
     swsearch::cpu::unbind_thread();
-    return swsearch::app::run_program({words, words + count});
+    return swsearch::app::run_program({words, words + count}, {}, swsearch::app::output_terminal());
 }

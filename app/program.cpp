@@ -95,7 +95,7 @@ void run(const search_command& asked, const links& helpers, blast_statuses& stat
             throw io::error(asked.blast.log, "cannot write");
         }
     }
-    const chatter usual = asked.is_blast() ? chatter::long_waits : chatter::all;
+    const chatter usual = asked.is_blast() ? chatter::long_waits : asked.is_view ? chatter::summary : chatter::all;
     console messages(named.quiet ? chatter::none : usual, named.output == "-" && ::isatty(STDOUT_FILENO) != 0);
     std::ranges::for_each(asked.warnings, [&](const std::string& text) { messages.warn(text); });
     // All files are tried first, so that a bad path does not cost a search.
@@ -157,7 +157,7 @@ void run(const search_command& asked, const links& helpers, blast_statuses& stat
         throw std::runtime_error(failures + "the result itself is complete, in " +
                                  (named.output == "-" ? "standard output" : named.output));
     }
-    messages.note(summary_line(summary));
+    messages.sum_up(summary);
 }
 
 /// It writes once, so that processes that share a log do not mix their lines, and takes nothing from the heap for a
@@ -194,7 +194,7 @@ int report_failure() {
 
 }  // namespace
 
-int run_program(std::vector<std::string> words, const links& helpers) {
+int run_program(std::vector<std::string> words, const links& helpers, std::optional<io::terminal_traits> terminal) {
     bool as_blast = false;
     blast_statuses statuses;
     try {
@@ -209,7 +209,7 @@ int run_program(std::vector<std::string> words, const links& helpers) {
                 run(chosen, helpers);
             }
         };
-        std::visit(run_any, parse_command_line(std::move(words)));
+        std::visit(run_any, parse_command_line(std::move(words), terminal));
         return 0;
     } catch (...) {
         const int status = report_failure();

@@ -31,6 +31,7 @@ JACKHMMER = "-N 3 -E 10 --cpu {threads} --noali -o /dev/null --tblout /dev/stdou
 CONTENDERS = {
     "plain": Contender("swsearch --plain", "swsearch", SWSEARCH + " --plain", "#7fb5d6"),
     "default": Contender("swsearch", "swsearch", SWSEARCH, "#14507a"),
+    "sensitive": Contender("swsearch --sensitive", "swsearch", SWSEARCH + " --sensitive", "#2b9fd9"),
     "blastp": Contender("blastp", "blastp", BLAST + " -outfmt 6", "#d98e32", Blastp),
     "diamond": Contender("DIAMOND --ultra-sensitive", "diamond", DIAMOND + " --ultra-sensitive", "#b5527d", Diamond),
     "ssearch": Contender("SSEARCH", "ssearch", SSEARCH, "#4d9a6a"),

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
-from programs import Parasail, ParasailDna, Swsearch, Timing
+from programs import ParasailDna, Swsearch, Timing
 from race import BARE, Bench, Row, fastest_exact, row
 
 
@@ -33,7 +33,7 @@ def defaults_one_core(bench: Bench) -> Iterator[Row]:
 def one_core_blastn(bench: Bench) -> Iterator[Row]:
     """parasail searches one strand, so swsearch is held to that."""
     files = bench.inputs.sample(bench.inputs.genes, 4), bench.inputs.genes
-    parasail = [ParasailDna(peer.binary, peer.folder) for peer in bench.cpu_peers if isinstance(peer, Parasail)]
+    parasail = [ParasailDna(peer.binary, peer.folder) for peer in bench.parasails]
     ours = {"swsearch": bench.cpu(*files, *BARE, "-t", "1", *ParasailDna.scoring)}
     results, peers = bench.race_peers(ours, *files, parasail)
     yield row("4 genes × genes, blastn, --plain, one core", results["swsearch"], fastest_exact(peers))

@@ -118,3 +118,14 @@ def nucleotides(bench: Bench) -> Iterator[Row]:
     inputs = bench.inputs
     yield bench.alone("many × bacterium", bench.gpu(inputs.many, inputs.bacterium))
     yield bench.alone("amplicons × genes, -k 10", bench.gpu(inputs.amplicons, inputs.genes, *BEST))
+
+
+def chromosomes(bench: Bench) -> Iterator[Row]:
+    inputs = bench.inputs
+    yield bench.alone("plasmid × bacterium", bench.gpu(inputs.plasmid, inputs.bacterium))
+    yield bench.alone("strain × bacterium, -e 1e-10", bench.gpu(inputs.strain, inputs.bacterium, "-e", "1e-10"))
+
+
+def sensitive(bench: Bench) -> Iterator[Row]:
+    """Profiles are made before the search's own timer starts, so the whole process counts."""
+    yield against_usual(bench, "many × large, --sensitive", bench.gpu(bench.inputs.many, bench.inputs.large), "--sensitive")

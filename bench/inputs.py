@@ -29,6 +29,9 @@ FILES = {
     "genes": "some thousands of 16S genes",
     "amplicons": "about a thousand 16S genes",
     "bacterium": "a genome like E. coli's",
+    "strain": "the genome of another strain of that",
+    "plasmid": "some 100,000 bases that are not in it",
+    "chromosomes": "100 million bases",
     "genome": "a genome like phage lambda's",
     "reads": "a million short reads of that genome",
 }
@@ -113,6 +116,26 @@ class Inputs:
     @cached_property
     def bacterium(self) -> Path:
         return self.provide("bacterium", [("bacterium", Generator(14).dna(round(4.6e6 * self.scale)))])
+
+    @cached_property
+    def strain(self) -> Path:
+        """If generated, it is the bacterium from another origin."""
+        bases = "".join(letters for _, letters in read_fasta(self.bacterium))
+        return self.provide("strain", [("strain", bases[len(bases) // 3 :] + bases[: len(bases) // 3])])
+
+    @cached_property
+    def plasmid(self) -> Path:
+        return self.provide("plasmid", [("plasmid", Generator(15).dna(max(100, round(1e5 * self.scale))))])
+
+    @cached_property
+    def chromosomes(self) -> Path:
+        return self.provide("chromosomes", []) if self.given["chromosomes"] else self.planted
+
+    @cached_property
+    def guides(self) -> Path:
+        sources = [bases for _, bases in read_fasta(self.chromosomes)]
+        cuts = Generator(16).cuts(sources, 20, max(2, round(1000 * self.scale)))
+        return write_fasta(self.folder / "guides.fa", ((f"guide{i}", cut) for i, cut in enumerate(cuts)))
 
     @cached_property
     def head_of_large(self) -> Path:

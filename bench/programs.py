@@ -127,10 +127,11 @@ class Parasail(Program):
     name = "parasail"
     scoring: tuple[str, ...] = ()
     letters = AMINO_ACIDS
+    algorithm = "sw_striped_profile_avx2_256_sat"
     own_scoring: tuple[str, ...] = ("-o", "12", "-e", "1", "-m", "blosum62")  # its opening includes the first extension
 
     def search(self, queries: Path, database: Path) -> Timing:
-        options = ["-a", "sw_striped_profile_avx2_256_sat", "-x", "-t", "1", *self.own_scoring]
+        options = ["-a", self.algorithm, "-x", "-t", "1", *self.own_scoring]
         # It takes an open standard input for a third input file.
         return run_timed([self.binary, *options, "-f", database, "-q", queries, "-g", self.result], self.log, True)
 

@@ -12,7 +12,7 @@ from typing import Any
 from agreement import check_agreement
 from heuristics import Heuristic, compare_hits
 from inputs import Inputs
-from programs import TOP, Peer, Swsearch, Timing
+from programs import TOP, Parasail, Peer, Swsearch, Timing
 
 Contender = Callable[[], Timing]
 Row = dict[str, Any]
@@ -53,6 +53,11 @@ class Bench:
     devices: str
     threads: int  # beside the devices
     runs: int
+    vsearch: Path | None = None
+
+    @property
+    def parasails(self) -> list[Parasail]:
+        return [peer for peer in self.cpu_peers if isinstance(peer, Parasail)]
 
     def gpu(self, queries: Path, database: Path, *options: str, packed_copies: int = 0) -> Search:
         return Search(queries, database, ("--devices", self.devices, "-t", str(self.threads), *options), packed_copies)

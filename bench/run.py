@@ -29,6 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--diamond", type=existing, help="diamond")
     parser.add_argument("--psiblast", type=existing, help="psiblast, with makeblastdb beside it")
     parser.add_argument("--jackhmmer", type=existing, help="jackhmmer")
+    parser.add_argument("--vsearch", type=existing, help="vsearch")
     parser.add_argument(
         "--iterated-sample",
         type=int,
@@ -66,6 +67,7 @@ def set_up(arguments: argparse.Namespace, folder: Path) -> Bench:
         devices=arguments.devices,
         threads=arguments.threads,
         runs=arguments.runs,
+        vsearch=arguments.vsearch,
     )
 
 

@@ -4,6 +4,7 @@ import blast_workloads as blast
 import cpu_workloads as cpu
 import gpu_workloads as gpu
 import profile_workloads as profile
+import whole_workloads as whole
 
 WORKLOADS = {
     workload.__name__: workload
@@ -29,11 +30,16 @@ WORKLOADS = {
         profile.profiles,
         gpu.memory,
         gpu.nucleotides,
+        gpu.chromosomes,
+        gpu.sensitive,
+        whole.whole,
         gpu.checkpoints,
         cpu.one_core,
         cpu.defaults_one_core,
         cpu.one_core_blastn,
         profile.profiles_one_core,
+        whole.whole_one_core,
+        whole.classify,
         cpu.lengths,
         cpu.threads,
         cpu.ranks,

@@ -7,7 +7,8 @@ add_library(swsearch_io STATIC
     packed/file_watch.cpp packed/packed_reader.cpp packed/packed_writer.cpp
     report/a3m.cpp report/blast_json.cpp report/blast_xml.cpp report/columns.cpp report/mapping.cpp report/pairwise.cpp
     report/report_format.cpp report/report_text.cpp report/score_writer.cpp report/tabular.cpp
-    text/alignment_reader.cpp text/content_lines.cpp text/flat_file_header.cpp text/foreign_formats.cpp
+    report/html_page.cpp report/html_parts.cpp report/terminal.cpp report/view.cpp
+    text/alignment_reader.cpp text/consensus.cpp text/content_lines.cpp text/flat_file_header.cpp text/foreign_formats.cpp
     text/lookalikes.cpp text/record_builder.cpp text/text_reader.cpp)
 target_include_directories(swsearch_io SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(swsearch_io PRIVATE swsearch_codecs swsearch_fmt nlohmann_json::nlohmann_json Threads::Threads)

@@ -15,6 +15,7 @@
 
 #include "align_kernels/cpu/thread_pool.hpp"
 #include "api/swsearch.hpp"
+#include "io/report/html_parts.hpp"
 
 namespace nb = nanobind;
 using namespace swsearch::api;
@@ -219,6 +220,23 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) try {
     raise_as(PyExc_MemoryError, failure);
 }
 
+using place_tuple = std::tuple<std::size_t, std::size_t, std::size_t>;
+/// The members of a shown_hit, in their order.
+using hit_tuple = std::tuple<std::size_t, std::string, place_tuple, place_tuple, double, double, double, std::string>;
+
+std::string html_section(std::string title, std::size_t length, std::size_t targets, std::size_t alignments,
+                         const std::vector<hit_tuple>& hits) {
+    namespace io = swsearch::io;
+    const auto range_of = [](place_tuple place) {
+        return io::shown_range{get<0>(place), get<1>(place), get<2>(place)};
+    };
+    io::shown_query view{std::move(title), length, targets, alignments};
+    for (const auto& [rank, name, query, target, identity, bits, evalue, letters] : hits) {
+        view.hits.push_back({rank, name, range_of(query), range_of(target), identity, bits, evalue, letters});
+    }
+    return io::html_section(view, "", "to_pandas() has them all.");
+}
+
 }  // namespace
 
 NB_MODULE(_core, core) {  // NOLINT(*): the macro's own code
@@ -231,6 +249,8 @@ NB_MODULE(_core, core) {  // NOLINT(*): the macro's own code
         const std::optional<scope> where = scope_of(string_of(name));
         return where ? std::optional(static_cast<int>(*where)) : std::nullopt;
     });
+    core.attr("html_style") = std::string(swsearch::io::html_style()).c_str();
+    core.def("html_section", html_section);
     nb::class_<watch>(core, "Watch")
         .def(nb::init<>())
         .def("stop", &watch::stop)

@@ -27,7 +27,7 @@ build_packages=(g++ cmake ninja-build libhwy-dev libcli11-dev libfmt-dev nlohman
     libarchive-dev zlib1g-dev libdeflate-dev libisal-dev libbz2-dev liblzma-dev libzstd-dev libsqlite3-dev libseqan3-dev)
 # shellcheck disable=SC2034  # for the scripts that source this
 test_packages=(libgtest-dev libgmock-dev python3-matplotlib python3-biopython python3-numpy python3-dev python3-venv
-    samtools emboss-test libbio-perl-perl ncbi-blast+ proteinortho hhsuite libopenmpi-dev openmpi-bin)
+    samtools emboss-test libbio-perl-perl ncbi-blast+ proteinortho hhsuite libopenmpi-dev openmpi-bin chromium)
 # shellcheck disable=SC2034
 clang_packages=(clang-22 libclang-rt-22-dev libomp-22-dev)
 

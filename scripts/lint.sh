@@ -16,6 +16,8 @@ make_venv ruff==0.14.0 mypy==1.18.2 matplotlib==3.10.7 pillow==11.3.0 pandas-stu
 build/venv/bin/ruff format --check
 build/venv/bin/ruff check
 build/venv/bin/mypy --strict bench python/swsearch
+# PyTorch is too large to install for its types alone.
+build/venv/bin/mypy --strict --ignore-missing-imports --allow-subclassing-any search/context/*.py
 
 PATH=$PATH:/usr/local/cuda/bin
 # Most of clang-tidy's time goes to library headers, so it gets each target's sources joined. The analyzer follows the

@@ -71,7 +71,7 @@ std::shared_ptr<const search_plan> rounds::plan() const {
                                .as_blast = asked.limits.as_blast};
     return std::make_shared<const search_plan>(*whole_, std::move(some), std::move(profiles),
                                                is_last() ? asked.limits : inclusion,
-                                               is_last() ? whole_->needs : needs(), number_);
+                                               is_last() ? whole_->needs : needs(), number_, machine_);
 }
 
 void rounds::take(std::vector<query_result> results) {
@@ -96,7 +96,7 @@ void rounds::include(const query_result& result) {
     if (see_family_) {
         see_family_(query, stack, whole_->method);
     }
-    position_scores next = make_profile(stack, whole_->method);
+    position_scores next = make_profile(stack, whole_->method, machine_.simd());
     own.has_converged = !next && !own.profile;
     own.profile = std::move(next);
     own.members = std::move(members);

@@ -12,7 +12,7 @@ add_executable(swsearch_tests
     io/tabular_test.cpp
     api/api_test.cpp
     search/cluster_test.cpp search/cores_test.cpp search/engine_test.cpp search/inputs_test.cpp search/resume_test.cpp
-    search/choice_test.cpp search/composition_test.cpp search/profile_test.cpp
+    search/choice_test.cpp search/composition_test.cpp search/context_test.cpp search/profile_test.cpp
     search/search_test.cpp search/statistics_test.cpp
     app/batch_test.cpp app/durability_test.cpp app/faults_test.cpp app/program_test.cpp app/release_test.cpp
     app/silence_test.cpp)
@@ -59,7 +59,7 @@ set_tests_properties(docs/lists PROPERTIES LABELS script)
 
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
 set(python_tests bench/bench app/blastdb app/bam app/blast_commands app/blast_habits app/blast_options
-    app/consumers app/cookbook app/defaults app/everyday_files app/profiles app/whole install)
+    app/consumers app/cookbook app/defaults app/everyday_files app/profiles app/sensitive app/views app/whole install)
 if(MPI_FOUND)
     list(APPEND python_tests app/mpi)
     add_executable(network_check scheduler/network_check.cpp)

@@ -57,7 +57,7 @@ class Installation(unittest.TestCase):
         self.assertEqual(set(re.findall(r"libswsearch\w*", commands)), {"libswsearch_scheduler"})
 
     def test_the_manuals_and_the_completion_know_every_option(self):
-        options = set(re.findall(r"--[a-z][a-z-]*", output(self.program, "--help")))
+        options = set(re.findall(r"--[a-z][a-z-]*", output(self.program, "--help-all")))
         page = (self.prefix / "share/man/man1/swsearch.1").read_text().replace("\\-", "-")
         for text in (page, (ROOT / "docs/usage.md").read_text()):
             self.assertLessEqual(options, set(re.findall(r"--[a-z][a-z-]*", text)))

@@ -87,7 +87,8 @@ HWY_INLINE striped_result sweep_patch(const patch_work<cell>& work) {
         }
         // Gaps that come down from the lanes before. They cannot pass a closed row.
         f = run_through_lanes(
-            hn::Max(f, zero), hn::IfThenElse(hn::Eq(passable, zero), hn::Set(d, std::numeric_limits<cell>::max()), lane_cost));
+            hn::Max(f, zero),
+            hn::IfThenElse(hn::Eq(passable, zero), hn::Set(d, std::numeric_limits<cell>::max()), lane_cost));
         vector carry = shift_up<1>(f);
         for (std::size_t at = 0; at < column_cells && !hn::AllTrue(d, hn::Eq(carry, zero));) {
             for (const std::size_t end = std::min(column_cells, at + 4 * lanes); at < end; at += lanes) {

@@ -284,7 +284,9 @@ private:
         if (!make || where.column >= columns_ || where.strip >= strips_.size()) {
             return nullptr;
         }
-        kept_patch& made = kept_.emplace(where, kept_patch{.entering = bare_patch(where).template zero_borders<stored>()}).first->second;
+        kept_patch& made =
+            kept_.emplace(where, kept_patch{.entering = bare_patch(where).template zero_borders<stored>()})
+                .first->second;
         spend(made.bytes());
         return &made;
     }

@@ -11,7 +11,8 @@ namespace {
 
 /// The square of four patches from that one on, in the order of a sweep. Places before the matrix wrap round.
 std::array<patch_place, 4> square_from(patch_place first) {
-    return {first, {first.column, first.strip + 1}, {first.column + 1, first.strip}, {first.column + 1, first.strip + 1}};
+    return {
+        first, {first.column, first.strip + 1}, {first.column + 1, first.strip}, {first.column + 1, first.strip + 1}};
 }
 
 patch_place before(patch_place where) {

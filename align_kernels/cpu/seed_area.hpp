@@ -6,10 +6,10 @@
 //     . . + # # + .      Scores outside the core stay below the floor, so no path there loses as much as the floor.
 //     . . . + + + .      The ring is checked to be a *wall*, which no path crosses without such a loss.
 //
-// Nothing is lost. The first cell at which a path reaches the floor is in a seed, and so in the core. The path came there
-// from no further than the ring. If it leaves the core, it ends within the ring, or it comes back to the core or up to
-// the floor there, and then that patch has joined the core. Where the check fails, the ring joins the core as well.
-// The same holds for the paths that give the core's cells their scores under the cap.
+// Nothing is lost. The first cell at which a path reaches the floor is in a seed, and so in the core. The path came
+// there from no further than the ring. If it leaves the core, it ends within the ring, or it comes back to the core or
+// up to the floor there, and then that patch has joined the core. Where the check fails, the ring joins the core as
+// well. The same holds for the paths that give the core's cells their scores under the cap.
 #pragma once
 
 #include <cstddef>

@@ -111,6 +111,20 @@ struct patch_work {
     cell* below_f;        ///< of the row below
 };
 
+/// Every row of inputs times every row of weights. No sum may overflow.
+struct product_work {
+    /// The numbers of rows and outputs are multiples of this.
+    static constexpr std::size_t granule = 4;
+
+    const std::int16_t* inputs;
+    std::size_t rows;
+    std::size_t stride;           ///< from one row of inputs to the next, which may overlap it
+    const std::int16_t* weights;  ///< [output][depth]
+    std::size_t outputs;
+    std::size_t depth;
+    std::int32_t* sums;  ///< [row][output]
+};
+
 struct striped_result {
     std::size_t columns;  ///< that were computed; of a patch, up to the first that has the best score
     int best;
@@ -135,6 +149,7 @@ struct simd_kernels {
     std::tuple<patch_kernel<std::int16_t>, patch_kernel<std::int32_t>> masked;
     tile_kernel open_tile;
     tile_kernel flood_tile;
+    void (*multiply)(const product_work&);
 };
 
 /// The instruction sets that this processor has, the fastest first. Throws if it has none.

@@ -108,7 +108,8 @@ public:
     [[nodiscard]] std::vector<scored_alignment> align_best(const profile& query, std::string_view target,
                                                            std::span<const box> seeds, int floor,
                                                            const std::stop_token& stop) const override {
-        return cpu::pair_aligner(query, simd_).align_all(target, INT_MAX, {.least_score = floor, .most = 1}, stop, seeds);
+        return cpu::pair_aligner(query, simd_)
+            .align_all(target, INT_MAX, {.least_score = floor, .most = 1}, stop, seeds);
     }
 
     void load(const pass& work) override {
@@ -141,7 +142,9 @@ public:
 private:
     [[nodiscard]] bool is_cheaper_by_pairs(const pass& work, const pair_grid& hull) const {
         // A sweep gives a pair one warp however long its query is, and the other kernel one for every 512 rows.
-        const auto is_long = [&](std::uint32_t query) { return work.input.queries[query].size() >= tuning::tall_query; };
+        const auto is_long = [&](std::uint32_t query) {
+            return work.input.queries[query].size() >= tuning::tall_query;
+        };
         if (work.is_first && (hull.pieces.size() * hull.queries.size() >= tuning::busy_pieces ||
                               std::ranges::none_of(hull.queries, is_long))) {
             return false;

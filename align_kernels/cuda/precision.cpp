@@ -80,8 +80,8 @@ std::optional<sweep_variant> precision::seed_variant(const scoring_scheme& schem
     // Lower costs lose no seed. Halves that pass 2048 are inexact, but stay above every floor.
     constexpr int dearest = 512;
     const gap_costs gaps{std::min(scheme.gaps.open, dearest), std::min(scheme.gaps.extend, dearest)};
-    for (const sweep_variant& one : {(narrow_ == arithmetic::int16 ? int16_seed_variant : half_seed_variant)(gaps),
-                                     half_seed_variant(gaps)}) {
+    for (const sweep_variant& one :
+         {(narrow_ == arithmetic::int16 ? int16_seed_variant : half_seed_variant)(gaps), half_seed_variant(gaps)}) {
         if (one.shared_bytes(scheme.matrix) <= card_.shared_bytes) {
             return one;
         }

@@ -88,11 +88,12 @@ __device__ void sweep_for_seeds(const seed_arguments& in, void* shared) {
         }
         done += steps_between_seed_looks;
         if (__any_sync(all_lanes, cells::best(state.best, raised_gap, raised_gap) != raised_gap ? 1 : 0) != 0) {
-            const bool counts = done > lane + in.warm_up / step_columns &&
-                                done < lane + in.sweep.steps + steps_between_seed_looks;
+            const bool counts =
+                done > lane + in.warm_up / step_columns && done < lane + in.sweep.steps + steps_between_seed_looks;
             state.best = counts ? state.best : 0;
             report_high_lanes(in, state, first_word + done);
-            change_all(state, [&](reg value, bool is_gap) { return cells::lower(value, is_gap ? raised_gap : raised_g); });
+            change_all(state,
+                       [&](reg value, bool is_gap) { return cells::lower(value, is_gap ? raised_gap : raised_g); });
         }
         state.best = 0;
     }

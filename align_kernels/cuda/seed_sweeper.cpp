@@ -99,7 +99,8 @@ private:
                 static_cast<std::uint32_t>((pieces_.begin(piece) - warm_up_) / step_columns);
         }
         for (std::size_t tile = 0; tile < levels_ * 2 * band_pairs_; ++tile) {
-            table_.write_rows(0, first_row_of(tile), tile_rows_, at<std::uint32_t>(host, map_.rows) + tile * tile_rows_);
+            table_.write_rows(0, first_row_of(tile), tile_rows_,
+                              at<std::uint32_t>(host, map_.rows) + tile * tile_rows_);
         }
         const auto code_of = [&matrix = search_.rows.scheme().matrix](char letter) { return matrix.code(letter); };
         std::fill_n(std::ranges::transform(search_.columns, at<std::uint8_t>(host, map_.words), code_of).out,

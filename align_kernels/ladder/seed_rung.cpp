@@ -171,9 +171,9 @@ std::vector<request_part> set_long_pairs_apart(const scan_request& request) {
     std::vector<std::uint32_t> short_queries;
     for (std::uint32_t index = 0; index < request.queries.size(); ++index) {
         const profile& query = request.queries[index];
-        const bool suits = is_long(query) && !long_targets.empty() &&
-                           std::max(query.size(), longest) >= tuning::long_sequence &&
-                           (query.size() >= tuning::long_sequence || letters < tuning::busy_spans * query.longest_span());
+        const bool suits =
+            is_long(query) && !long_targets.empty() && std::max(query.size(), longest) >= tuning::long_sequence &&
+            (query.size() >= tuning::long_sequence || letters < tuning::busy_spans * query.longest_span());
         (suits ? long_queries : short_queries).push_back(index);
         if (suits) {
             by_floor[request.floors[index]].push_back(index);

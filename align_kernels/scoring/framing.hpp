@@ -6,9 +6,10 @@
 // Any other pair with a frame letter costs more than two gaps, so it is never part of a best alignment.
 //
 // Let each end's bonuses add up to K, let no stretch of the pair score more than S, and let K > S - least. A local
-// alignment of the framed pair that misses one end scores at most K + S, which is less than 2K + least. A whole one that
-// scores s ≥ least has no prefix below s - S, so it stays above 0 all the way, and ends with 2K + s. So from 2K + least
-// upwards, the framed pair's local alignments are the pair's whole ones, in the same order and with the same ties.
+// alignment of the framed pair that misses one end scores at most K + S, which is less than 2K + least. A whole one
+// that scores s ≥ least has no prefix below s - S, so it stays above 0 all the way, and ends with 2K + s. So from 2K +
+// least upwards, the framed pair's local alignments are the pair's whole ones, in the same order and with the same
+// ties.
 #pragma once
 
 #include <cstddef>

@@ -45,7 +45,9 @@ struct alignment_rules {
     alignment_frame frame{};
 
     /// A fit by edits may score 0 or less, so it takes a least score above 1 to drop one.
-    [[nodiscard]] bool admits(int score) const { return score >= least_score || (fit.counts_edits() && least_score == 1); }
+    [[nodiscard]] bool admits(int score) const {
+        return score >= least_score || (fit.counts_edits() && least_score == 1);
+    }
 
     /// Whether the reach of the words closes cells, and not the cap.
     [[nodiscard]] bool starts_from_words() const { return word >= least_rare_word && max_drop != any_drop; }

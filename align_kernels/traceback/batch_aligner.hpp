@@ -24,7 +24,8 @@ struct pair_to_align {
     std::vector<box> seeds{};
 };
 
-/// Queries share one scheme, and pairs one rule for fits. What the spans refer to must stay as it is until readback has returned.
+/// Queries share one scheme, and pairs one rule for fits. What the spans refer to must stay as it is until readback has
+/// returned.
 struct align_request {
     std::span<const profile> queries;
     std::span<const pair_to_align> pairs;  ///< those of one query should stand together

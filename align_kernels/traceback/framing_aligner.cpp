@@ -53,7 +53,8 @@ public:
             const pair_to_align& pair = request_.pairs[sources_[index]];
             pair_alignments& own = all[sources_[index]] = std::move(found[index]);
             if (own) {
-                std::ranges::for_each(*own, [&](traced_alignment& one) { unframe(one, pair, pairs_[index].rules.frame.width); });
+                std::ranges::for_each(
+                    *own, [&](traced_alignment& one) { unframe(one, pair, pairs_[index].rules.frame.width); });
                 std::erase_if(*own, [&](const traced_alignment& one) { return !pair.rules.admits(one.score); });
             }
         }

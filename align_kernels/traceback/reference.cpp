@@ -192,7 +192,8 @@ wide_matrix fill_whole(const profile& query, std::string_view target, fit_rule f
         std::int64_t e = unreachable;
         for (std::size_t j = 0; j <= target.size(); ++j) {
             const bool may_start = (i == 0 || !fit.has_whole_query()) && (j == 0 || !fit.has_whole_target());
-            const std::int64_t matched = i > 0 && j > 0 ? h[i - 1][j - 1] + query.score(i - 1, target[j - 1]) : unreachable;
+            const std::int64_t matched =
+                i > 0 && j > 0 ? h[i - 1][j - 1] + query.score(i - 1, target[j - 1]) : unreachable;
             h[i][j] = may_start ? 0 : std::max({matched, e, f[j]});
             e = std::max(e - gaps.extend, h[i][j] - gaps.first());
             f[j] = std::max(f[j] - gaps.extend, h[i][j] - gaps.first());

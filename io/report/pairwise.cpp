@@ -96,18 +96,6 @@ std::string counts_and_frame(const hit_row& hit) {
                                            : fmt::format("{} Frame = {:+}\n", text, hit.query.frame + hit.target.frame);
 }
 
-void append_alignment_lines(std::string& out, const hit_row& hit, std::size_t line_columns) {
-    const std::size_t width =
-        std::to_string(std::max({hit.query.start, hit.query.end, hit.target.start, hit.target.end})).size();
-    ruler query("Query", hit.query, hit.mode == search_mode::blastx, width);
-    ruler target("Sbjct", hit.target, hit.mode == search_mode::tblastn, width);
-    const std::string midline = hit.midline();
-    for (std::size_t first = 0; first < hit.length(); first += line_columns) {
-        out.append(query.line(first, line_columns)).append(width + 9, ' ').append(midline, first, line_columns);
-        out.append("\n").append(target.line(first, line_columns)).push_back('\n');
-    }
-}
-
 std::string closing_block(const report_context& context) {
     const report_parameters& used = context.parameters;
     // Megablast states its linear cost as 0.
@@ -159,7 +147,7 @@ public:
         }
         out += fmt::format("\n Score = {} bits ({}),  Expect = {}\n{}\n", short_bits(hit.bits, style_), hit.score,
                            short_evalue(hit.evalue), counts_and_frame(hit));
-        append_alignment_lines(out, hit, style_.line_length);
+        out += alignment_lines(hit, style_.line_length);
     }
 
     /// The closing block comes here, where the database's size is known even after a resumption.
@@ -211,6 +199,20 @@ private:
 };
 
 }  // namespace
+
+std::string alignment_lines(const hit_row& hit, std::size_t line_columns) {
+    const std::size_t width =
+        std::to_string(std::max({hit.query.start, hit.query.end, hit.target.start, hit.target.end})).size();
+    ruler query("Query", hit.query, hit.mode == search_mode::blastx, width);
+    ruler target("Sbjct", hit.target, hit.mode == search_mode::tblastn, width);
+    const std::string midline = hit.midline();
+    std::string out;
+    for (std::size_t first = 0; first < hit.length(); first += line_columns) {
+        out.append(query.line(first, line_columns)).append(width + 9, ' ').append(midline, first, line_columns);
+        out.append("\n").append(target.line(first, line_columns)).push_back('\n');
+    }
+    return out;
+}
 
 std::unique_ptr<report_format> pairwise_format(const report_style& style) {
     return std::make_unique<pairwise>(style);

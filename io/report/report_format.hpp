@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -121,6 +122,7 @@ struct query_report {
     /// Karlin and Altschul's: what is taken from the length of every sequence, and the product of what is left.
     double length_adjustment = 0;
     double search_space = 0;
+    std::function<hit_row(std::size_t)> with_letters{};  ///< of one of the hits, by its place among them
 };
 
 struct report_needs {
@@ -133,6 +135,8 @@ struct report_needs {
     bool pair_coverage = false;
     bool closes_every_shard = false;  ///< or else only the last, so that they can be concatenated
     bool query_columns = false;       ///< whether each of a query's letters must be a column, and so not translated
+    bool distinct_rows = false;  ///< whether an alignment is left out that has the letters and places of an earlier one
+    bool whole_queries = false;  ///< whether before_hits() writes all of a query, and append() is not called
 };
 
 class report_format {
@@ -153,7 +157,7 @@ public:
     }
     [[nodiscard]] virtual std::string before_hits(const report_context&, const query_report&) const { return ""; }
     /// May be called from many threads.
-    virtual void append(std::string& out, const hit_row& hit) const = 0;
+    virtual void append(std::string& /*out*/, const hit_row& /*hit*/) const {}
     [[nodiscard]] virtual std::string after_hits(const report_context&, const query_report&) const { return ""; }
     /// A resumed search may no longer know the database's size here.
     /// Takes a run of what those three gave, and returns what is written. Where runs end depends only on the results.
@@ -183,5 +187,17 @@ enum class table_kind : std::uint8_t { plain, commented, comma_separated, comma_
 [[nodiscard]] std::unique_ptr<report_format> paf_format();
 [[nodiscard]] std::unique_ptr<report_format> jsonl_format();
 [[nodiscard]] std::unique_ptr<report_format> a3m_format();
+[[nodiscard]] std::unique_ptr<report_format> html_format();
+
+struct terminal_traits {
+    std::size_t width;
+    bool has_colour;
+};
+
+[[nodiscard]] std::unique_ptr<report_format> terminal_format(terminal_traits traits);
+
+/// The line that A3M has for a query, and for a hit.
+[[nodiscard]] std::string a3m_row(std::string_view query);
+[[nodiscard]] std::string a3m_row(const hit_row& hit);
 
 }  // namespace swsearch::io

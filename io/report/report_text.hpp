@@ -23,6 +23,9 @@ namespace swsearch::io {
 [[nodiscard]] std::string short_evalue(double evalue);
 [[nodiscard]] std::string short_bits(double bits, const report_style& style);
 
+/// The two sequences over each other with their positions, as in format 0.
+[[nodiscard]] std::string alignment_lines(const hit_row& hit, std::size_t line_columns);
+
 /// With a space for each Ctrl-A, which joins titles in NCBI's files.
 [[nodiscard]] std::string spaced_title(std::string_view title);
 /// The same of a header's first line, or the ID of a record without a header.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <unordered_map>
 #include <utility>
 
@@ -10,6 +11,7 @@
 #include "io/characters.hpp"
 #include "io/error.hpp"
 #include "io/residues.hpp"
+#include "io/text/consensus.hpp"
 #include "io/text/foreign_formats.hpp"
 #include "io/text/lookalikes.hpp"
 
@@ -136,6 +138,9 @@ private:
             } else if (tag == "AC" || tag == "DE") {
                 title_.append(" ").append(line);
             }
+        } else if (name == "#=GC" && take_word(line) == "RF") {
+            std::ranges::replace_copy_if(
+                take_word(line), std::back_inserter(marks_), [](char mark) { return mark == '~' || mark == '_'; }, '-');
         } else if (!name.starts_with('#')) {
             const auto [known, is_new] = row_named_.try_emplace(std::string(name), rows_.size());
             if (is_new) {
@@ -186,6 +191,7 @@ private:
         row_named_.clear();
         family_.clear();
         title_.clear();
+        marks_.clear();
         layout_ = layout::fasta;
         in_annotation_ = false;
     }
@@ -227,11 +233,34 @@ private:
         }
     }
 
+    /// Returns whether that differs from the first row, which then follows it.
+    bool put_consensus_first() {
+        if (!marks_.empty() && marks_.size() != rows_.front().symbols.size()) {
+            refuse(rows_.front(), fmt::format("it has {} columns, and the line #=GC RF has {}",
+                                              rows_.front().symbols.size(), marks_.size()));
+        }
+        std::vector<std::string_view> all(rows_.size());
+        std::ranges::transform(rows_, all.begin(),
+                               [](const written_row& row) { return std::string_view(row.symbols); });
+        written_row made = rows_.front();
+        made.symbols = consensus_of(all, marks_);
+        if (std::ranges::none_of(made.symbols, is_residue) ||
+            std::ranges::equal(made.symbols, all.front(), {}, is_residue, is_residue)) {
+            return false;
+        }
+        rows_.insert(rows_.begin(), std::move(made));
+        return true;
+    }
+
     [[nodiscard]] stacked_alignment stacked() {
+        const bool is_consensus = layout_ == layout::stockholm && put_consensus_first();
         const written_row& first = rows_.front();
-        warn_if_query_is_a_fragment();
+        if (layout_ != layout::stockholm) {
+            warn_if_query_is_a_fragment();
+        }
         stacked_alignment made{.header = plain_header((family_.empty() ? first.header : family_) + title_),
-                               .query = on_columns_of(first, first)};
+                               .query = on_columns_of(first, first),
+                               .is_consensus = is_consensus};
         if (made.query.empty()) {
             refuse(first, "it has no residues, and an alignment's first sequence is its query");
         }
@@ -293,6 +322,7 @@ private:
     std::unordered_map<std::string, std::size_t> row_named_;
     std::string family_;
     std::string title_;
+    std::string marks_;  ///< of Stockholm's line RF, which tells the family's columns
 };
 
 }  // namespace

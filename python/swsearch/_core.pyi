@@ -4,10 +4,14 @@ import numpy
 from numpy.typing import NDArray
 
 version: str
+html_style: str
 _Named = dict[bytes, bytes | float]
 _Source = list[bytes] | tuple[bytes, bytes]
+_Place = tuple[int, int, int]
+_ShownHit = tuple[int, str, _Place, _Place, float, float, float, str]
 
 def scope_of(name: bytes, /) -> int | None: ...
+def html_section(title: str, length: int, targets: int, alignments: int, hits: list[_ShownHit], /) -> str: ...
 
 class Watch:
     def stop(self) -> None: ...

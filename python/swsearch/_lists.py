@@ -21,6 +21,9 @@ class Options(TypedDict, total=False):
     negative_gilist: Path
     mode: Literal["blastp", "blastn", "blastx", "tblastn"]
     task: str
+    sensitive: bool
+    align: Literal["local", "query", "target", "global"]
+    max_edits: int
     matrix: Path
     gapopen: int
     gapextend: int
@@ -85,6 +88,7 @@ class Columns(NamedTuple):
     positive: int
     ppos: float
     gaps: int
+    edits: int
     cigar: str
     btop: str
     frames: str

@@ -34,9 +34,6 @@ engine::turn engine::take_turn(observer& listener, const std::stop_token& stop) 
         if (!opened_.warning.empty()) {
             listener.warn(opened_.warning);
         }
-        if (!opened_.note.empty()) {
-            listener.note(opened_.note);
-        }
     }
     return {.lock = std::move(lock), .workers = opened_.workers};
 }

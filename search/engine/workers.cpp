@@ -117,9 +117,7 @@ opened_workers open_workers(const device_choice& choice, cpu::thread_pool& threa
         throw std::runtime_error(problems);
     }
     gpus.usable.push_back(open_cpu(choice, threads));
-    opened_workers opened{.workers = std::move(gpus.usable)};
-    (has_gpu() ? opened.warning : opened.note) = problems + "; using the CPU";
-    return opened;
+    return {.workers = std::move(gpus.usable), .warning = has_gpu() ? problems + "; using the CPU" : ""};
 }
 
 std::vector<scheduling::device*> devices_of(const std::vector<worker>& workers) {

@@ -26,7 +26,6 @@ struct worker {
 struct opened_workers {
     std::vector<worker> workers;
     std::string warning{};  ///< of GPUs that are there and not usable
-    std::string note{};     ///< that there is no GPU
 };
 
 /// The fastest instruction set if `name` is empty. Throws if the processor lacks the one named.

@@ -128,9 +128,7 @@ public:
         }
         task.describe = [job] {
             message_writer message;
-            message.put(task_kind::scan, job.goal)
-                .put_list(job.floors())
-                .put_list(job.chunk->sequences->unchecked);
+            message.put(task_kind::scan, job.goal).put_list(job.floors()).put_list(job.chunk->sequences->unchecked);
             return message.put(job.part.is_whole).put_list(job.part.segments).take();
         };
         task.take_answer = [take = job.take](std::string_view answer) {
@@ -182,14 +180,15 @@ scheduling::relayed_task rebuild_scan(std::string_view description, const shared
         const auto chunk = std::make_shared<const io::sequence_chunk>(
             stored.empty() ? received_chunk(read_region(here.regions[1])) : shared->load(stored));
         require_targets(*chunk, batch->mode);
-        return scan_input{.queries = batch->profiles,
-                          .floors = std::move(floors),
-                          .goal = goal,
-                          .words = goal.word > 0 && !batch->profiles.empty()
-                                       ? std::make_shared<const word_index>(batch->profiles, goal.word, chunk->residue_count)
-                                       : nullptr,
-                          .targets = part.read(chunk->residues, target_frames(batch->mode, batch->choice)),
-                          .storage = {batch, chunk}};
+        return scan_input{
+            .queries = batch->profiles,
+            .floors = std::move(floors),
+            .goal = goal,
+            .words = goal.word > 0 && !batch->profiles.empty()
+                         ? std::make_shared<const word_index>(batch->profiles, goal.word, chunk->residue_count)
+                         : nullptr,
+            .targets = part.read(chunk->residues, target_frames(batch->mode, batch->choice)),
+            .storage = {batch, chunk}};
     };
     const auto found = std::make_shared<scan_result>();
     const auto take = [found, shared](const scan_result& result) {

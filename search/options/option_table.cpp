@@ -73,9 +73,9 @@ std::vector<option> make_options() {
         {"-o,--out", text(&command_choice::output, "FILE"), no_change,
          "Where the result goes; .gz compresses, and for a3m it may be a folder", "out", "standard output"},
         {"--outfmt", text(&command_choice::format, "FORMAT", {"0", "5", "6", "7", "10", "15", "17", "20", "sam", "bam",
-                                                              "paf", "a3m", "jsonl", "scores", "npy"}), by_inputs,
-         "6, 7, 10 or 20, with any columns; 0, 5, 15, 17, sam, bam, paf, a3m, jsonl; or for every pair, scores or npy",
-         "outfmt", "by the ending of -o, else 6"}});
+                                                              "paf", "a3m", "jsonl", "html", "scores", "npy"}), by_inputs,
+         "6, 7, 10 or 20, with any columns; 0, 5, 15, 17, sam, bam, paf, a3m, jsonl, html; or for every pair, scores or npy",
+         "outfmt", "a summary on a terminal; else by the ending of -o, or 6"}});
     section("Targets", option_scope::database, {
         {"--taxids", taxa(true, false), by_inputs, "Search only these taxa of a BLAST database, such as 562,590", "taxids"},
         {"--taxidlist", taxa(true, true), by_inputs, "Search only the taxa in this file", "taxidlist"},
@@ -96,6 +96,8 @@ std::vector<option> make_options() {
          "blastp, blastn, blastx or tblastn", "", "inferred"},
         {"--task", text(&scoring_choice::task, "NAME", task_names()), by_inputs,
          "The mode and scoring of one of BLAST+'s tasks, such as megablast or blastp-short", "task"},
+        {"!--no-sensitive,--sensitive", flag(&scoring_choice::sensitive), by_value,
+         "Score each residue of a protein query by its neighbours, which finds more remote relatives", "", "with --iterations"},
         {"--align", choice(&hit_limits::align, "PART", {"local", "query", "target", "global"}), by_value,
          "local for the best parts; query or target for all of that sequence; global for all of both"},
         {"--max-edits", whole(&hit_limits::max_edits, {0, fit_rule::most_edits}), by_value,
@@ -211,6 +213,7 @@ std::vector<option> make_options() {
         {"--line-length", whole(&blast_choice::line_length, {1}), by_inputs,
          "Columns of an alignment on a line in format 0", "line_length"},
         {"--show-gis", flag(&blast_choice::shows_gis), by_inputs, "Show GI numbers in format 0", "show_gis"},
+        {"--html", flag(&blast_choice::as_html), by_inputs, "Write a web page, as --outfmt html does", "html"},
         {"--out-ascii-pssm", text(&blast_choice::profile_tables, "FILE"), no_change,
          "Write each query's last profile there", "out_ascii_pssm"},
         {"--logfile", text(&blast_choice::log, "FILE"), no_change, "Write messages there", "logfile"}});

@@ -35,6 +35,7 @@ struct blast_choice {
     std::optional<std::size_t> alignments;
     std::size_t line_length = 60;
     bool shows_gis = false;
+    bool as_html = false;
     std::string log;
     std::optional<letter_range> query_part;
     std::optional<letter_range> subject_part;

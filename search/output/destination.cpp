@@ -50,14 +50,16 @@ std::shared_ptr<const io::report_format> parse_format(const std::string& text, c
         return io::pairwise_format(style);
     }
     const std::map<std::string, std::unique_ptr<io::report_format> (*)()> others{
-        {"5", io::blast_xml_format}, {"15", io::blast_json_format}, {"sam", io::sam_format},
-        {"bam", io::bam_format},     {"paf", io::paf_format},       {"jsonl", io::jsonl_format},
-        {"a3m", io::a3m_format},     {"scores", nullptr},           {"npy", nullptr}};
+        {"5", io::blast_xml_format}, {"15", io::blast_json_format},
+        {"sam", io::sam_format},     {"bam", io::bam_format},
+        {"paf", io::paf_format},     {"jsonl", io::jsonl_format},
+        {"a3m", io::a3m_format},     {"html", io::html_format},
+        {"scores", nullptr},         {"npy", nullptr}};
     const auto found = others.find(kind);
     if (found == others.end() || !columns.empty()) {
         throw usage_error(fmt::format(
             "--outfmt: '{}' is not 6, 7, 10 or 20, with or without columns, or 0, 5, 15, 17, sam, bam, paf, a3m, "
-            "jsonl, scores or npy",
+            "jsonl, html, scores or npy",
             text));
     }
     if (kind == "bam" && !io::objection_to_bam().empty()) {
@@ -126,9 +128,12 @@ output_format::output_format(const std::string& text, const io::report_style& st
       report(parse_format(text, style)),
       as_blast(style.as_blast) {}
 
+output_format::output_format(io::terminal_traits terminal)
+    : name("terminal"), report(io::terminal_format(terminal)), as_blast(false) {}
+
 std::string format_for_name(std::string_view path) {
     path.remove_suffix(path.ends_with(".gz") ? 3 : 0);
-    for (const std::string format : {"bam", "sam", "paf", "a3m", "npy", "jsonl"}) {
+    for (const std::string format : {"bam", "sam", "paf", "a3m", "npy", "jsonl", "html"}) {
         if (path.ends_with('.' + format)) {
             return format;
         }

@@ -38,6 +38,8 @@ private:
 struct output_format {
     /// As --outfmt gives it. Throws usage_error.
     explicit output_format(const std::string& text, const io::report_style& style = {});
+    /// The view for a person.
+    explicit output_format(io::terminal_traits terminal);
 
     std::string name;                                 ///< and its style
     std::shared_ptr<const io::report_format> report;  ///< null if the format holds every score

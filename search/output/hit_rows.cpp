@@ -52,7 +52,8 @@ void lay_out(io::hit_row& row, const std::vector<column_run>& columns, std::stri
     for (std::size_t column = 0; column < row.length(); ++column) {
         const char own = io::upper(row.query.aligned[column]);
         const char other = io::upper(row.target.aligned[column]);
-        const bool is_covered = row.mode == io::search_mode::blastn && own != '-' && other != '-' && covers_base(own, other);
+        const bool is_covered =
+            row.mode == io::search_mode::blastn && own != '-' && other != '-' && covers_base(own, other);
         row.edits += own == other || is_covered ? 0 : 1;
     }
     for (std::string* line : {&row.query.aligned, &row.target.aligned}) {
@@ -97,6 +98,10 @@ io::hit_row bare_row(const search_plan& plan, const query_result& result, const 
         translated.frame = frame_in_record(translated);
         (row.mode == blastx ? row.target : row.query).frame = 0;
     }
+    if (plan.aligns) {
+        place(row.query, plan.method.queries.source(row.query_letters.size(), aligned.query_frame, aligned.query));
+        place(row.target, plan.method.targets.source(found.target->length, aligned.target_frame, aligned.target));
+    }
     return row;
 }
 
@@ -107,8 +112,6 @@ io::hit_row full_row(const search_plan& plan, const query_result& result, const 
     }
     const search_method& method = plan.method;
     const letter_range in_query = method.queries.source(row.query_letters.size(), aligned.query_frame, aligned.query);
-    place(row.query, in_query);
-    place(row.target, method.targets.source(found.target->length, aligned.target_frame, aligned.target));
     const std::string_view query = in_query.of(row.query_letters);
     const std::string target = found.target->read(method.targets, aligned.target_frame, aligned.target);
     if (method.mode == io::search_mode::blastn && aligned.query_frame < 0) {

@@ -48,6 +48,10 @@ std::string text_around(decltype(&io::report_format::before_hits) part, const io
                            .hits = rows,
                            .is_last = result.query + 1 == plan.queries.size(),
                            .length = query_side(plan, result.query).length};
+    query.with_letters = [&](std::size_t index) {
+        const hit& found = result.hits[rows[index].rank];
+        return full_row(plan, result, found, found.alignments[rows[index].rank_in_pair]);
+    };
     if (const auto& significance = plan.method.significance) {
         const auto length = static_cast<double>(plan.method.queries.frame_length(query.letters.size(), 1));
         const search_space space = significance->adjusted_space(length, result.database);
@@ -95,6 +99,18 @@ io::report_parameters parameters_to_report(const search_plan& plan) {
     return parameters;
 }
 
+/// Leaves out the alignments that stack the same letters on the query as an earlier one does, or as the query itself.
+void drop_repeated_rows(query_result& result, const search_plan& plan) {
+    const std::string_view query = plan.queries.residues[result.query];
+    std::unordered_set<std::string> seen{io::a3m_row(query)};
+    for (hit& found : result.hits) {
+        std::erase_if(found.alignments, [&](const hsp& aligned) {
+            return !seen.insert(io::a3m_row(full_row(plan, result, found, aligned))).second;
+        });
+    }
+    std::erase_if(result.hits, [](const hit& found) { return found.alignments.empty(); });
+}
+
 void require_name(const std::string& input, std::string_view id, const std::string& objection, bool is_new) {
     if (!objection.empty() || !is_new) {
         throw io::error(
@@ -140,6 +156,9 @@ void report_sink::take(std::vector<query_result> results) {
         context_.sequences = results.front().database.sequences;
         context_.residues = results.front().database.residues;
     }
+    if (needs().distinct_rows && !plan_->settings.limits.plain) {
+        threads_.for_each(results.size(), [&](std::size_t index) { drop_repeated_rows(results[index], *plan_); }, true);
+    }
     if (needs().targets_first) {
         list_targets(results);
         held_.push_back(std::move(results));
@@ -172,12 +191,13 @@ void report_sink::start_formatting(std::vector<query_result> results) {
             start_job();
         }
     };
-    const bool needs_coverage = needs().pair_coverage;
+    const io::report_needs wanted = needs();
     for (const query_result& result : *shared) {
         add({.result = &result});
         const std::size_t length = plan_->queries.residues[result.query].size();
-        for (const hit& found : result.hits) {
-            const auto coverage = needs_coverage ? coverage_of(plan_->method, length, found) : io::pair_coverage{};
+        for (const hit& found : std::span(result.hits).first(wanted.whole_queries ? 0 : result.hits.size())) {
+            const auto coverage =
+                wanted.pair_coverage ? coverage_of(plan_->method, length, found) : io::pair_coverage{};
             for (const hsp& aligned : found.alignments) {
                 add({.result = &result, .found = &found, .aligned = &aligned, .coverage = coverage});
             }

@@ -108,12 +108,13 @@ double ranking::as_rank(double evalue_limit, std::size_t query_length, database_
                                   model_->weight_of(database, query_length);
 }
 
-int ranking::floor(const hit_rank& bar, std::size_t query_length, int known) const {
+int ranking::floor(const hit_rank& bar, std::size_t query_length, score_line calibration, int known) const {
     if (bar.evalue == 0) {
         return std::max(known, static_cast<int>(bar.score));
     }
     const auto is_behind = [&](int score) {
-        return model_->least_evalue(score, {.query = query_length, .target = 1}, any_database) > bar.evalue;
+        return model_->least_evalue(score, {.query = query_length, .target = 1, .calibration = calibration},
+                                    any_database) > bar.evalue;
     };
     if (follows_scores() || !is_behind(known)) {
         return known;

@@ -25,7 +25,8 @@ struct hit_rules {
     bool ranks_by_evalue;
     bool reverses_ties;
     std::size_t max_alignments;  ///< that are reported for a pair
-    /// Whether a discount, a limit or a rule for fits may let a lesser alignment of a pair take the place of a better one.
+    /// Whether a discount, a limit or a rule for fits may let a lesser alignment of a pair take the place of a better
+    /// one.
     bool may_lose_best;
     /// What the aligner is asked for at first. No score below its least one passes the limits, whatever the database.
     alignment_rules alignments;
@@ -61,7 +62,7 @@ public:
     /// A rank with a higher E-value fails that limit in that database, and one with a lower passes it or nearly does.
     [[nodiscard]] double as_rank(double evalue_limit, std::size_t query_length, database_size database) const;
     /// No lower score ranks before `bar`, whatever the target. `known` is such a score too.
-    [[nodiscard]] int floor(const hit_rank& bar, std::size_t query_length, int known) const;
+    [[nodiscard]] int floor(const hit_rank& bar, std::size_t query_length, score_line calibration, int known) const;
 
 private:
     const statistics* model_ = nullptr;

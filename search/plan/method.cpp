@@ -198,6 +198,7 @@ search_method choose_method(search_mode mode, const search_settings& settings, s
         method.queries = frame_set(choice.strand, genetic_code(choice.query_code));
     }
     method.targets = target_frames(mode, choice);
+    method.scores_by_context = settings.wants_context();
     if (const auto parameters = needs ? choose_parameters(settings, *needs, method, machine, listener) : std::nullopt) {
         method.significance.emplace(*parameters, mode, settings.limits.search_space);
         if (settings.limits.wants_composition()) {

@@ -30,6 +30,7 @@ struct search_method {
     frame_set targets{};
     std::optional<statistics> significance{};  ///< none if the sink and the limits need no statistics
     std::optional<composition_rule> composition{};
+    bool scores_by_context = false;
 
     /// No frame of a query that has letters is shorter.
     [[nodiscard]] std::size_t shortest_frame(std::size_t query_length) const {

@@ -8,6 +8,8 @@
 
 #include <cstdint>
 #include <span>
+#include "io/residues.hpp"
+#include "search/context/context_model.hpp"
 #include "search/engine/engine.hpp"
 
 namespace swsearch {
@@ -112,6 +114,13 @@ constexpr double pseudocounts = 12;
 /// A mean of many rows of the matrix is flat. It is sharpened by this power of the diversity.
 constexpr double sharpening = 0.2;
 
+/// Scores by context alone are this much of what the matrix's scale would make them, which makes gaps a little dearer.
+constexpr double context_gain = 0.94;
+/// The context's guess for a column is worth fewer sequences than the matrix's. As the rows become diverse, up to this
+/// share of it is replaced by the matrix's guess from those rows.
+constexpr double context_pseudocounts = 0.75;
+constexpr double most_matrix_share = 0.65;
+
 /// A column that is conserved among diverse rows is believed the most.
 double guess_weight(const column_counts& column) {
     return pseudocounts * column.variety / column.diversity;
@@ -133,20 +142,39 @@ class column_scorer {
 public:
     column_scorer(const substitution_matrix& matrix, double lambda) : matrix_(matrix), lambda_(lambda) {}
 
-    /// Leaves the scores of the stop and of unknown letters as they are.
-    void score(const column_counts& column, score_row& row) const {
-        const by_amino_acid expected = mix(column, guess(column));
-        const auto set = [&](char letter, std::string_view meanings) {
+    // These two leave the scores of the stop and of unknown letters as they are.
+
+    /// It counts in integers, so that every machine rounds alike.
+    void score(const context_odds& odds, score_row& row) const {
+        constexpr int shift = 20;
+        const std::int64_t factor = std::llround(std::ldexp(context_gain / lambda_ / context_odds_unit, shift));
+        for_each_letter(row, [&](std::string_view meanings) {
+            const std::int64_t twice = odds.at(acids.find(meanings.front())) + odds.at(acids.find(meanings.back()));
+            return static_cast<double>((twice * factor + (1 << shift)) >> (shift + 1));
+        });
+    }
+
+    /// `odds` may be null.
+    void score(const column_counts& column, const context_odds* odds, score_row& row) const {
+        const by_amino_acid expected = mix(column, guess(column, odds), odds != nullptr ? context_pseudocounts : 1);
+        for_each_letter(row, [&](std::string_view meanings) {
             double here = 0;
             double anywhere = 0;
             for (const char meaning : meanings) {
                 here += expected[acids.find(meaning)];
                 anywhere += background_[acids.find(meaning)];
             }
+            return std::round(std::log(here / anywhere) / lambda_);
+        });
+    }
+
+private:
+    /// Gives each letter what score_of makes of the amino acids that it stands for.
+    void for_each_letter(score_row& row, auto score_of) const {
+        const auto set = [&](char letter, std::string_view meanings) {
             if (matrix_.code(letter) != matrix_.code('?')) {
-                const double exact = std::log(here / anywhere) / lambda_;
                 row[matrix_.code(letter)] =
-                    static_cast<int>(std::lround(std::clamp<double>(exact, -gap_costs::largest, gap_costs::largest)));
+                    static_cast<int>(std::clamp<double>(score_of(meanings), -gap_costs::largest, gap_costs::largest));
             }
         };
         set('B', "DN");
@@ -157,9 +185,9 @@ public:
         }
     }
 
-private:
-    /// What the matrix expects of relatives of the column's letters.
-    [[nodiscard]] by_amino_acid guess(const column_counts& column) const {
+    /// What the matrix expects of relatives of the column's letters, and the context of the query's.
+    [[nodiscard]] by_amino_acid guess(const column_counts& column, const context_odds* odds) const {
+        const double matrix_share = most_matrix_share * (1 - 1 / (column.diversity * column.diversity));
         const double scale = lambda_ * std::pow(column.diversity, sharpening);
         by_amino_acid shares{};
         for (std::size_t to = 0; to < shares.size(); ++to) {
@@ -167,14 +195,17 @@ private:
             for (std::size_t from = 0; from < shares.size(); ++from) {
                 mean += column.shares[from] * matrix_.by_letter(acids[from], acids[to]);
             }
-            shares[to] = background_[to] * std::exp(scale * mean);
+            const double by_matrix = scale * mean;
+            shares[to] = background_[to] * std::exp(odds == nullptr ? by_matrix
+                                                                    : std::lerp(1.0 * (*odds)[to] / context_odds_unit,
+                                                                                by_matrix, matrix_share));
         }
         return normalised(shares);
     }
 
-    [[nodiscard]] static by_amino_acid mix(const column_counts& column, by_amino_acid shares) {
+    [[nodiscard]] static by_amino_acid mix(const column_counts& column, by_amino_acid shares, double worth) {
         const double seen = column.diversity - 1;
-        const double guessed = guess_weight(column);
+        const double guessed = worth * guess_weight(column);
         for (std::size_t acid = 0; acid < shares.size(); ++acid) {
             shares[acid] = (seen * column.shares[acid] + guessed * shares[acid]) / (seen + guessed);
         }
@@ -224,31 +255,41 @@ std::vector<column_counts> count_columns(const io::stacked_alignment& family, co
     return columns;
 }
 
-position_scores make_profile(const io::stacked_alignment& family, const search_method& method) {
+position_scores make_profile(const io::stacked_alignment& family, const search_method& method,
+                             const cpu::simd_kernels& simd) {
     const substitution_matrix& matrix = method.scheme.matrix;
     const std::vector<column_counts> columns = count_columns(family, matrix);
-    if (columns.empty() || !method.composition) {
+    if ((columns.empty() && !method.scores_by_context) || !method.composition) {
         return nullptr;
     }
+    const std::vector<context_odds> odds =
+        method.scores_by_context ? odds_by_context(family.query, simd) : std::vector<context_odds>();
     const column_scorer scorer(matrix, method.composition->ungapped_lambda());
     std::vector<score_row> rows;
-    rows.reserve(columns.size());
+    rows.reserve(family.query.size());
     for (const char letter : family.query) {
-        const column_counts& column = columns[rows.size()];
+        const std::size_t position = rows.size();
         score_row& row = rows.emplace_back(matrix.row(matrix.code(letter)));
-        const bool is_masked = matrix.masks_lower_case() && std::islower(static_cast<unsigned char>(letter)) != 0;
-        if (!is_masked && std::ranges::max(column.shares) > 0) {
-            scorer.score(column, row);
+        if (matrix.masks_lower_case() && std::islower(static_cast<unsigned char>(letter)) != 0) {
+            continue;
+        }
+        if (!columns.empty() && std::ranges::max(columns[position].shares) > 0) {
+            scorer.score(columns[position], odds.empty() ? nullptr : &odds[position], row);
+        } else if (!odds.empty() && acids.find(io::upper(letter)) != std::string_view::npos) {
+            scorer.score(odds[position], row);
         }
     }
     return std::make_shared<const std::vector<score_row>>(std::move(rows));
 }
 
-std::vector<position_scores> make_profiles(std::span<const std::shared_ptr<const io::stacked_alignment>> families,
+std::vector<position_scores> make_profiles(const io::sequence_chunk& queries,
+                                           std::span<const std::shared_ptr<const io::stacked_alignment>> families,
                                            const search_method& method, engine& machine) {
-    std::vector<position_scores> profiles(families.size());
-    machine.threads().for_each(families.size(),
-                               [&](std::size_t index) { profiles[index] = make_profile(*families[index], method); });
+    std::vector<position_scores> profiles(method.scores_by_context ? queries.size() : families.size());
+    machine.threads().for_each(profiles.size(), [&](std::size_t index) {
+        const io::stacked_alignment alone{.header = "", .query = std::string(queries.residues[index])};
+        profiles[index] = make_profile(families.empty() ? alone : *families[index], method, machine.simd());
+    });
     return profiles;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <array>
+#include "align_kernels/cpu/simd.hpp"
 #include "align_kernels/scoring/scoring.hpp"
 #include "io/text/alignment_reader.hpp"
 #include "search/plan/batches.hpp"
@@ -30,13 +31,15 @@ struct column_counts {
 [[nodiscard]] std::vector<column_counts> count_columns(const io::stacked_alignment& family,
                                                        const substitution_matrix& matrix);
 
-/// The scores are on the scale of the method's matrix, so that its gap costs and statistics hold for them. The method
-/// must have a rule for composition. Null if no row says more than the query does.
-[[nodiscard]] position_scores make_profile(const io::stacked_alignment& family, const search_method& method);
+/// The scores are on the scale of the method's matrix, so that its gap costs hold for them. The method must have a rule
+/// for composition. Null if neither a row nor the context says more than the query's letters do.
+[[nodiscard]] position_scores make_profile(const io::stacked_alignment& family, const search_method& method,
+                                           const cpu::simd_kernels& simd);
 
-/// The same for each of many, on the engine's threads.
+/// The same for each query, on the engine's threads. There is a family for each, or none. Empty if there are no
+/// profiles.
 [[nodiscard]] std::vector<position_scores> make_profiles(
-    std::span<const std::shared_ptr<const io::stacked_alignment>> families, const search_method& method,
-    engine& machine);
+    const io::sequence_chunk& queries, std::span<const std::shared_ptr<const io::stacked_alignment>> families,
+    const search_method& method, engine& machine);
 
 }  // namespace swsearch

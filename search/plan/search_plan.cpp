@@ -6,6 +6,7 @@
 
 #include "io/error.hpp"
 #include "search/engine/engine.hpp"
+#include "search/plan/calibration.hpp"
 #include "search/plan/profile_maker.hpp"
 #include "search/plan/queries.hpp"
 #include "search/request/settings.hpp"
@@ -14,7 +15,7 @@ namespace swsearch {
 namespace {
 
 bool has_profiles(const query_set& queries, const search_settings& settings) {
-    return !queries.alignments.empty() || settings.iteration.rounds > 1;
+    return !queries.alignments.empty() || settings.iteration.rounds > 1 || settings.wants_context();
 }
 
 search_settings with_limits(search_settings settings, const hit_limits& limits) {
@@ -38,7 +39,10 @@ search_method method_for(const query_set& all, const database_sample& sample, co
     if (has_profiles(all, settings)) {
         if (has_nucleotide_queries(mode)) {
             throw usage_error(fmt::format("{} is for protein queries, not for {}; --mode chooses another search",
-                                          all.alignments.empty() ? "--iterations" : "--profile", io::name_of(mode)));
+                                          !all.alignments.empty()         ? "--profile"
+                                          : settings.iteration.rounds > 1 ? "--iterations"
+                                                                          : "--sensitive",
+                                          io::name_of(mode)));
         }
         require_within(all.records, most_profile_positions, all.name);
         // Profiles are made with the statistics, even where only scores are reported.
@@ -72,10 +76,14 @@ search_plan::search_plan(const query_set& all, query_set own, const database_sam
       queries_of_all_shards(all.records.size()),
       queries(std::move(own.records)),
       alignments(std::move(own.alignments)),
-      own_rows(make_profiles(alignments, method, machine)) {}
+      own_rows(make_profiles(queries, alignments, method, machine)),
+      // Rounds have plans of their own.
+      calibrations(needs && settings.iteration.rounds == 1 ? calibrate(queries, own_rows, method, machine)
+                                                           : std::vector<score_line>()) {}
 
 search_plan::search_plan(const search_plan& whole, io::sequence_chunk some, std::vector<position_scores> profiles,
-                         const hit_limits& limits, std::optional<io::report_needs> asked, std::size_t number)
+                         const hit_limits& limits, std::optional<io::report_needs> asked, std::size_t number,
+                         engine& machine)
     : settings(with_limits(whole.settings, limits)),
       needs(asked),
       method(whole.method),
@@ -83,6 +91,7 @@ search_plan::search_plan(const search_plan& whole, io::sequence_chunk some, std:
       queries_of_all_shards(whole.queries_of_all_shards),
       queries(std::move(some)),
       own_rows(std::move(profiles)),
+      calibrations(needs ? calibrate(queries, own_rows, method, machine) : std::vector<score_line>()),
       round(number) {}
 
 std::vector<int> search_plan::find_exact_copy_scores() const {
@@ -93,12 +102,14 @@ std::vector<int> search_plan::find_exact_copy_scores() const {
         return scores;
     }
     for (std::size_t query = 0; query < queries.size(); ++query) {
-        int score = 0;
-        for (const char letter : queries.residues[query]) {
-            score += letter == '*' ? 0 : method.scheme.matrix.by_letter(letter, letter);
-        }
         const bool is_profile = !own_rows.empty() && own_rows[query];
-        scores.push_back(is_profile || method.significance->bits(score) < least_bits ? INT_MAX : score);
+        const profile rows(method.scheme, queries.residues[query],
+                           is_profile ? std::span(*own_rows[query]) : std::span<const score_row>());
+        int score = 0;
+        for (std::size_t position = 0; position < rows.size(); ++position) {
+            score += rows.letters()[position] == '*' ? 0 : rows.score(position, rows.letters()[position]);
+        }
+        scores.push_back(method.significance->bits(score, calibration(query)) < least_bits ? INT_MAX : score);
     }
     return scores;
 }

@@ -21,19 +21,25 @@ struct search_plan {
                 std::optional<io::report_needs> asked, engine& machine, observer& listener);
     /// A round of that search, with some of its queries and a profile for each.
     search_plan(const search_plan& whole, io::sequence_chunk some, std::vector<position_scores> profiles,
-                const hit_limits& limits, std::optional<io::report_needs> asked, std::size_t number);
+                const hit_limits& limits, std::optional<io::report_needs> asked, std::size_t number, engine& machine);
 
     /// The alignment that a query came with, or else the query alone.
     [[nodiscard]] io::stacked_alignment given_family(std::size_t query) const {
         return alignments.empty() ? io::stacked_alignment{.header = "", .query = std::string(queries.residues[query])}
                                   : *alignments[query];
     }
+    [[nodiscard]] score_line calibration(std::size_t query) const {
+        return calibrations.empty() ? score_line{} : calibrations[query];
+    }
+    /// Whether any round scores by profiles.
+    [[nodiscard]] bool has_profiles() const { return !own_rows.empty() || settings.iteration.rounds > 1; }
     /// For a pair's statistics, from the frames of its best alignment.
     [[nodiscard]] pair_lengths lengths_of(std::size_t query, std::size_t target_length, int query_frame,
                                           int target_frame) const {
         return {.query = method.queries.frame_length(queries.residues[query].size(), query_frame),
                 .target = method.targets.frame_length(target_length, target_frame),
-                .exact_copy_score = exact_copy_score(query)};
+                .exact_copy_score = exact_copy_score(query),
+                .calibration = calibration(query)};
     }
     /// Whether a raw score passes the limit on E-values, or in a database that is not whole, still may.
     [[nodiscard]] bool passes(int score, pair_lengths lengths, database_size database) const {
@@ -45,7 +51,8 @@ struct search_plan {
                                     std::size_t shortest_target = 1) const {
         const pair_lengths least{.query = method.shortest_frame(queries.residues[query].size()),
                                  .target = std::max<std::size_t>(1, method.targets.frame_length(shortest_target, 3)),
-                                 .exact_copy_score = exact_copy_score(query)};
+                                 .exact_copy_score = exact_copy_score(query),
+                                 .calibration = calibration(query)};
         return method.significance &&
                method.significance->least_evalue(score, least, database) > settings.limits.evalue_limit();
     }
@@ -58,6 +65,7 @@ struct search_plan {
     io::sequence_chunk queries;                                            ///< of this shard
     std::vector<std::shared_ptr<const io::stacked_alignment>> alignments;  ///< that they came with, if any
     std::vector<position_scores> own_rows;                                 ///< for each query, or none at all
+    std::vector<score_line> calibrations;                                  ///< the same
     std::size_t round = 1;
 
     hit_rules rules{settings.limits, method};

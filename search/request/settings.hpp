@@ -42,6 +42,7 @@ struct scoring_choice {
     int query_code = 1;
     int database_code = 1;
     bool mask_lower_case = false;
+    std::optional<bool> sensitive{};
     // request::settle turns these into those above.
     std::string task{};
     bool ungapped = false;
@@ -111,6 +112,12 @@ struct search_settings {
     std::size_t chunk_size = 8192;
     scheduling::task_order order = scheduling::task_order::fifo;
     std::size_t wait_tasks = 0;
+
+    /// Whether positions score by their context. Rounds do so unless a matrix or another program's habits are asked
+    /// for.
+    [[nodiscard]] bool wants_context() const {
+        return scoring.sensitive.value_or(iteration.rounds > 1 && !scoring.matrix && !limits.plain && !limits.as_blast);
+    }
 };
 
 /// A record stays if one of its entries passes every list that is given.

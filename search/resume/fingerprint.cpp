@@ -1,5 +1,6 @@
 #include "search/resume/fingerprint.hpp"
 
+#include <algorithm>
 #include <string>
 #include <vector>
 #include "io/hash.hpp"
@@ -39,7 +40,7 @@ std::uint64_t earlier_output_hash(const search_plan& plan, std::string_view form
         output.put(std::uint64_t{iteration.rounds}, iteration.inclusion_evalue);
     }
     // No earlier search had these.
-    if (!limits.fit().is_local()) {
+    if (!limits.fit().is_local() || plan.settings.scoring.sensitive == true) {
         output.put(limits.align);
     }
     return io::hash(output.take());
@@ -79,9 +80,6 @@ std::vector<earlier_rules> readings_of(const search_plan& plan) {
 still_valid validity_of(const search_plan& plan, std::string_view format_name, std::uint64_t version,
                         const earlier_rules& saved) {
     const hit_rules& now = plan.rules;
-    if (plan.settings.iteration.rounds > 1) {
-        return still_valid::nothing;
-    }
     if (!plan.needs) {
         return still_valid::all;
     }
@@ -94,6 +92,14 @@ still_valid validity_of(const search_plan& plan, std::string_view format_name, s
         version == 1 && (translates || io::split_words(format_name) == std::vector<std::string>{"0"});
     // Long alignments hid their whole boxes.
     return was_wrong || now.max_alignments > 1 ? still_valid::candidates : still_valid::all;
+}
+
+/// Since version 3, profiles are made and judged in another way, and A3M leaves out repeated rows.
+still_valid validity_since_three(const search_plan& plan, std::string_view format_name) {
+    if (plan.has_profiles()) {
+        return still_valid::nothing;
+    }
+    return format_name == "a3m" && !plan.settings.limits.plain ? still_valid::candidates : still_valid::all;
 }
 
 }  // namespace
@@ -140,6 +146,14 @@ earlier_search as_earlier_search(const search_plan& plan, std::string_view forma
                                  const fingerprint& saved) {
     const fingerprint now = fingerprint_of(plan, format_name);
     earlier_search found{.search = now, .valid = still_valid::nothing};
+    // Up to version 3, a Stockholm file's query was its first row.
+    if (std::ranges::any_of(plan.alignments, [](const auto& one) { return one->is_consensus; })) {
+        found.search.queries = saved.queries;
+    }
+    if (version == 3) {
+        found.valid = validity_since_three(plan, format_name);
+        return found;
+    }
     found.search.scoring = scoring_hash(plan, earlier_matrix(plan.method));
     // The defaults under BLAST+'s names have changed, so such a search starts again whatever its options were.
     if (plan.settings.limits.as_blast && plan.needs) {
@@ -150,7 +164,9 @@ earlier_search as_earlier_search(const search_plan& plan, std::string_view forma
     for (const earlier_rules& rules : readings_of(plan)) {
         found.search.output = earlier_output_hash(plan, format_name, rules);
         if (found.search.output == saved.output) {
-            found.valid = saved.scoring == now.scoring ? validity_of(plan, format_name, version, rules) : found.valid;
+            found.valid = saved.scoring == now.scoring ? std::max(validity_of(plan, format_name, version, rules),
+                                                                  validity_since_three(plan, format_name))
+                                                       : found.valid;
             break;
         }
     }

@@ -107,8 +107,8 @@ collector::demands candidate_table::needs() const {
             .every_window = plan_.rules.need_every_window(),
             .word = plan_.rules.alignments.starts_from_words() ? plan_.rules.alignments.word : 0,
             // E-values of translated pairs need the frame with the best score.
-            .takes_seeds = plan_.rules.are_ranks_provisional && plan_.rules.alignments.fit.is_local() && !plan_.method.queries.translates() &&
-                           !plan_.method.targets.translates()};
+            .takes_seeds = plan_.rules.are_ranks_provisional && plan_.rules.alignments.fit.is_local() &&
+                           !plan_.method.queries.translates() && !plan_.method.targets.translates()};
 }
 
 bool candidate_table::can_align_whole(const database_chunk& chunk, std::size_t query) const {
@@ -142,8 +142,8 @@ std::vector<int> candidate_table::floors(const query_batch& batch, const databas
             }
         }
         state.best.drop_below(state.passing);
-        state.ranking_floor =
-            plan_.order.floor(state.best.bar(), plan_.method.shortest_frame(length), state.ranking_floor);
+        state.ranking_floor = plan_.order.floor(state.best.bar(), plan_.method.shortest_frame(length),
+                                                plan_.calibration(query), state.ranking_floor);
         const bool heeds_bar = !plan_.rules.need_every_window() || can_align_whole(chunk, query);
         result.push_back(std::max(passing_here, heeds_bar ? state.ranking_floor : 1));
     }

@@ -34,7 +34,8 @@ struct task_place {
 
 scan_goal goal_of(const collector::demands& needs, const search_plan& plan) {
     // A scanner takes each frame of a target for a target.
-    const std::size_t best = std::min<std::size_t>(needs.best_targets, UINT32_MAX) * plan.method.targets.frames().size();
+    const std::size_t best =
+        std::min<std::size_t>(needs.best_targets, UINT32_MAX) * plan.method.targets.frames().size();
     return {.wanted = needs.every_window ? scan_request::everything : best,
             .word = needs.word,
             .takes_seeds = needs.takes_seeds,
@@ -133,8 +134,8 @@ private:
             return !scheduler_.error();
         }
         const io::sequence_chunk& targets = *chunk->sequences;
-        const auto whole =
-            std::make_shared<chunk_scan>(targets, batch, plan_.method.targets, goal_.wanted == scan_request::everything);
+        const auto whole = std::make_shared<chunk_scan>(targets, batch, plan_.method.targets,
+                                                        goal_.wanted == scan_request::everything);
         // Results pile up only while they wait for their turn.
         const std::size_t held_pairs =
             in_order_ ? batch.frames.size() * targets.size() * plan_.method.targets.frames().size() : 0;

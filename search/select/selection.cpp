@@ -244,7 +244,7 @@ private:
     void give_significance(contender& pair) const {
         for (hsp& one : pair.alignments) {
             if (const auto& model = plan_.method.significance) {
-                one.bits = model->bits({one.score, one.discount});
+                one.bits = model->bits({one.score, one.discount}, plan_.calibration(batch_.first + query_));
                 one.evalue = model->evalue({one.score, one.discount}, lengths_of(pair), database_);
             }
         }

@@ -58,8 +58,8 @@ statistics::statistics(const gumbel_parameters& parameters, search_mode mode, st
       fixed_space_(static_cast<double>(fixed_space)),
       least_room_(std::make_shared<std::vector<std::atomic<double>>>(bounded_scores)) {}
 
-double statistics::bits(discounted_score score) const {
-    return (parameters_.lambda * std::max(0.0, score.fair() - score.raw % parameters_.score_unit) -
+double statistics::bits(discounted_score score, score_line calibration) const {
+    return (parameters_.lambda * std::max(0.0, calibration.at(score.fair() - score.raw % parameters_.score_unit)) -
             std::log(parameters_.k)) /
            std::numbers::ln2;
 }
@@ -68,9 +68,9 @@ double statistics::aligned_residues(database_size database) const {
     return static_cast<double>(std::max<std::uint64_t>(1, database.residues / (mode_ == search_mode::tblastn ? 3 : 1)));
 }
 
-double statistics::chance_per_cell(discounted_score score) const {
-    const double chance =
-        parameters_.k * std::exp(-parameters_.lambda * (score.fair() - score.raw % parameters_.score_step));
+double statistics::chance_per_cell(discounted_score score, score_line calibration) const {
+    const double chance = parameters_.k * std::exp(-parameters_.lambda *
+                                                   calibration.at(score.fair() - score.raw % parameters_.score_step));
     // Nearer to the end of a double's range, E-values would lose digits, and some programs refuse to read them.
     return chance < 1e-300 ? 0 : chance;
 }
@@ -117,28 +117,31 @@ double statistics::weight_of(database_size database, std::size_t query_length) c
 double statistics::unclamped_evalue(discounted_score score, pair_lengths lengths, database_size database) const {
     const double weight = weight_of(database, lengths.query);
     if (has_one_space()) {
-        return weight * chance_per_cell(score);
+        return weight * chance_per_cell(score, lengths.calibration);
     }
-    return alignment_area(parameters_, score.fair(), lengths) * chance_per_cell(score) *
-           (weight / static_cast<double>(lengths.target));
+    return alignment_area(parameters_, lengths.calibration.at(score.fair()), lengths) *
+           chance_per_cell(score, lengths.calibration) * (weight / static_cast<double>(lengths.target));
 }
 
 double statistics::least_evalue(int score, pair_lengths lengths, database_size database) const {
     constexpr double rounding_margin = 0.999;
-    const double chance = rounding_margin * weight_of(database, lengths.query) * chance_per_cell(score);
+    const double chance =
+        rounding_margin * weight_of(database, lengths.query) * chance_per_cell(score, lengths.calibration);
     if (has_one_space()) {
         return chance;
     }
-    if (score >= bounded_scores) {
+    // A higher score leaves less room, so rounding up keeps the bound.
+    const double calibrated = std::max(0.0, std::ceil(lengths.calibration.at(score)));
+    if (calibrated >= bounded_scores) {
         return 0;
     }
-    std::atomic<double>& least_room = (*least_room_)[score];
+    std::atomic<double>& least_room = (*least_room_)[static_cast<std::size_t>(calibrated)];
     if (least_room == 0) {
-        least_room = least_room_per_residue(parameters_, score);
+        least_room = least_room_per_residue(parameters_, static_cast<int>(calibrated));
     }
     const auto target = static_cast<double>(score >= lengths.exact_copy_score ? 1 : lengths.target);
-    const double room = std::clamp(1 - parameters_.mean.at(score) / target, std::min(1.0, least_room.load()), 1.0);
-    return room_in(parameters_, static_cast<double>(lengths.query), score).expected * room * chance;
+    const double room = std::clamp(1 - parameters_.mean.at(calibrated) / target, std::min(1.0, least_room.load()), 1.0);
+    return room_in(parameters_, static_cast<double>(lengths.query), calibrated).expected * room * chance;
 }
 
 }  // namespace swsearch

@@ -13,11 +13,20 @@
 
 namespace swsearch {
 
+/// Turns a profile's score into the one that is as rare under the matrix.
+struct score_line {
+    double slope = 1;
+    double shift = 0;
+
+    [[nodiscard]] double at(double score) const { return slope * score + shift; }
+};
+
 struct pair_lengths {
     std::size_t query;
     std::size_t target;
     /// From this score on, the target counts as no longer than the query.
     int exact_copy_score = INT_MAX;
+    score_line calibration{};  ///< of the query
 };
 
 struct database_size {
@@ -50,7 +59,7 @@ public:
     /// Unless it is 0, `fixed_space` is the number of cells for every E-value.
     statistics(const gumbel_parameters& parameters, io::search_mode mode, std::uint64_t fixed_space = 0);
 
-    [[nodiscard]] double bits(discounted_score score) const;
+    [[nodiscard]] double bits(discounted_score score, score_line calibration = {}) const;
     /// Never below that of the raw score. Of a database that is not whole, it is a lower bound.
     [[nodiscard]] double evalue(discounted_score score, pair_lengths lengths, database_size database) const;
     /// A lower bound on the E-value, for any target that is at least as long as `lengths` says.
@@ -66,7 +75,7 @@ private:
     [[nodiscard]] bool has_one_space() const { return mode_ == io::search_mode::blastn || fixed_space_ > 0; }
     [[nodiscard]] double aligned_residues(database_size database) const;
     [[nodiscard]] double unclamped_evalue(discounted_score score, pair_lengths lengths, database_size database) const;
-    [[nodiscard]] double chance_per_cell(discounted_score score) const;
+    [[nodiscard]] double chance_per_cell(discounted_score score, score_line calibration) const;
 
     gumbel_parameters parameters_;
     io::search_mode mode_;

@@ -170,8 +170,8 @@ TEST(FurtherAlignments, AreTheSameFromSeeds) {
             pair.target.insert(0, strong + weak + strong);
         }
         const profile query = pair.rows();
-        const std::vector<box> seeds =
-            fewest_seeds(query, pair.target, seed_floor(std::max(1, pair.rules.least_score - pair.random.between(0, 3))));
+        const std::vector<box> seeds = fewest_seeds(
+            query, pair.target, seed_floor(std::max(1, pair.rules.least_score - pair.random.between(0, 3))));
         if (seeds.empty() || query.range().highest > INT8_MAX) {
             continue;
         }

@@ -134,7 +134,8 @@ protected:
             } else {
                 ASSERT_NE(GetParam().name, "cpu");
                 const bool has_dear_gaps = list.scheme.gaps.first() > INT8_MAX / 2;
-                ASSERT_TRUE((!pair.rules.fit.is_local() && has_dear_gaps) || !cuda::suits_kernel(list.queries[pair.query], pair.score, pair.rules) ||
+                ASSERT_TRUE((!pair.rules.fit.is_local() && has_dear_gaps) ||
+                            !cuda::suits_kernel(list.queries[pair.query], pair.score, pair.rules) ||
                             pair.rules.longest_boxed != SIZE_MAX)
                     << "pair " << index;
             }
@@ -171,11 +172,16 @@ TEST_P(BatchAligner, FitsWholeSequencesAsTheReferenceDoes) {
         for (pair_to_align& pair : list.pairs) {
             // Only a short sequence fits into another.
             const auto most = static_cast<std::uint32_t>(list.random.between(7, 40));
-            pair.rows.end = fit.part == aligned_part::query ? std::min(pair.rows.end, pair.rows.begin + most) : pair.rows.end;
+            pair.rows.end =
+                fit.part == aligned_part::query ? std::min(pair.rows.end, pair.rows.begin + most) : pair.rows.end;
             pair.target = fit.part == aligned_part::target ? pair.target.substr(0, most) : pair.target;
-            pair.rules = {.least_score = list.random.between(1, 9), .most = pair.rules.most, .longest_boxed = SIZE_MAX, .fit = fit};
+            pair.rules = {.least_score = list.random.between(1, 9),
+                          .most = pair.rules.most,
+                          .longest_boxed = SIZE_MAX,
+                          .fit = fit};
         }
-        std::erase_if(list.pairs, [&](const pair_to_align& pair) { return std::cmp_less_equal(pair.rows.size(), fit.max_edits); });
+        std::erase_if(list.pairs,
+                      [&](const pair_to_align& pair) { return std::cmp_less_equal(pair.rows.size(), fit.max_edits); });
         expect_as(list, [&](const pair_to_align& pair) {
             const auto all = reference_alignments(list.rows_of(pair), pair.target, pair.rules);
             for (const auto& [score, path] : all) {

@@ -76,7 +76,8 @@ TEST_P(Scanner, FindsJustTheWindowsWithAFitWithinTheEdits) {
         scan({.queries = queries, .targets = targets, .floors = floors, .fit = {aligned_part::query, edits}}).pairs;
     for (const found_pair& pair : found) {
         // A window's edge may stand in for a mismatch or two.
-        EXPECT_LE(std::ranges::min(edit_distances(primers[pair.query], pair.window.of(targets[pair.target]))), edits + 2);
+        EXPECT_LE(std::ranges::min(edit_distances(primers[pair.query], pair.window.of(targets[pair.target]))),
+                  edits + 2);
     }
     for (std::uint32_t query = 0; query < queries.size(); ++query) {
         for (std::uint32_t target = 0; target < targets.size(); ++target) {

@@ -195,7 +195,8 @@ TEST_F(Program, FailsForAGpuThatWasAskedForButFallsBackByDefault) {
     EXPECT_THAT(result.err, HasSubstr("GPU 99 is not usable: "));
     const std::string hidden = "CUDA_VISIBLE_DEVICES= swsearch ";
     EXPECT_EQ(run(hidden + "-q $DATA/queries.fa -d $DATA/queries.fa --devices gpu").status, 1);
-    EXPECT_THAT(run(hidden + "-q $DATA/queries.fa -d $DATA/queries.fa").err, HasSubstr("using the CPU"));
+    EXPECT_THAT(run(hidden + "-q $DATA/queries.fa -d $DATA/queries.fa").err,
+                AllOf(HasSubstr(" on CPU ("), testing::Not(HasSubstr("GPU"))));
     EXPECT_THAT(run(hidden + "devices").out, AllOf(HasSubstr("no GPU is usable: "), HasSubstr("runs on the CPU")));
 }
 

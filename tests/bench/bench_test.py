@@ -96,7 +96,7 @@ class Bench(unittest.TestCase):
     def test_writes_json_a_table_and_a_plot(self):
         left_out = ("one_core", "ranks")  # they need AVX2 and MPI
         rows = self.benchmark(name for name in run.WORKLOADS if name not in left_out)
-        self.assertEqual(len(rows), 39)
+        self.assertEqual(len(rows), 47)
         self.assertTrue(all(row["ours"]["cells"] > 0 for row in rows))
         cells = {row["workload"]: row["ours"]["cells"] for row in rows}
         self.assertEqual(cells["classic × large, from gzip, search time"], cells["classic × large, search time"])

@@ -185,8 +185,8 @@ class Searches(Case):
     def test_names_stay_text_in_a_notebook(self):
         name = '<script>"&'
         page = ElementTree.fromstring(swsearch.search({name: RECORDS[0]}, {name: RECORDS[0][:50]})._repr_html_())
-        self.assertEqual((page.find("p/b").text, page.find(".//td").text), (name, name))
-        self.assertEqual(page.find(".//svg/title").text, f"1 to 50 of {len(RECORDS[0])}")
+        self.assertEqual((page.find(".//h2").text, page.find(".//summary").text), (name, name))
+        self.assertEqual(page.find(".//svg/rect/title").text, f"{name}: 1–50")
 
     def test_the_notebook_runs(self):
         folder = ROOT / "examples/notebook"
