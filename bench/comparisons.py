@@ -25,7 +25,9 @@ def share_with_a_hit(pairs: set[Pair], decoys: int) -> str:
 
 
 COMPARISONS = {
-    1: Comparison("One round", 10, ("plain", "default", "sensitive", "blastp", "diamond", "ssearch"), "Decoy hits", all_hits),
+    1: Comparison(
+        "One round", 10, ("plain", "default", "sensitive", "blastp", "diamond", "ssearch"), "Decoy hits", all_hits
+    ),
     3: Comparison(
         "Three rounds", 40, ("iterated", "psiblast", "jackhmmer", "default"), "Decoys with a hit", share_with_a_hit
     ),

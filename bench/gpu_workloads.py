@@ -128,4 +128,6 @@ def chromosomes(bench: Bench) -> Iterator[Row]:
 
 def sensitive(bench: Bench) -> Iterator[Row]:
     """Profiles are made before the search's own timer starts, so the whole process counts."""
-    yield against_usual(bench, "many × large, --sensitive", bench.gpu(bench.inputs.many, bench.inputs.large), "--sensitive")
+    yield against_usual(
+        bench, "many × large, --sensitive", bench.gpu(bench.inputs.many, bench.inputs.large), "--sensitive"
+    )

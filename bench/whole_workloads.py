@@ -25,7 +25,9 @@ class Vsearch(Program):
 
     def search(self, queries: Path, database: Path, *options: str) -> Timing:
         files: list[str | Path] = ["--usearch_global", queries, "--db", database, "--blast6out", self.result]
-        return run_timed([self.binary, *files, "--id", "0.75", "--strand", "both", "--threads", "1", *options], self.log)
+        return run_timed(
+            [self.binary, *files, "--id", "0.75", "--strand", "both", "--threads", "1", *options], self.log
+        )
 
     def identities(self) -> dict[str, float]:
         """Each query's highest, by vsearch's own measure."""
@@ -43,7 +45,9 @@ def whole(bench: Bench) -> Iterator[Row]:
     yield row("many × large, --align query", results["swsearch"], results["local"], "search_seconds")
     scores = bench.gpu(inputs.genes, inputs.genes, "--align", "global", "--outfmt", "npy")
     yield bench.alone("genes × genes, every global score", scores)
-    yield bench.alone("guides × chromosomes, --max-edits 3", bench.gpu(inputs.guides, inputs.chromosomes, "--max-edits", "3"))
+    yield bench.alone(
+        "guides × chromosomes, --max-edits 3", bench.gpu(inputs.guides, inputs.chromosomes, "--max-edits", "3")
+    )
 
 
 def whole_one_core(bench: Bench) -> Iterator[Row]:

@@ -48,7 +48,7 @@ rounds::rounds(std::shared_ptr<const search_plan> whole, engine& machine, family
     }
 }
 
-std::shared_ptr<const search_plan> rounds::plan() const {
+std::shared_ptr<const search_plan> rounds::plan(const std::stop_token& stop) const {
     const io::sequence_chunk& all = whole_->queries;
     io::sequence_chunk some;
     some.storage = all.storage;
@@ -71,7 +71,7 @@ std::shared_ptr<const search_plan> rounds::plan() const {
                                .as_blast = asked.limits.as_blast};
     return std::make_shared<const search_plan>(*whole_, std::move(some), std::move(profiles),
                                                is_last() ? asked.limits : inclusion,
-                                               is_last() ? whole_->needs : needs(), number_, machine_);
+                                               is_last() ? whole_->needs : needs(), number_, machine_, stop);
 }
 
 void rounds::take(std::vector<query_result> results) {

@@ -22,7 +22,7 @@ public:
     [[nodiscard]] std::size_t number() const { return number_; }
     [[nodiscard]] bool is_last() const { return number_ == whole_->settings.iteration.rounds || open_.empty(); }
     /// The plan of the current round. Only the last round searches every query and applies the user's limits.
-    [[nodiscard]] std::shared_ptr<const search_plan> plan() const;
+    [[nodiscard]] std::shared_ptr<const search_plan> plan(const std::stop_token& stop) const;
 
     [[nodiscard]] io::report_needs needs() const override { return {}; }
     void begin(std::shared_ptr<const search_plan> /*plan*/, bool /*resumes*/) override {}

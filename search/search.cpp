@@ -22,6 +22,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// Saving a checkpoint takes a whole plan, so such a search stops only once it has one.
+std::stop_token stop_while_planning(const search_hooks& hooks) {
+    return hooks.saved == nullptr ? hooks.interrupt : std::stop_token();
+}
+
 /// What the rounds of one search share.
 class search_run {
 public:
@@ -33,7 +38,7 @@ public:
           files_(targets.files()),
           chunks_(std::in_place, targets, hooks.listener),
           plan_(std::make_shared<const search_plan>(queries, chunks_->sample(), settings, needs, machine,
-                                                    hooks.listener)),
+                                                    hooks.listener, stop_while_planning(hooks))),
           rounds_(settings.iteration.rounds > 1 ? std::make_unique<rounds>(plan_, machine, hooks.see_family) : nullptr),
           keeper_(*plan_, targets, files_, rounds_.get(), hooks) {}
 
@@ -43,7 +48,7 @@ public:
             hooks_.see_family(query, plan_->given_family(query), plan_->method);
         }
         while (rounds_) {
-            plan_ = rounds_->plan();
+            plan_ = rounds_->plan(stop_while_planning(hooks_));
             hooks_.listener.begin_round(rounds_->number(), plan_->settings.iteration.rounds, plan_->queries.size());
             if (rounds_->is_last()) {
                 return;

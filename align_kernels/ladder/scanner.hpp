@@ -13,6 +13,7 @@
 
 #include "align_kernels/scoring/fit.hpp"
 #include "align_kernels/scoring/profile.hpp"
+#include "align_kernels/traceback/alignment.hpp"
 
 namespace swsearch {
 
@@ -52,20 +53,6 @@ struct scored_pair {
     int score;
 
     auto operator<=>(const scored_pair&) const = default;
-};
-
-/// Positions from 0, the end exclusive.
-struct letter_range {
-    std::uint32_t begin;
-    std::uint32_t end;
-
-    [[nodiscard]] std::string_view of(std::string_view letters) const { return letters.substr(begin, end - begin); }
-    [[nodiscard]] std::size_t size() const { return end - begin; }
-    /// The least range that holds both.
-    [[nodiscard]] letter_range with(letter_range other) const {
-        return {.begin = std::min(begin, other.begin), .end = std::max(end, other.end)};
-    }
-    bool operator==(const letter_range&) const = default;
 };
 
 /// A window with this score is a seed.

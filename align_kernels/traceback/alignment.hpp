@@ -1,11 +1,26 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
 
 namespace swsearch {
+
+/// Positions from 0, the end exclusive.
+struct letter_range {
+    std::uint32_t begin;
+    std::uint32_t end;
+
+    [[nodiscard]] std::string_view of(std::string_view letters) const { return letters.substr(begin, end - begin); }
+    [[nodiscard]] std::size_t size() const { return end - begin; }
+    /// The least range that holds both.
+    [[nodiscard]] letter_range with(letter_range other) const {
+        return {.begin = std::min(begin, other.begin), .end = std::max(end, other.end)};
+    }
+    bool operator==(const letter_range&) const = default;
+};
 
 /// Among equally good alignments every back end picks the same:
 ///  - it ends at the earliest target position, and there at the earliest query position;

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "align_kernels/ladder/scanner.hpp"
+#include "align_kernels/scoring/profile.hpp"
 #include "align_kernels/traceback/alignment_rules.hpp"
 
 namespace swsearch {

@@ -235,9 +235,9 @@ private:
 
     /// Returns whether that differs from the first row, which then follows it.
     bool put_consensus_first() {
-        if (!marks_.empty() && marks_.size() != rows_.front().symbols.size()) {
-            refuse(rows_.front(), fmt::format("it has {} columns, and the line #=GC RF has {}",
-                                              rows_.front().symbols.size(), marks_.size()));
+        // Marks for only some of the blocks say nothing about the family.
+        if (marks_.size() != rows_.front().symbols.size()) {
+            marks_.clear();
         }
         std::vector<std::string_view> all(rows_.size());
         std::ranges::transform(rows_, all.begin(),

@@ -7,6 +7,7 @@
 #include "align_kernels/cpu/cpu_scanner.hpp"
 #include "search/context/context_model.hpp"
 #include "search/engine/engine.hpp"
+#include "search/request/observer.hpp"
 
 namespace swsearch {
 namespace {
@@ -63,7 +64,7 @@ score_line fit_line(std::span<int> scores, const gumbel_parameters& matrix, pair
 }  // namespace
 
 std::vector<score_line> calibrate(const io::sequence_chunk& queries, std::span<const position_scores> own_rows,
-                                  const search_method& method, engine& machine) {
+                                  const search_method& method, engine& machine, const std::stop_token& stop) {
     std::vector<score_line> lines(method.significance ? own_rows.size() : 0);
     const std::span<const std::string_view> decoys = decoy_proteins();
     const std::unique_ptr<scanner> kernels = cpu::make_scanner(machine.simd(), machine.threads());
@@ -82,7 +83,8 @@ std::vector<score_line> calibrate(const io::sequence_chunk& queries, std::span<c
         }
         const std::vector floors(profiles.size(), 1);
         kernels->download({.queries = profiles, .targets = decoys, .floors = floors});
-        kernels->compute({});
+        kernels->compute(stop);
+        throw_if_stopped(stop);
         std::vector scores(profiles.size(), std::vector<int>(decoys.size()));
         for (const found_pair& pair : kernels->readback().pairs) {
             scores[pair.query][pair.target] = std::max(scores[pair.query][pair.target], pair.score);

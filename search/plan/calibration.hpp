@@ -3,6 +3,7 @@
 #pragma once
 
 #include <span>
+#include <stop_token>
 #include <vector>
 
 #include "search/plan/batches.hpp"
@@ -12,6 +13,6 @@ namespace swsearch {
 /// One for each query, or none if there are no profiles. `own_rows` is as for query_batches.
 [[nodiscard]] std::vector<score_line> calibrate(const io::sequence_chunk& queries,
                                                 std::span<const position_scores> own_rows, const search_method& method,
-                                                engine& machine);
+                                                engine& machine, const std::stop_token& stop);
 
 }  // namespace swsearch

@@ -11,6 +11,7 @@
 #include "io/residues.hpp"
 #include "search/context/context_model.hpp"
 #include "search/engine/engine.hpp"
+#include "search/request/observer.hpp"
 
 namespace swsearch {
 namespace {
@@ -284,9 +285,10 @@ position_scores make_profile(const io::stacked_alignment& family, const search_m
 
 std::vector<position_scores> make_profiles(const io::sequence_chunk& queries,
                                            std::span<const std::shared_ptr<const io::stacked_alignment>> families,
-                                           const search_method& method, engine& machine) {
+                                           const search_method& method, engine& machine, const std::stop_token& stop) {
     std::vector<position_scores> profiles(method.scores_by_context ? queries.size() : families.size());
     machine.threads().for_each(profiles.size(), [&](std::size_t index) {
+        throw_if_stopped(stop);
         const io::stacked_alignment alone{.header = "", .query = std::string(queries.residues[index])};
         profiles[index] = make_profile(families.empty() ? alone : *families[index], method, machine.simd());
     });

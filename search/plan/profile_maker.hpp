@@ -1,11 +1,12 @@
 // An alignment becomes a score for each position of its query and each letter. docs/profiles.md has the method.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <span>
+#include <stop_token>
 #include <vector>
 
-#include <array>
 #include "align_kernels/cpu/simd.hpp"
 #include "align_kernels/scoring/scoring.hpp"
 #include "io/text/alignment_reader.hpp"
@@ -40,6 +41,6 @@ struct column_counts {
 /// profiles.
 [[nodiscard]] std::vector<position_scores> make_profiles(
     const io::sequence_chunk& queries, std::span<const std::shared_ptr<const io::stacked_alignment>> families,
-    const search_method& method, engine& machine);
+    const search_method& method, engine& machine, const std::stop_token& stop);
 
 }  // namespace swsearch

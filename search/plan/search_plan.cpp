@@ -63,12 +63,13 @@ search_method method_for(const query_set& all, const database_sample& sample, co
 }  // namespace
 
 search_plan::search_plan(const query_set& all, const database_sample& sample, const search_settings& chosen,
-                         std::optional<io::report_needs> asked, engine& machine, observer& listener)
-    : search_plan(all, shard_of(all, chosen.shard), sample, chosen, asked, machine, listener) {}
+                         std::optional<io::report_needs> asked, engine& machine, observer& listener,
+                         const std::stop_token& stop)
+    : search_plan(all, shard_of(all, chosen.shard), sample, chosen, asked, machine, listener, stop) {}
 
 search_plan::search_plan(const query_set& all, query_set own, const database_sample& sample,
                          const search_settings& chosen, std::optional<io::report_needs> asked, engine& machine,
-                         observer& listener)
+                         observer& listener, const std::stop_token& stop)
     : settings(with_defaults_of_profiles(chosen, all)),
       needs(asked),
       method(method_for(all, sample, settings, asked, machine, listener)),
@@ -76,14 +77,14 @@ search_plan::search_plan(const query_set& all, query_set own, const database_sam
       queries_of_all_shards(all.records.size()),
       queries(std::move(own.records)),
       alignments(std::move(own.alignments)),
-      own_rows(make_profiles(queries, alignments, method, machine)),
+      own_rows(make_profiles(queries, alignments, method, machine, stop)),
       // Rounds have plans of their own.
-      calibrations(needs && settings.iteration.rounds == 1 ? calibrate(queries, own_rows, method, machine)
+      calibrations(needs && settings.iteration.rounds == 1 ? calibrate(queries, own_rows, method, machine, stop)
                                                            : std::vector<score_line>()) {}
 
 search_plan::search_plan(const search_plan& whole, io::sequence_chunk some, std::vector<position_scores> profiles,
                          const hit_limits& limits, std::optional<io::report_needs> asked, std::size_t number,
-                         engine& machine)
+                         engine& machine, const std::stop_token& stop)
     : settings(with_limits(whole.settings, limits)),
       needs(asked),
       method(whole.method),
@@ -91,7 +92,7 @@ search_plan::search_plan(const search_plan& whole, io::sequence_chunk some, std:
       queries_of_all_shards(whole.queries_of_all_shards),
       queries(std::move(some)),
       own_rows(std::move(profiles)),
-      calibrations(needs ? calibrate(queries, own_rows, method, machine) : std::vector<score_line>()),
+      calibrations(needs ? calibrate(queries, own_rows, method, machine, stop) : std::vector<score_line>()),
       round(number) {}
 
 std::vector<int> search_plan::find_exact_copy_scores() const {

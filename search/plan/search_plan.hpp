@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -16,12 +17,14 @@ namespace swsearch {
 
 /// All that is settled before the first task of a round. It shares the queries' storage.
 struct search_plan {
-    /// Without `asked`, every score is wanted and no hits.
+    /// Without `asked`, every score is wanted and no hits. Profiles take time to make, so a stop throws `interrupted`.
     search_plan(const query_set& all, const database_sample& sample, const search_settings& chosen,
-                std::optional<io::report_needs> asked, engine& machine, observer& listener);
+                std::optional<io::report_needs> asked, engine& machine, observer& listener,
+                const std::stop_token& stop = {});
     /// A round of that search, with some of its queries and a profile for each.
     search_plan(const search_plan& whole, io::sequence_chunk some, std::vector<position_scores> profiles,
-                const hit_limits& limits, std::optional<io::report_needs> asked, std::size_t number, engine& machine);
+                const hit_limits& limits, std::optional<io::report_needs> asked, std::size_t number, engine& machine,
+                const std::stop_token& stop);
 
     /// The alignment that a query came with, or else the query alone.
     [[nodiscard]] io::stacked_alignment given_family(std::size_t query) const {
@@ -82,7 +85,8 @@ private:
     }
 
     search_plan(const query_set& all, query_set own, const database_sample& sample, const search_settings& chosen,
-                std::optional<io::report_needs> asked, engine& machine, observer& listener);
+                std::optional<io::report_needs> asked, engine& machine, observer& listener,
+                const std::stop_token& stop);
 
     /// A protein's E-value rises with the target's length, by far more than a few mismatches cost. So under the rule
     /// for composition, an exact copy of a query is judged without the letters that lie beside it.

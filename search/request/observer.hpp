@@ -67,4 +67,11 @@ struct interrupted : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+/// For where there is no progress to save.
+inline void throw_if_stopped(const std::stop_token& stop) {
+    if (stop.stop_requested()) {
+        throw interrupted("the search was stopped");
+    }
+}
+
 }  // namespace swsearch

@@ -1,4 +1,4 @@
-"""Runs each recipe in docs/cookbook.md and compares what it prints. The argument is the swsearch binary."""
+"""Runs the cookbook and the tutorial, and compares what they print. The argument is the swsearch binary."""
 
 import os
 import re
@@ -13,19 +13,30 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 class Cookbook(unittest.TestCase):
-    def test_recipes_print_what_the_page_shows(self):
-        page = (ROOT / "docs/cookbook.md").read_text()
+    def recipes_of(self, name):
+        page = (ROOT / "docs" / name).read_text()
         recipes = re.findall(r"```sh\n(.*?)```\s*```text\n(.*?)```", page, re.DOTALL)
         self.assertEqual(len(recipes), page.count("```sh"))
-        self.assertGreaterEqual(len(recipes), 5)
+        self.assertGreaterEqual(len(recipes), 3)
+        return recipes
+
+    def check_in_one_folder(self, recipes):
         path = os.pathsep.join((str(SWSEARCH.parent), str(Path(sys.executable).parent), os.environ["PATH"]))
-        for script, shown in recipes:
-            with self.subTest(script), tempfile.TemporaryDirectory() as folder:
-                (Path(folder) / "data").symlink_to(ROOT / "data")
-                printed = subprocess.check_output(
-                    ["bash", "-ec", script], cwd=folder, env=os.environ | {"PATH": path}, text=True
-                )
-                self.assertEqual(printed, shown)
+        with tempfile.TemporaryDirectory() as folder:
+            (Path(folder) / "data").symlink_to(ROOT / "data")
+            for script, shown in recipes:
+                with self.subTest(script):
+                    printed = subprocess.check_output(
+                        ["bash", "-ec", script], cwd=folder, env=os.environ | {"PATH": path}, text=True
+                    )
+                    self.assertEqual(printed, shown)
+
+    def test_each_recipe_alone_prints_what_the_page_shows(self):
+        for recipe in self.recipes_of("cookbook.md"):
+            self.check_in_one_folder([recipe])
+
+    def test_the_tutorial_prints_what_the_page_shows(self):
+        self.check_in_one_folder(self.recipes_of("tutorial.md"))
 
 
 if __name__ == "__main__":

@@ -46,6 +46,7 @@ class Profiles(unittest.TestCase):
             self.assertGreater(len(aligned), 1)
             for number, row in enumerate(aligned):
                 row.id = str(number)
+            aligned.column_annotations["reference_annotation"] = str(aligned[0].seq)
             AlignIO.write(aligned, self.folder / "one.sto", "stockholm")
             self.assertEqual(len({self.output(search + f"one.{kind}") for kind in ("a3m", "fas", "sto")}), 1)
 
@@ -104,7 +105,7 @@ class Profiles(unittest.TestCase):
         ):
             self.assertEqual(
                 self.output(f"{SWSEARCH.parent}/blast/psiblast {theirs} -subject d.fa -outfmt {columns}"),
-                self.output(f"swsearch {ours} -d d.fa --max-hsps all --outfmt {columns}"),
+                self.output(f"swsearch {ours} -d d.fa --no-sensitive --max-hsps all --outfmt {columns}"),
             )
 
     def test_what_cannot_work_is_refused_at_the_start(self):

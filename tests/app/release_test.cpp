@@ -89,13 +89,19 @@ TEST_P(Release, CheckpointsOfTheTextbookSearchResumeUnderPlain) {
     expect_same(result, run("zcat ../0.2.0/default.gz").out);
 }
 
-TEST_P(Release, CheckpointsOfVersionThreeResume) {
+TEST_P(Release, LaterCheckpointsResumeUnlessTheirProfilesHadOtherRules) {
     for (const auto& [name, command] : searches_in("../0.2.0/checkpoints.txt")) {
-        SCOPED_TRACE(name);
-        const outcome result = resume("../checkpoints-3/" + name, command);
-        EXPECT_THAT(result.err, testing::HasSubstr(command.starts_with("swsearch blast") ? "" : "resuming from"));
-        EXPECT_THAT(result.err, testing::Not(testing::HasSubstr("starts again")));
-        expect_same(result, run(command).out);
+        const std::string expected = run(command).out;
+        for (const int version : {3, 4}) {
+            SCOPED_TRACE(fmt::format("{}, version {}", name, version));
+            const outcome result = resume(fmt::format("../checkpoints-{}/{}", version, name), command);
+            const bool starts_again = version == 3 && name == "rounds";
+            EXPECT_EQ(result.err.find("starts again") != std::string::npos, starts_again);
+            if (!starts_again && !command.starts_with("swsearch blast")) {
+                EXPECT_THAT(result.err, testing::HasSubstr("resuming from"));
+            }
+            expect_same(result, expected);
+        }
     }
 }
 

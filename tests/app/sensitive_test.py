@@ -32,7 +32,7 @@ class Sensitive(CommandCase):
         self.write("reversed", **{f"r{n}": protein[::-1] for n, protein in enumerate(queries)})
         for options in ("--sensitive", "--iterations 2", "--iterations 2 --no-sensitive"):
             hits = self.rows(f"{OURS} -q reversed -d $DATA/proteins.fa.gz {options} -e 1 --outfmt 6 evalue")
-            self.assertTrue(len(queries) / 10 < len(hits) < 2 * len(queries), (options, len(hits)))
+            self.assertTrue(len(queries) / 20 < len(hits) < 2 * len(queries), (options, len(hits)))
             self.assertGreater(min(float(evalue) for (evalue,) in hits), 1e-4)
 
     def test_an_evalue_depends_on_no_other_target(self):

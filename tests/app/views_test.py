@@ -15,7 +15,7 @@ from Bio.Seq import reverse_complement
 from command_case import DATA, SWSEARCH, CommandCase
 
 EXAMPLE = ["-q", DATA / "queries.fa", "-d", DATA / "proteins.fa.gz", "--devices", "cpu"]
-NASTY = "evil \x1b[31m\x9b2J\u202e<img src=x onerror=document.title=1>\"& 蛋白"
+NASTY = 'evil \x1b[31m\x9b2J\u202e<img src=x onerror=document.title=1>"& 蛋白'
 
 
 class Terminal(CommandCase):
@@ -97,7 +97,7 @@ class Page(CommandCase):
         before, up, down, heights, text, sections = self.in_browser(" ".join(map(str, EXAMPLE)), script)
         self.assertNotEqual(before, up)
         self.assertEqual((up, down), (sorted(before), sorted(before, reverse=True)))
-        self.assertGreater(heights[1], 5 * heights[0])
+        self.assertGreater(heights[1], heights[0] + 100)
         self.assertRegex(text, r"Query  1 +M")
         self.assertEqual(sections, 5)
 

@@ -274,7 +274,9 @@ class Bench(unittest.TestCase):
         for half, true, decoys in (("odd", "9", "1"), ("even", "3", "0")):
             rows = self.judge(*options, f"--half={half}")["One round"]
             found = {program: (cells[0].rstrip("+"), *cells[-2:]) for program, cells in rows.items()}
-            searchers = dict.fromkeys(("swsearch --plain", "swsearch", "blastp"), (true, decoys, "100.00%"))
+            searchers = dict.fromkeys(
+                ("swsearch --plain", "swsearch", "swsearch --sensitive", "blastp"), (true, decoys, "100.00%")
+            )
             self.assertEqual(found, searchers | {"SSEARCH": ("0", "0", "0.00%")})
         self.assertEqual((self.folder / "calls").read_text(), "\n" * 3)
         self.assertTrue((self.folder / "quality.png").read_bytes().startswith(b"\x89PNG"))

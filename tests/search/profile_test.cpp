@@ -100,6 +100,7 @@ TEST_F(Profiles, ReachFurtherWithEachRoundUntilNothingIsNew) {
 
 TEST_F(Profiles, AreMadeOnlyOfHitsThatPassTheThresholdOfInclusion) {
     settings.limits.composition = true;
+    settings.scoring.sensitive = true;
     const std::string plain = run();
     EXPECT_NE(run_rounds(3), plain);
     settings.iteration.inclusion_evalue = 1e-300;
@@ -113,6 +114,7 @@ TEST_F(Profiles, DoNotDependOnTheLimitsOfTheReport) {
 }
 
 TEST_F(Profiles, ComeBackFromA3mAsTheNextRoundWouldHaveThem) {
+    settings.scoring.sensitive = true;
     const std::string second = run_rounds(2);
     settings.limits = {.max_evalue = settings.iteration.inclusion_evalue, .composition = true};
     settings.iteration = {};
@@ -120,6 +122,19 @@ TEST_F(Profiles, ComeBackFromA3mAsTheNextRoundWouldHaveThem) {
     format = "6";
     settings.limits = {.max_evalue = 1e-3};
     EXPECT_EQ(run(), second);
+}
+
+TEST_F(Profiles, StopWhileTheyAreMadeOrCalibrated) {
+    settings.scoring.sensitive = true;
+    engine machine(devices);
+    const query_set queries = read_queries({query_path}, heard);
+    const database_sample sample{.kind = {letter_kind::protein}};
+    const std::stop_source stop;
+    stop.request_stop();
+    EXPECT_THROW(search_plan(queries, sample, settings, std::nullopt, machine, heard, stop.get_token()), interrupted);
+    const search_plan whole(queries, sample, settings, io::report_needs{}, machine, heard);
+    EXPECT_THROW(search_plan(whole, whole.queries, whole.own_rows, {}, whole.needs, 1, machine, stop.get_token()),
+                 interrupted);
 }
 
 TEST_F(Profiles, ResumeInAnyRound) {
