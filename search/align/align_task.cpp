@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "align_kernels/ladder/scanner.hpp"
 #include "scheduler/errors.hpp"
 
 namespace swsearch {

@@ -97,8 +97,9 @@ def make_examples(swsearch: Path, proteins: Sequence[bytes], families: int, fold
         start = random.integers(1 + max(0, len(usable[index]) - LONGEST))
         queries.append(usable[index][start : start + LONGEST])
     print(f"{len(queries)} queries against {len(database)} proteins", flush=True)
-    inputs = ["-q", write_sequences(folder / "queries.fa", queries), "-d", write_sequences(folder / "db.fa", database)]
-    options = "--mode blastp --plain --iterations 3 -e 1e-3 -k 1000 --outfmt a3m".split()
+    inputs: list[str | Path] = ["-q", write_sequences(folder / "queries.fa", queries)]
+    inputs += ["-d", write_sequences(folder / "db.fa", database)]
+    options = ["--mode", "blastp", "--plain", "--iterations", "3", "-e", "1e-3", "-k", "1000", "--outfmt", "a3m"]
     with Pool() as pool, subprocess.Popen([swsearch, *inputs, *options], stdout=subprocess.PIPE) as search:
         found = pool.imap(examples_of, enumerate(families_in(search.stdout or [])), 16)
         examples = [example for family in found for example in family]

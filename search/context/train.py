@@ -13,8 +13,9 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from families import AMINO_ACIDS, UNKNOWN, Example, encode, make_examples, read_sequences, without_relatives
 from torch import Tensor, nn
+
+from families import AMINO_ACIDS, UNKNOWN, Example, encode, make_examples, read_sequences, without_relatives
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 WINDOW = 7
@@ -75,7 +76,7 @@ def train_network(examples: Sequence[Example], arguments: argparse.Namespace) ->
 
     background = shares_of(counts[::16]).sum(0)
     background /= background.sum()
-    network = Network(arguments.width, arguments.layers).to(DEVICE, memory_format=torch.channels_last)
+    network: Network = Network(arguments.width, arguments.layers).to(DEVICE, memory_format=torch.channels_last)
 
     def loss() -> Tensor:
         """It is least for the true log odds, so they need no normalising afterwards."""
@@ -88,7 +89,7 @@ def train_network(examples: Sequence[Example], arguments: argparse.Namespace) ->
 
 
 def invent_decoys(examples: Sequence[Example], steps: int) -> bytes:
-    """Sequences with the local patterns of proteins and no relatives, from a network too small to learn any by heart."""
+    """Sequences with the local patterns of proteins, from a network too small to learn any real one by heart."""
     codes = encode(b"".join(example.letters for example in examples[::4]))
     letters = torch.from_numpy(codes[codes < UNKNOWN]).to(DEVICE).long()
     embedding, memory, guess = nn.Embedding(UNKNOWN, 16), nn.GRU(16, 48, batch_first=True), nn.Linear(48, UNKNOWN)

@@ -51,7 +51,13 @@ class Sensitive(CommandCase):
 
     def test_it_searches_translated_dna_and_refuses_dna_queries(self):
         protein = "MKWCHYPMFQEKNDWYHCMKQEFNDYWHKCMEQ"
-        codons = dict(zip("MKWCHYPFQEND", "ATG AAA TGG TGT CAT TAT CCT TTT CAA GAA AAT GAT".split(), strict=True))
+        codons = dict(
+            zip(
+                "MKWCHYPFQEND",
+                ["ATG", "AAA", "TGG", "TGT", "CAT", "TAT", "CCT", "TTT", "CAA", "GAA", "AAT", "GAT"],
+                strict=True,
+            )
+        )
         self.write("protein", protein=protein)
         self.write("genome", genome=self.dna(100) + "".join(codons[acid] for acid in protein) + self.dna(100))
         hits = self.rows(f"{OURS} -q protein -d genome --sensitive -e 1e-5 --outfmt 6 sframe pident")
