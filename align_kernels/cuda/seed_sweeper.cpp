@@ -68,7 +68,8 @@ public:
         while (in.level < levels_ && looks <= capacity_ && !stop.stop_requested()) {
             space.launch_sweep(variant_, search_.rows.scheme().matrix, band_pairs_, groups_, in);
             in.sweep.rows += 2 * band_pairs_ * tile_rows_;
-            if (++in.level % tuning::seed_launches_in_a_turn == 0 || in.level == levels_ || stop.stop_requested()) {
+            ++in.level;
+            if (in.level % tuning::seed_launches_in_a_turn == 0 || in.level == levels_ || stop.stop_requested()) {
                 space.read_each<std::uint32_t>(map_.count, 1, [&](std::uint32_t count) { looks = count; });
             }
         }

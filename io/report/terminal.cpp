@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "io/report/report_text.hpp"
 #include "io/report/view.hpp"
@@ -20,8 +21,8 @@ std::string fitted(std::string_view title, std::size_t columns) {
     const std::string text = harmless_text(title, true);
     const auto characters =
         std::ranges::count_if(text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) != 0x80U; });
-    return static_cast<std::size_t>(characters) <= columns ? fmt::format("{:{}}", text, columns)
-                                                           : fmt::format("{:.{}}...", text, columns - 3);
+    return std::cmp_less_equal(characters, columns) ? fmt::format("{:{}}", text, columns)
+                                                    : fmt::format("{:.{}}...", text, columns - 3);
 }
 
 std::string without_padding(std::string text) {
@@ -77,7 +78,7 @@ private:
             place_columns = std::max(place_columns, place_of(hit).size());
         }
         // A narrow terminal does without the places, and then without the bars.
-        place_columns = width_ >= (needs_places ? 76 : 120) ? place_columns + 2 : 0;
+        place_columns = width_ >= (needs_places ? 76U : 120U) ? place_columns + 2 : 0;
         const std::size_t bar_columns = width_ < 60 ? 0 : std::max<std::size_t>(12, width_ / 6);
         const std::size_t title_columns =
             width_ - 2 - number_columns - place_columns - (bar_columns > 0 ? bar_columns + 2 : 0);

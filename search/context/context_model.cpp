@@ -115,8 +115,9 @@ private:
     template <class value>
     std::vector<value> take(std::size_t count) {
         std::vector<value> values(count);
-        std::memcpy(values.data(), unread_.data(), count * sizeof(value));
-        unread_.remove_prefix(count * sizeof(value));
+        const std::string_view bytes = unread_.substr(0, count * sizeof(value));
+        std::memcpy(values.data(), bytes.data(), bytes.size());
+        unread_.remove_prefix(bytes.size());
         return values;
     }
 

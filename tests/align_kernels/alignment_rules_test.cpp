@@ -163,11 +163,11 @@ TEST(FurtherAlignments, AreTheSameFromSeeds) {
             // Three matches and two mismatches gain nothing.
             std::string weak = pair.random.bases(pair.random.between(100, 300));
             const std::string strong = pair.random.bases(pair.random.between(5, 30));
-            pair.query += strong + weak + strong;
+            pair.query.append(strong).append(weak).append(strong);
             for (std::size_t place = 0; place < weak.size(); ++place) {
                 weak[place] = place % 5 < 3 ? weak[place] : weak[place] == 'A' ? 'C' : 'A';
             }
-            pair.target.insert(0, strong + weak + strong);
+            pair.target.insert(0, weak.insert(0, strong).append(strong));
         }
         const profile query = pair.rows();
         const std::vector<box> seeds = fewest_seeds(
