@@ -99,17 +99,12 @@ __device__ void sweep_for_seeds(const seed_arguments& in, void* shared) {
     }
 }
 
-/// The gap costs are compiled in, unless `extend` is 0.
 template <class lane_state, int open, int extend>
 __global__ void __launch_bounds__(block_warps(lane_state::rows) * warp_lanes, 1)
     find_seeds([[maybe_unused]] seed_arguments in) {
-    using cells = lane_state::cells;
-    if constexpr (cells::compiled) {
+    if constexpr (lane_state::cells::compiled) {
         extern __shared__ uint4 shared[];  // NOLINT(modernize-avoid-c-arrays): CUDA's syntax
-        if constexpr (extend != 0) {
-            in.sweep.open = cells::encode(-open - extend);
-            in.sweep.extend = cells::encode(-extend);
-        }
+        compile_in_gap_costs<lane_state, open, extend>(in.sweep);
         sweep_for_seeds<lane_state>(in, shared);
     }
 }

@@ -120,18 +120,22 @@ __device__ void sweep_tile(const sweep_arguments& in, void* shared) {
     }
 }
 
-/// The gap costs are compiled in, unless `extend` is 0.
+/// Makes the gap costs constants, which frees their registers. If `extend` is 0, they stay those of the arguments.
+template <class lane_state, int open, int extend>
+__device__ __forceinline__ void compile_in_gap_costs([[maybe_unused]] sweep_arguments& in) {
+    if constexpr (extend != 0) {
+        constexpr std::array<int, 2> costs = lane_state::costs({.open = open, .extend = extend});
+        in.open = lane_state::cells::encode(-costs[0]);
+        in.extend = lane_state::cells::encode(-costs[1]);
+    }
+}
+
 template <class lane_state, int open, int extend>
 __global__ void __launch_bounds__(block_warps(lane_state::rows) * warp_lanes, 1)
     sweep([[maybe_unused]] sweep_arguments in) {
-    using cells = lane_state::cells;
-    if constexpr (cells::compiled) {
+    if constexpr (lane_state::cells::compiled) {
         extern __shared__ uint4 shared[];  // NOLINT(modernize-avoid-c-arrays): CUDA's syntax
-        if constexpr (extend != 0) {
-            constexpr std::array<int, 2> costs = lane_state::costs({.open = open, .extend = extend});
-            in.open = cells::encode(-costs[0]);
-            in.extend = cells::encode(-costs[1]);
-        }
+        compile_in_gap_costs<lane_state, open, extend>(in);
         sweep_tile<lane_state>(in, shared);
     }
 }
