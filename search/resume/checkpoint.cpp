@@ -15,7 +15,7 @@ namespace swsearch {
 namespace {
 
 constexpr std::array magic = std::to_array({'\x89', 's', 'w', 'c', 'k', 'p', 't', '\x1a'});
-constexpr std::uint64_t latest_version = 4;
+constexpr std::uint64_t latest_version = 5;
 /// The upper half of a stand-in for the database's hash. The lower half comes from the files' identity.
 constexpr std::uint64_t stand_in_mark = 0x66696c65;
 

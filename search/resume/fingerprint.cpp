@@ -94,8 +94,16 @@ still_valid validity_of(const search_plan& plan, std::string_view format_name, s
     return was_wrong || now.max_alignments > 1 ? still_valid::candidates : still_valid::all;
 }
 
-/// Since version 3, profiles are made and judged in another way, and A3M leaves out repeated rows.
-still_valid validity_since_three(const search_plan& plan, std::string_view format_name) {
+/// What the rules that changed after version 3 leave of a checkpoint.
+still_valid validity_since_three(const search_plan& plan, std::string_view format_name, std::uint64_t version) {
+    // Up to version 4, the gaps in a repeat lowered the significance of the DNA beside it.
+    if (plan.method.mode == io::search_mode::blastn && plan.rules.composition && plan.needs) {
+        return still_valid::nothing;
+    }
+    if (version == 4) {
+        return still_valid::all;
+    }
+    // Up to version 3, profiles were made and judged in another way, and A3M had repeated rows.
     if (plan.has_profiles()) {
         return still_valid::nothing;
     }
@@ -147,11 +155,11 @@ earlier_search as_earlier_search(const search_plan& plan, std::string_view forma
     const fingerprint now = fingerprint_of(plan, format_name);
     earlier_search found{.search = now, .valid = still_valid::nothing};
     // Up to version 3, a Stockholm file's query was its first row.
-    if (std::ranges::any_of(plan.alignments, [](const auto& one) { return one->is_consensus; })) {
+    if (version <= 3 && std::ranges::any_of(plan.alignments, [](const auto& one) { return one->is_consensus; })) {
         found.search.queries = saved.queries;
     }
-    if (version == 3) {
-        found.valid = validity_since_three(plan, format_name);
+    if (version >= 3) {
+        found.valid = validity_since_three(plan, format_name, version);
         return found;
     }
     found.search.scoring = scoring_hash(plan, earlier_matrix(plan.method));
@@ -165,7 +173,7 @@ earlier_search as_earlier_search(const search_plan& plan, std::string_view forma
         found.search.output = earlier_output_hash(plan, format_name, rules);
         if (found.search.output == saved.output) {
             found.valid = saved.scoring == now.scoring ? std::max(validity_of(plan, format_name, version, rules),
-                                                                  validity_since_three(plan, format_name))
+                                                                  validity_since_three(plan, format_name, version))
                                                        : found.valid;
             break;
         }

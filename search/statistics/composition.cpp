@@ -109,31 +109,57 @@ double difference_of_pair(const profile& query, std::string_view target, const a
     return static_cast<double>(in_columns) / columns + static_cast<double>(in_flanks) / std::min(columns, 2.0 * flank);
 }
 
-/// Of the score of two DNA sequences: what the pairs score in which DUST masks a letter, times `force`. A pair whose
-/// stretch of the query is all repeat is not spared, unless it is one sequence twice. It pays in full for the query's
-/// masked letters, which are the same for every target, so an exact copy still ranks first.
-double owed_to_dust(const profile& query, std::string_view target, const alignment& path, double force) {
+/// The score of the alignment's best stretch, if each pair of letters keeps the share kept(in_query, in_target) of its
+/// own.
+double best_stretch(const profile& query, std::string_view target, const alignment& path, const auto& kept) {
+    const gap_costs gaps = query.scheme().gaps;
+    double best = 0;
+    double ending_here = 0;
+    std::size_t in_query = path.query_begin;
+    std::size_t in_target = path.target_begin;
+    for (char before = alignment::pair; const char column : path.columns) {
+        if (column == alignment::pair) {
+            ending_here += kept(in_query, in_target) * query.score(in_query, target[in_target]);
+        } else {
+            ending_here -= column == before ? gaps.extend : gaps.first();
+        }
+        ending_here = std::max(0.0, ending_here);
+        best = std::max(best, ending_here);
+        in_query += column != alignment::target_only ? 1 : 0;
+        in_target += column != alignment::query_only ? 1 : 0;
+        before = column;
+    }
+    return best;
+}
+
+/// The fair score of two DNA sequences. Pairs in which DUST masks a letter lose the share `force` of their scores, and
+/// the best stretch of what is left counts, so that the gaps in a repeat cost its neighbours nothing.
+///
+/// A pair whose stretch of the query is all repeat is not spared, unless it is one sequence twice. It pays in full for
+/// the query's masked letters, which are the same for every target, so an exact copy still ranks first.
+double score_despite_dust(const profile& query, std::string_view target, const alignment& path, int score,
+                          double force) {
     // The start of a chromosome's alignment is enough to spare it.
     constexpr std::size_t start_letters = 64;
     if (const std::size_t end = path.query_begin + start_letters;
         force == 0 && end < path.query_end &&
         std::ranges::count(dust_mask(query.letters(), path.query_begin, end), false) >= least_unmasked_bases) {
-        return 0;
+        return score;
     }
     const std::vector<bool> in_query = dust_mask(query.letters(), path.query_begin, path.query_end);
     const bool is_all_repeat = std::ranges::count(in_query, false) < least_unmasked_bases;
     if (force == 0 && (!is_all_repeat || std::ranges::equal(query.letters(), target, {}, bases_of, bases_of))) {
-        return 0;
+        return score;
     }
     const std::vector<bool> in_target = dust_mask(target, path.target_begin, path.target_end);
-    double owed = 0;
-    for_each_aligned_pair(path, [&](std::size_t i, std::size_t j) {
-        const bool is_masked_in_query = in_query[i - path.query_begin];
-        if (is_masked_in_query || in_target[j - path.target_begin]) {
-            owed += (is_masked_in_query && is_all_repeat ? 1 : force) * query.score(i, target[j]);
+    const auto kept = [&](std::size_t i, std::size_t j) {
+        if (in_query[i - path.query_begin]) {
+            return is_all_repeat ? 0 : 1 - force;
         }
-    });
-    return owed;
+        return in_target[j - path.target_begin] ? 1 - force : 1;
+    };
+    // An alignment of whole sequences may score less than its best stretch.
+    return std::min<double>(score, best_stretch(query, target, path, kept));
 }
 
 /// The odds of a pair of letters if it is owed to composition, and then if to a repeat of period 1, 2 and so on. Zeros
@@ -334,7 +360,7 @@ double composition_rule::fair_score(const profile& query, std::string_view targe
     }
     const double force = std::clamp(difference_of_pair(query, target, path) / spared_difference - 1, 0.0, 1.0);
     if (nucleotides_) {
-        return score - std::clamp<double>(owed_to_dust(query, target, path, force), 0, score);
+        return score_despite_dust(query, target, path, score, force);
     }
     return force == 0
                ? score

@@ -112,8 +112,8 @@ TEST_F(Batch, RefusesADamagedOrNewerCheckpoint) {
         EXPECT_EQ(result.status, 1);
         EXPECT_THAT(result.err, HasSubstr(name + ": the checkpoint is damaged"));
     }
-    directory.write(name, std::string(good).replace(8, 1, "\5"));
-    EXPECT_THAT(run(example + "--checkpoint saved").err, HasSubstr("format version 5"));
+    directory.write(name, std::string(good).replace(8, 1, "\6"));
+    EXPECT_THAT(run(example + "--checkpoint saved").err, HasSubstr("format version 6"));
 
     // A kill while saving leaves a part of the next one.
     directory.write(name, good);

@@ -89,13 +89,13 @@ TEST_P(Release, CheckpointsOfTheTextbookSearchResumeUnderPlain) {
     expect_same(result, run("zcat ../0.2.0/default.gz").out);
 }
 
-TEST_P(Release, LaterCheckpointsResumeUnlessTheirProfilesHadOtherRules) {
+TEST_P(Release, LaterCheckpointsResumeUnlessTheirRulesHaveChanged) {
     for (const auto& [name, command] : searches_in("../0.2.0/checkpoints.txt")) {
         const std::string expected = run(command).out;
-        for (const int version : {3, 4}) {
+        for (const int version : {3, 4, 5}) {
             SCOPED_TRACE(fmt::format("{}, version {}", name, version));
             const outcome result = resume(fmt::format("../checkpoints-{}/{}", version, name), command);
-            const bool starts_again = version == 3 && name == "rounds";
+            const bool starts_again = (version == 3 && name == "rounds") || (version <= 4 && name == "megablast");
             EXPECT_EQ(result.err.find("starts again") != std::string::npos, starts_again);
             if (!starts_again && !command.starts_with("swsearch blast")) {
                 EXPECT_THAT(result.err, testing::HasSubstr("resuming from"));

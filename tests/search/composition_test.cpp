@@ -145,6 +145,24 @@ TEST_F(Composition, DoesNotSpareARepeatFoundWholeInALongerOne) {
     EXPECT_LT(bits(judge(tandem("CA", 300), tandem("CA", 500)).fair), 20);
 }
 
+TEST_F(Composition, KeepsWhatADnaStretchScoresWithoutTheRepeatsBesideIt) {
+    use_dna();
+    for (int round = 0; round < 20; ++round) {
+        std::string query = ordinary(120);
+        std::string target = redrawn(query, 4);
+        const double alone = judge(query, target).fair;
+        // Each run of the repeat pays for the gap that its copy needs.
+        for (std::size_t run = 0; run < 8; ++run) {
+            const std::string spacer = ordinary(3);
+            query += tandem(run % 2 == 0 ? "A" : "T", 30) + spacer;
+            target += tandem(run % 2 == 0 ? "A" : "T", 20) + spacer;
+        }
+        const judged with_repeats = judge(query, target);
+        EXPECT_LT(with_repeats.fair, with_repeats.score - 100);
+        EXPECT_GT(with_repeats.fair, alone - 20);
+    }
+}
+
 TEST_F(Composition, LeavesExactPeptidesAndPrimersAlone) {
     const auto expect_untouched = [&](std::size_t length) {
         const std::string query = ordinary(length);
