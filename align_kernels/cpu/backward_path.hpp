@@ -52,12 +52,32 @@ struct backward_path {
         }
     }
 
-    /// Takes so many pairs, to a cell with that H.
-    void go_straight(std::size_t pairs, std::int64_t h) {
-        so_far.columns.append(pairs, last_step = alignment::pair);
+    /// Most paths come straight from a part's border, which shows without the part's own cells. If this one does, it
+    /// is taken there. h_outside(row, column) is the H of a cell of that border, and are_open(row, column, pairs) tells
+    /// whether so many cells after it on its diagonal are open.
+    [[nodiscard]] bool cross_straight(matrix_part part, auto h_outside, auto are_open) {
+        if (so_far.columns.empty() || last_step != alignment::pair) {
+            return false;
+        }
+        const std::size_t pairs = 1 + std::min(row - part.first_row, column - part.first_column);
+        if (pairs > std::min(row, column)) {
+            return false;
+        }
+        std::int64_t before = value;
+        for (std::size_t back = 1; back <= pairs; ++back) {
+            if (before <= 0) {
+                return false;
+            }
+            before -= part.query.score(row - back, part.target[column - back]);
+        }
+        if (before != h_outside(row - pairs, column - pairs) || !are_open(row - pairs, column - pairs, pairs)) {
+            return false;
+        }
+        so_far.columns.append(pairs, alignment::pair);
         row -= pairs;
         column -= pairs;
-        value = h;
+        value = before;
+        return true;
     }
 
     [[nodiscard]] alignment finish() && {

@@ -85,17 +85,25 @@ HWY_INLINE striped_result sweep_patch(const patch_work<cell>& work) {
             passable = if_open(passable, is_open);
             diagonal = left;
         }
-        // Gaps that come down from the lanes before. They cannot pass a closed row.
-        f = run_through_lanes(
-            hn::Max(f, zero),
-            hn::IfThenElse(hn::Eq(passable, zero), hn::Set(d, std::numeric_limits<cell>::max()), lane_cost));
+        // Gaps that come down from the lanes before. They cannot pass a closed row, and most do not pass a lane.
+        f = hn::Max(f, zero);
         vector carry = shift_up<1>(f);
-        for (std::size_t at = 0; at < column_cells && !hn::AllTrue(d, hn::Eq(carry, zero));) {
+        const vector costs =
+            hn::IfThenElse(hn::Eq(passable, zero), hn::Set(d, std::numeric_limits<cell>::max()), lane_cost);
+        if (!hn::AllFalse(d, hn::Gt(hn::Sub(carry, costs), f))) {
+            f = run_through_lanes(f, costs);
+            carry = shift_up<1>(f);
+        }
+        // Once a gap is no better than one that opens at the same cell, the loop above has done its work.
+        for (std::size_t at = 0, is_live = 1; at < column_cells && is_live != 0;) {
+            vector own = zero;
             for (const std::size_t end = std::min(column_cells, at + 4 * lanes); at < end; at += lanes) {
                 carry = if_open(carry, open_at(at));
-                hn::Store(hn::Max(hn::Load(d, here + at), carry), d, here + at);
+                own = hn::Load(d, here + at);
+                hn::Store(hn::Max(own, carry), d, here + at);
                 carry = pay(carry, extend);
             }
+            is_live = hn::AllFalse(d, hn::Gt(carry, pay(own, open))) ? 0 : 1;
         }
         work.below_h[column] = here[column_cells - 1];
         work.below_f[column] = last_lane(f);

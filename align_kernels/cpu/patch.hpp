@@ -25,6 +25,12 @@ struct patch_place {
     auto operator<=>(const patch_place&) const = default;
 };
 
+/// Unlike std::ranges::max, this takes whole vectors.
+template <class cell>
+[[nodiscard]] cell highest_of(std::span<const cell> scores, cell least) {
+    return std::accumulate(scores.begin(), scores.end(), least, [](cell a, cell b) { return std::max(a, b); });
+}
+
 /// What enters a patch from above and from the left, or what leaves it below and on the right.
 template <class cell>
 struct patch_borders {
@@ -33,11 +39,7 @@ struct patch_borders {
     cell corner = 0;
 
     [[nodiscard]] std::size_t bytes() const { return (column.size() + row.size()) * sizeof(cell); }
-    [[nodiscard]] cell highest() const {
-        const auto larger = [](cell a, cell b) { return std::max(a, b); };
-        return std::accumulate(row.begin(), row.end(), std::accumulate(column.begin(), column.end(), corner, larger),
-                               larger);
-    }
+    [[nodiscard]] cell highest() const { return highest_of<cell>(row, highest_of<cell>(column, corner)); }
     /// Whether no score is higher than the other's. A gap's score below 0 is as good as 0.
     [[nodiscard]] bool is_within(const patch_borders& other) const {
         // Without a way out, the loop takes whole vectors.
@@ -169,6 +171,15 @@ struct patch {
         return best;
     }
 
+    /// The H of a cell in the row above the patch, or in the column before it.
+    template <class stored>
+    [[nodiscard]] int h_outside(const patch_borders<stored>& entering, std::size_t row, std::size_t column) const {
+        if (row > top) {
+            return entering.column[rows.place(row - top - 1)];
+        }
+        return column > left ? entering.row[column - left - 1] : entering.corner;
+    }
+
     /// Takes the path back to its start, or out of the patch. `leaving` and `block` are scratch memory.
     void follow(backward_path& path, const profile& query, std::string_view target, const patch_borders<cell>& entering,
                 patch_borders<cell>& leaving, aligned_vector<cell>& block, score_lift lift = {}) const {
@@ -178,9 +189,8 @@ struct patch {
         std::copy_n(entering.column.data(), cells, block.data());
         run(entering, leaving, path.column - left, block.data(), cells);
         const auto h = [&](std::size_t row, std::size_t column) -> int {
-            return lift(row > top       ? block[(column - left) * cells + rows.place(row - top - 1)]
-                        : column > left ? entering.row[column - left - 1]
-                                        : entering.corner);
+            return lift(row > top ? block[(column - left) * cells + rows.place(row - top - 1)]
+                                  : h_outside(entering, row, column));
         };
         path.cross({.query = query, .target = target, .first_row = top + 1, .first_column = left + 1}, h,
                    [&](std::size_t column) { return lift(entering.row[letters.size() + column - left - 1]); });

@@ -29,6 +29,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <set>
 #include <span>
 #include <stdexcept>
@@ -395,6 +396,29 @@ private:
         return keeps_all_ || is_high(0, 0) || is_high(0, 1) || is_high(1, 0) || is_high(1, 1);
     }
 
+    /// As backward_path::cross_straight, where no alignment has closed a cell of the patch.
+    [[nodiscard]] bool cross_straight(backward_path& path, place where, const kept_patch& own) const {
+        if (closed_.contains(where)) {
+            return false;
+        }
+        const patch<cell> cells = bare_patch(where);
+        const auto h = [&](std::size_t row, std::size_t column) { return cells.h_outside(own.entering, row, column); };
+        // Under the cap, each cell scores at least as much as the straight path gives it.
+        const auto are_open = [&](std::size_t row, std::size_t column, std::size_t pairs) {
+            if (!own.needs_gate()) {
+                return true;
+            }
+            int capped = cells.h_outside(own.entering_capped, row, column);
+            return std::ranges::all_of(std::views::iota(std::size_t{0}, pairs), [&](std::size_t step) {
+                capped = std::min(capped + query_.score(row + step, target_[column + step]), rules_.max_drop + 1);
+                return capped > 0;
+            });
+        };
+        return path.cross_straight(
+            {.query = query_, .target = target_, .first_row = cells.top + 1, .first_column = cells.left + 1}, h,
+            are_open);
+    }
+
     /// Nothing if the path leaves the patches that are kept.
     [[nodiscard]] std::optional<alignment> trace(best_end end) {
         backward_path path{.row = end.strip * height_ + 1, .column = end.column, .value = end.score};
@@ -403,6 +427,9 @@ private:
             const kept_patch* own = find(where, false);
             if (own == nullptr) {
                 return std::nullopt;
+            }
+            if (cross_straight(path, where, *own)) {
+                continue;
             }
             patch<cell> cells = patch_at(where);
             if (own->needs_gate()) {

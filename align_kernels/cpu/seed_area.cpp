@@ -62,7 +62,7 @@ std::vector<patch_place> seed_area::leaks(const std::stop_token& stop) {
 /// losing as much as the floor. Such paths start with twice the floor, and those that start on the way stay below it.
 bool seed_area::is_crossed(patch_place corner, bool is_outwards) {
     const auto raised = static_cast<cell>(2 * floor_);
-    const auto is_high = [this](std::span<const cell> scores) { return std::ranges::max(scores) > floor_; };
+    const auto is_high = [this](std::span<const cell> scores) { return highest_of(scores, cell{0}) > floor_; };
     const std::array<patch_place, 4> square = square_from(corner);
     const std::size_t side = strips_.height();
     // Paths that run through another patch of the core are that patch's matter, so it gives zeros.

@@ -34,6 +34,7 @@
 #include "align_kernels/cpu/striped-inl.hpp"
 #include "align_kernels/cpu/masked-inl.hpp"
 #include "align_kernels/cpu/tile-inl.hpp"
+#include "align_kernels/cpu/flood-inl.hpp"
 #include "align_kernels/cpu/products-inl.hpp"
 // clang-format on
 
@@ -49,8 +50,8 @@ constexpr simd_kernels kernels(std::string_view name) {
             .seeds = sweep_for_seeds,
             .striped = {striped<std::int8_t>, striped<std::int16_t>, striped<std::int32_t>},
             .masked = {masked<std::int16_t>, masked<std::int32_t>},
-            .open_tile = sweep_tile<false>,
-            .flood_tile = sweep_tile<true>,
+            .open_tile = sweep_tile,
+            .floods = {flood_tile<std::int8_t>, flood_tile<std::int32_t>},
             .multiply = multiply};
 }
 

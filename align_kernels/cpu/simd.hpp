@@ -148,7 +148,7 @@ struct simd_kernels {
     std::tuple<striped_kernel<std::int8_t>, striped_kernel<std::int16_t>, striped_kernel<std::int32_t>> striped;
     std::tuple<patch_kernel<std::int16_t>, patch_kernel<std::int32_t>> masked;
     tile_kernel open_tile;
-    tile_kernel flood_tile;
+    std::tuple<flood_kernel<std::int8_t>, flood_kernel<std::int32_t>> floods;
     void (*multiply)(const product_work&);
 };
 

@@ -1,4 +1,4 @@
-// The kernel for a tile. simd.cpp includes this once for each instruction set.
+// The kernel for the open cells of a tile. simd.cpp includes this once for each instruction set.
 //
 // A vector holds consecutive rows of a column, so that vectors in which no path can lie are skipped. The gaps that run
 // down through a vector are found by doubling: each lane takes from 1 and 2 lanes above within its block of four, and
@@ -7,32 +7,37 @@
 HWY_BEFORE_NAMESPACE();
 namespace swsearch::cpu::HWY_NAMESPACE {
 
-template <bool floods>
+/// As bits.
+template <class vector>
+HWY_INLINE std::uint64_t positive_lanes(vector cells) {
+    const hn::DFromV<vector> d;
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(d, hn::Gt(cells, hn::Zero(d)), reinterpret_cast<std::uint8_t*>(&bits));
+    return bits;
+}
+
 class tile_sweep {
 public:
-    HWY_INLINE explicit tile_sweep(const tile_work& work)
+    HWY_INLINE explicit tile_sweep(const tile_work<std::int32_t>& work)
         : work_(work),
           open_(hn::Set(d, work.gaps.open)),
           extend_(hn::Set(d, work.gaps.extend)),
-          full_(hn::Set(d, work.full)),
           down_to_lanes_(hn::Mul(hn::Iota(d, 1), extend_)),
           step_costs_{step_cost<1>(), step_cost<2>(), step_cost<4>(), step_cost<8>()},
           best_(hn::Zero(d)),
           best_column_(best_) {}
 
-    HWY_INLINE tile_best run() {
+    HWY_INLINE tile_best run(const tile_mask& open, tile_line<std::int32_t>* all_h) {
         work_.right = work_.left;
         // Bits for the rows that may hold anything but zeros.
         std::uint64_t used = 0;
         for (std::size_t row = 0; row < tile_side; row += lanes) {
-            used |= bits_of(hn::LoadU(d, &work_.left.h[row])) << row;
+            used |= positive_lanes(hn::LoadU(d, &work_.left.h[row])) << row;
         }
         for (std::size_t column = 0; column < tile_side; ++column) {
-            used = sweep_column(column, used);
-            if constexpr (floods) {
-                (*work_.reached)[column] = used;
-            } else if (work_.all_h != nullptr) {
-                work_.all_h[column] = work_.right.h;
+            sweep_column(column, open[column], std::exchange(used, open[column]));
+            if (all_h != nullptr) {
+                all_h[column] = work_.right.h;
             }
         }
         const int score = highest_lane(best_);
@@ -45,12 +50,6 @@ private:
     static constexpr std::size_t lanes = hn::MaxLanes(d);
     static constexpr std::uint64_t all_lanes = (std::uint64_t{1} << lanes) - 1;
     using vector = hn::Vec<hn::ScalableTag<std::int32_t>>;
-
-    static HWY_INLINE std::uint64_t bits_of(vector cells) {
-        std::array<std::uint8_t, 8> bytes{};
-        hn::StoreMaskBits(d, hn::Gt(cells, hn::Zero(d)), bytes.data());
-        return bytes[0] | (lanes > 8 ? bytes[1] << 8U : 0);
-    }
 
     /// A vector with value_of(lane) in each lane.
     template <class function>
@@ -90,8 +89,7 @@ private:
                                            hn::TableLookupLanes(scores, hn::IndicesFromVec(d, sources)));
             }
             const vector further = hn::Sub(above, step_costs_[std::countr_zero(unsigned{step})]);
-            return run_down<2 * step>(
-                hn::Max(scores, floods ? further : hn::IfThenElseZero(has_rows<step>(open), further)), open);
+            return run_down<2 * step>(hn::Max(scores, hn::IfThenElseZero(has_rows<step>(open), further)), open);
         }
         return scores;
     }
@@ -101,57 +99,41 @@ private:
         return hn::Mul(by_lane([](int lane) { return lane - source_of(lane, step); }), extend_);
     }
 
-    /// Takes and returns bits for the rows that may hold anything but zeros.
-    HWY_INLINE std::uint64_t sweep_column(std::size_t column, std::uint64_t used) {
-        const vector zero = hn::Zero(d);
+    /// `cells` has bits for the column's open rows, and `used` for the rows that may hold anything but zeros.
+    HWY_INLINE void sweep_column(std::size_t column, std::uint64_t cells, std::uint64_t used) {
+        work_.below.h[column] = work_.below.gap[column] = 0;
+        const std::uint64_t due = cells | used;
+        if (due == 0) {
+            return;
+        }
         const auto rotation = hn::IndicesFromVec(d, hn::And(hn::Iota(d, lanes - 1), hn::Set(d, lanes - 1)));
         const auto first_lane = hn::FirstN(d, 1);
-        const std::uint64_t cells = work_.cells[column];
         const int corner = column == 0 ? work_.corner : work_.above.h[column - 1];
-        const int gap_above = work_.above.gap[column];
-        const std::uint64_t due = cells | used | (floods ? used << 1U | ((corner | gap_above) > 0 ? 1 : 0) : 0);
-        work_.below.h[column] = work_.below.gap[column] = 0;
-        if (due == 0) {
-            return 0;
-        }
-
         std::size_t row = std::countr_zero(due) / lanes * lanes;
         const auto end = static_cast<std::size_t>(std::bit_width(due));
         vector earlier_left = hn::Set(d, row == 0 ? corner : 0);
         // What run_down has given the row above.
-        vector entering = hn::Set(d, row == 0 ? gap_above + work_.gaps.first() : 0);
+        vector entering = hn::Set(d, row == 0 ? work_.above.gap[column] + work_.gaps.first() : 0);
         std::int32_t* const h = work_.right.h.data();
         std::int32_t* const e = work_.right.gap.data();
-        const std::int32_t* const scores = work_.scores[column]->data();
-        vector highest = zero;
-        std::uint64_t reached = 0;
-        for (; row < end || (floods && row < tile_side && hn::GetLane(entering) > work_.gaps.first()); row += lanes) {
+        const std::int32_t* const scores = work_.scores.of(column);
+        vector highest = hn::Zero(d);
+        for (; row < end; row += lanes) {
             const vector rows = hn::Set(d, static_cast<std::int32_t>(cells >> row & all_lanes));
-            const auto is_marked = has_rows<1>(rows);
-            const auto if_open = [&](vector value)
-                                     HWY_ATTR { return floods ? value : hn::IfThenElseZero(is_marked, value); };
+            const auto is_open = has_rows<1>(rows);
             const vector left = hn::TableLookupLanes(hn::LoadU(d, h + row), rotation);
             const vector diagonal = hn::IfThenElse(first_lane, earlier_left, left);
             earlier_left = left;
-            vector matched = hn::Add(diagonal, hn::LoadU(d, scores + row));
-            if constexpr (floods) {
-                matched = hn::IfThenElse(is_marked, full_,
-                                         hn::IfThenElseZero(hn::Gt(diagonal, zero), hn::Min(matched, full_)));
-            }
+            const vector matched = hn::Add(diagonal, hn::LoadU(d, scores + row));
             const vector across = hn::LoadU(d, e + row);
-            const vector without_down = if_open(hn::Max(matched, across));
-            const vector passing = hn::Sub(entering, down_to_lanes_);
-            const vector down = hn::Max(run_down(without_down, rows),
-                                        floods ? passing : hn::IfThenElseZero(has_rows<lanes>(rows), passing));
+            const vector without_down = hn::IfThenElseZero(is_open, hn::Max(matched, across));
+            const vector passing = hn::IfThenElseZero(has_rows<lanes>(rows), hn::Sub(entering, down_to_lanes_));
+            const vector down = hn::Max(run_down(without_down, rows), passing);
             const vector here = hn::Max(without_down, hn::Sub(down, open_));
             entering = hn::TableLookupLanes(down, hn::IndicesFromVec(d, hn::Set(d, lanes - 1)));
             hn::StoreU(here, d, h + row);
-            hn::StoreU(if_open(pay(hn::Max(across, hn::Sub(here, open_)), extend_)), d, e + row);
-            if constexpr (floods) {
-                reached |= bits_of(here) << row;
-            } else {
-                highest = hn::Max(highest, here);
-            }
+            hn::StoreU(hn::IfThenElseZero(is_open, pay(hn::Max(across, hn::Sub(here, open_)), extend_)), d, e + row);
+            highest = hn::Max(highest, here);
         }
         if (row == tile_side) {
             work_.below.h[column] = h[tile_side - 1];
@@ -159,22 +141,20 @@ private:
         }
         best_column_ = hn::IfThenElse(hn::Gt(highest, best_), hn::Set(d, static_cast<int>(column)), best_column_);
         best_ = hn::Max(best_, highest);
-        return floods ? reached : cells;
     }
 
-    const tile_work work_;
+    const tile_work<std::int32_t> work_;
     vector open_;
     vector extend_;
-    vector full_;
     vector down_to_lanes_;
     vectors<vector, 4> step_costs_;
     vector best_;
     vector best_column_;  ///< the first in which each lane had its best score
 };
 
-template <bool floods>
-tile_best sweep_tile(const tile_work& work) {
-    return tile_sweep<floods>(work).run();
+inline tile_best sweep_tile(const tile_work<std::int32_t>& work, const tile_mask& open,
+                            tile_line<std::int32_t>* all_h) {
+    return tile_sweep(work).run(open, all_h);
 }
 
 }  // namespace swsearch::cpu::HWY_NAMESPACE

@@ -5,12 +5,13 @@
 #include <bit>
 #include <string_view>
 
-#include "align_kernels/cpu/tile.hpp"
+#include "align_kernels/cpu/simd.hpp"
 #include "align_kernels/scoring/profile.hpp"
 
 namespace swsearch::cpu {
 
 /// Lays out the scores of one tile after the other.
+template <class cell>
 class tile_scores {
 public:
     /// The sequences must outlive this. If `is_mirrored`, tiles are turned round, and steps run up and to the left.
@@ -18,8 +19,16 @@ public:
     tile_scores(const profile& query, std::string_view target, bool is_mirrored)
         : query_(query), target_(target), is_mirrored_(is_mirrored) {}
 
-    /// What a step into each cell scores, until the next call.
-    [[nodiscard]] const std::array<const tile_line*, tile_side>& of(tile_place where) {
+    /// Valid until the next call.
+    [[nodiscard]] step_scores<cell> of(tile_place where) {
+        if (column_ != where.column) {
+            column_ = where.column;
+            used_codes_ = 0;
+            for (std::size_t offset = 0; offset < tile_side; ++offset) {
+                codes_[offset] = query_.scheme().matrix.code(target_[letter_at(column_, offset, target_.size())]);
+                used_codes_ |= 1U << codes_[offset];
+            }
+        }
         strip& own = strips_[where.strip % strips_.size()];
         if (own.number != where.strip) {
             own.number = where.strip;
@@ -28,20 +37,13 @@ public:
                 own.rows[row] = &query_.row(letter_at(where.strip, row, query_.size()));
             }
         }
-        const substitution_matrix& matrix = query_.scheme().matrix;
-        std::uint32_t codes = 0;
-        for (std::size_t column = 0; column < tile_side; ++column) {
-            const std::uint8_t code = matrix.code(target_[letter_at(where.column, column, target_.size())]);
-            codes |= 1U << code;
-            columns_[column] = &own.by_code[code];
-        }
-        for (std::uint32_t left = codes & ~own.known_codes; left != 0; left &= left - 1) {
+        for (std::uint32_t left = used_codes_ & ~own.known_codes; left != 0; left &= left - 1) {
             const int code = std::countr_zero(left);
             std::ranges::transform(own.rows, own.by_code[code].begin(),
-                                   [code](const score_row* row) { return (*row)[code]; });
+                                   [code](const score_row* row) { return narrow<cell>((*row)[code]); });
         }
-        own.known_codes |= codes;
-        return columns_;
+        own.known_codes |= used_codes_;
+        return {.by_code = own.by_code.data(), .codes = codes_.data()};
     }
 
 private:
@@ -49,7 +51,7 @@ private:
         std::uint32_t number = UINT32_MAX;
         std::uint32_t known_codes = 0;  ///< as bits
         std::array<const score_row*, tile_side> rows;
-        std::array<tile_line, substitution_matrix::max_letters> by_code;
+        std::array<tile_line<cell>, substitution_matrix::max_letters> by_code;
     };
 
     /// A step that starts outside the matrix, or ends there, may have any letter.
@@ -60,8 +62,10 @@ private:
     const profile& query_;
     std::string_view target_;
     bool is_mirrored_;
-    std::array<strip, 4> strips_;  ///< a path meets each in some tiles one after the other
-    std::array<const tile_line*, tile_side> columns_{};
+    std::array<strip, 8> strips_;  ///< a path meets each in some tiles one after the other
+    std::uint32_t column_ = UINT32_MAX;
+    std::array<std::uint8_t, tile_side> codes_{};  ///< of that column of tiles
+    std::uint32_t used_codes_ = 0;                 ///< the same, as bits
 };
 
 }  // namespace swsearch::cpu

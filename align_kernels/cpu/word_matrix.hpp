@@ -10,12 +10,14 @@
 // again, and so are their neighbours for as long as edges change.
 #pragma once
 
-#include <map>
+#include <deque>
+#include <functional>
 #include <memory>
 #include <queue>
 #include <stop_token>
 #include <string_view>
 #include <tuple>
+#include <vector>
 
 #include "align_kernels/cpu/simd.hpp"
 #include "align_kernels/cpu/tile_scores.hpp"
@@ -34,10 +36,13 @@ public:
     void close(const cell_area& cells) override;
 
 private:
+    using line = tile_line<std::int32_t>;
+    using edge = tile_edge<std::int32_t>;
+    using tile_number = std::uint32_t;
+
     struct tile {
-        tile_mask open{};
-        std::unique_ptr<tile_edge> left;   ///< null for zeros
-        std::unique_ptr<tile_edge> above;  ///< null for zeros
+        std::unique_ptr<edge> left;   ///< null for zeros
+        std::unique_ptr<edge> above;  ///< null for zeros
         int corner = 0;
         tile_best best{};
         bool is_stale = false;
@@ -47,28 +52,20 @@ private:
     struct best_end {
         int score;
         std::uint32_t column;  ///< of the matrix
-        std::uint32_t strip;
-        const tile* owner;
+        tile_number owner;
 
-        [[nodiscard]] bool is_outdated() const {
-            return score != owner->best.score || column % tile_side != owner->best.column;
-        }
         /// Whether the other is taken first.
         bool operator<(const best_end& other) const {
-            return std::tie(score, other.column, other.strip) < std::tie(other.score, column, strip);
+            return std::tie(score, other.column, other.owner) < std::tie(other.score, column, owner);
         }
-    };
-
-    using tile_map = std::map<tile_place, tile>;
-    struct is_later {
-        bool operator()(tile_map::iterator one, tile_map::iterator other) const { return other->first < one->first; }
     };
 
     void spend(std::size_t bytes);
-    void add_open_cells(tile_place where, const tile_mask& cells);
-    tile_best sweep(tile_place where, const tile& own, tile_line* all_h);
-    void compute(tile_map::iterator own, bool is_first_time);
-    void make_stale(tile_map::iterator own);
+    void add_tile(tile_place where, const tile_mask& cells);
+    [[nodiscard]] tile_number first_from(tile_place where) const;
+    tile_best sweep(tile_number own, line* all_h);
+    void compute(tile_number own, bool is_first_time);
+    void make_stale(tile_number own);
     [[nodiscard]] alignment trace(best_end end);
 
     const profile& query_;
@@ -77,12 +74,16 @@ private:
     tile_kernel kernel_;
     std::size_t bytes_left_;
     const std::stop_token& stop_;
-    tile_scores scores_;
-    tile_map tiles_;
-    std::priority_queue<best_end> ends_;  ///< that reach the least score
-    std::priority_queue<tile_map::iterator, std::vector<tile_map::iterator>, is_later> stale_;
-    tile_edge right_;
-    tile_edge below_;
+    tile_scores<std::int32_t> scores_;
+    // These three have an entry for each tile, in the order of a sweep.
+    std::vector<tile_place> places_;
+    std::deque<tile_mask> open_;
+    std::vector<tile> tiles_;
+    std::vector<tile_number> column_starts_;  ///< of each column of tiles up to the last that has any, and their end
+    std::priority_queue<best_end> ends_;      ///< that reach the least score
+    std::priority_queue<tile_number, std::vector<tile_number>, std::greater<>> stale_;
+    edge right_;
+    edge below_;
 };
 
 }  // namespace swsearch::cpu

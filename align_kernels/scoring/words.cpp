@@ -210,18 +210,28 @@ void word_index::take_words_at(word_match key, std::string_view target,
 void word_index::find(std::span<const std::string_view> targets, const std::function<bool(const word_match&)>& take,
                       const std::stop_token& stop) const {
     key_reader reader(bases_, spacing_.length, true);
+    std::vector<std::pair<placed_key, std::uint32_t>> chains;  // each key, and its next entry
     bool goes_on = true;
     for (std::uint32_t target = 0; target < targets.size() && goes_on; ++target) {
         const auto look_up = [&](std::span<const placed_key> keys) {
             std::ranges::for_each(keys, [this](placed_key key) { __builtin_prefetch(&buckets_[place_of(key.bases)]); });
+            chains.clear();
             for (const placed_key key : keys) {
-                const bucket own = buckets_[place_of(key.bases)];
-                for (std::uint32_t at = (own.marks & mark_of(key.bases)) != 0 ? own.latest : 0; at != 0 && goes_on;
-                     at = entries_[at].earlier) {
-                    if (const entry& one = entries_[at]; one.key == key.bases) {
+                if (const bucket own = buckets_[place_of(key.bases)]; (own.marks & mark_of(key.bases)) != 0) {
+                    chains.emplace_back(key, own.latest);
+                    __builtin_prefetch(&entries_[own.latest]);
+                }
+            }
+            // The keys' chains of entries are followed in step, so that their loads overlap too.
+            while (!chains.empty() && goes_on) {
+                for (auto& [key, at] : chains) {
+                    const entry& one = entries_[at];
+                    __builtin_prefetch(&entries_[at = one.earlier]);
+                    if (one.key == key.bases) {
                         take_words_at({one.query, target, one.start, key.start, 0}, targets[target], take, goes_on);
                     }
                 }
+                std::erase_if(chains, [](const auto& chain) { return chain.second == 0; });
             }
             return goes_on && !stop.stop_requested();
         };
