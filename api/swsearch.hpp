@@ -35,7 +35,7 @@ enum class hardware : std::uint8_t {
 /// May be called on any thread.
 using warning_handler = std::function<void(const std::string&)>;
 
-/// Such as "0.2.0".
+/// Such as "0.3.0".
 [[nodiscard]] std::string_view version();
 
 /// A file that is bad, or that the system could not read or write.
