@@ -68,7 +68,7 @@ private:
         const auto rows_of = [this](const pair_to_align& pair) {
             return request_.queries[pair.query].slice(pair.rows.begin, pair.rows.size());
         };
-        pair_aligner aligner(rows_of(*in_order.front()), simd_);
+        pair_aligner aligner(rows_of(*in_order.front()), simd_, {}, &threads_);
         for (std::size_t next = 0; next < in_order.size() && !stop.stop_requested(); ++next) {
             const pair_to_align& pair = *in_order[next];
             if (next > 0 && layout_of(&pair) != layout_of(in_order[next - 1])) {

@@ -1,7 +1,7 @@
 // The kernel for a flood through a tile; see tile.hpp. simd.cpp includes this once for each instruction set.
 //
-// A column stays in registers, with consecutive rows in each vector. Each column waits for the one before, so lanes move
-// within their blocks of 16 bytes, and otherwise as whole blocks, which is quickest.
+// A column stays in registers, with consecutive rows in each vector. Each column waits for the one before, so lanes
+// move within their blocks of 16 bytes, and otherwise as whole blocks, which is quickest.
 
 HWY_BEFORE_NAMESPACE();
 namespace swsearch::cpu::HWY_NAMESPACE {

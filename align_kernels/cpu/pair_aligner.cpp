@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <mutex>
 
 #include "align_kernels/cpu/earliest_end.hpp"
 #include "align_kernels/cpu/lead_ins.hpp"
@@ -65,13 +66,34 @@ std::vector<scored_alignment> pair_aligner::align_seeded_in(std::string_view tar
         rules.max_drop == alignment_rules::any_drop
             ? memory_.border_bytes
             : memory_.sparse_bytes + memory_.seeded_letter_bytes * std::min(query_.size(), target.size());
-    query_strips<cell> strips(query_, simd_, side, tuning::most_seeded_strips);
-    patchwork<cell, stored> matrix(query_, strips, target, score, rules,
-                                   {.width = side, .bytes = bytes, .is_gated_at_once = true},
-                                   std::get<workspace<cell>>(workspaces_).cells, stop);
-    seed_area area(query_, target, seed_floor(rules.least_score), side, simd_);
-    matrix.sweep_around(seeds, area);
-    return take_alignments(matrix, query_, target, rules);
+    const std::vector<patch_place> seeded = patches_of(seeds, side);
+    // Only tracing uses the scratch memory, so all matrices may name the same.
+    const auto with_matrix = [&](auto use) {
+        query_strips<cell> strips(query_, simd_, side, tuning::most_seeded_strips);
+        patchwork<cell, stored> matrix(query_, strips, target, score, rules,
+                                       {.width = side, .bytes = bytes, .is_gated_at_once = true},
+                                       std::get<workspace<cell>>(workspaces_).cells, stop);
+        seed_area area(query_, target, seed_floor(rules.least_score), seeded, side, simd_);
+        return use(matrix, area);
+    };
+    // Where an alignment runs from one cluster into another, the second is computed twice. A gap seldom reaches so far.
+    const auto longest_gap = static_cast<std::size_t>(rules.max_drop / query_.scheme().gaps.extend);
+    const auto clusters = clusters_of(seeded, std::max<std::size_t>(1, longest_gap / side));
+    return with_matrix([&](patchwork<cell, stored>& whole, seed_area& whole_area) {
+        std::mutex joining;
+        const auto sweep_cluster = [&](std::size_t index) {
+            with_matrix([&](patchwork<cell, stored>& part, seed_area& area) {
+                part.sweep_around(clusters[index], area);
+                const std::scoped_lock lock(joining);
+                whole.take_over(part);
+                whole_area.take_over(area);
+            });
+        };
+        thread_pool alone(1);
+        (helpers_ != nullptr ? *helpers_ : alone).share(clusters.size(), sweep_cluster);
+        whole.sweep_around({}, whole_area);
+        return take_alignments(whole, query_, target, rules);
+    });
 }
 
 std::vector<scored_alignment> pair_aligner::align_seeded(std::string_view target, int score,

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "align_kernels/cpu/query_strips.hpp"
+#include "align_kernels/cpu/thread_pool.hpp"
 #include "align_kernels/traceback/alignment_rules.hpp"
 
 namespace swsearch::cpu {
@@ -35,12 +36,13 @@ struct aligner_memory {
     std::size_t seeded_patch_side = 0;  ///< a multiple of 32; if 0, as much as a wall needs
 };
 
-/// One query against single targets, on one thread. It lays the query out once, for all of them.
+/// One query against single targets, for one thread. It lays the query out once, for all of them.
 class pair_aligner {
 public:
-    /// What the profile views must outlive this.
-    pair_aligner(const profile& query, const simd_kernels& simd, aligner_memory memory = {})
-        : query_(query), simd_(simd), memory_(memory) {}
+    /// What the profile views must outlive this. Free threads among the `helpers` share the work on pairs with seeds.
+    pair_aligner(const profile& query, const simd_kernels& simd, aligner_memory memory = {},
+                 thread_pool* helpers = nullptr)
+        : query_(query), simd_(simd), memory_(memory), helpers_(helpers) {}
 
     /// Turns to another query, and keeps its scratch memory.
     void load(const profile& query);
@@ -85,6 +87,7 @@ private:
     profile query_;
     simd_kernels simd_;
     aligner_memory memory_;
+    thread_pool* helpers_;
     std::tuple<workspace<std::int8_t>, workspace<std::int16_t>, workspace<std::int32_t>> workspaces_;
 };
 

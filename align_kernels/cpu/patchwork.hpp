@@ -20,6 +20,7 @@
 // gated only once its best alignment has one. A large one is gated from the start, which keeps the wakes narrow.
 //
 // If the scan has found the pair's seeds, only the patches of their seed_area are computed, and all of those are kept.
+// Clusters of seeds can be swept apart, each in a matrix of its own, and then joined.
 #pragma once
 
 #include <algorithm>
@@ -97,17 +98,10 @@ public:
         }
     }
 
-    /// The matrix must be gated at once, and its patches must be the area's.
-    void sweep_around(std::span<const box> seeds, seed_area& area) {
-        std::vector<place> joining;
-        for (const box& seed : seeds) {
-            for (place where{seed.target_begin / width_, 0}; where.column * width_ < seed.target_end; ++where.column) {
-                for (where.strip = seed.query_begin / height_; where.strip * height_ < seed.query_end; ++where.strip) {
-                    joining.push_back(where);
-                }
-            }
-        }
-        for (; !joining.empty(); joining = area.leaks(stop_)) {
+    /// Adds those patches to the area's core, and computes until the area stops growing. The matrix must be gated at
+    /// once, and its patches must be the area's.
+    void sweep_around(std::vector<patch_place> joining, seed_area& area) {
+        for (; !joining.empty() || (!stale_.empty() && !stop_.stop_requested()); joining = area.leaks(stop_)) {
             std::ranges::for_each(joining, [&](place where) { add(area.add_to_core(where)); });
             while (!stale_.empty() && !stop_.stop_requested()) {
                 const place where = stale_.extract(stale_.begin()).value();
@@ -120,6 +114,19 @@ public:
                 pass_on(where, sweep_kind::around_seeds);
             }
         }
+    }
+
+    /// Takes the patches of a matrix that was swept around other seeds of the same pair. Where both have a patch,
+    /// neither knew all that enters it, so another sweep must follow.
+    void take_over(patchwork& other) {
+        kept_.merge(other.kept_);
+        for (const auto& [where, twin] : other.kept_) {
+            other.ends_.erase(twin.end);
+            other.bytes_ -= twin.bytes();
+            make_stale_with_sources(where);
+        }
+        ends_.merge(other.ends_);
+        spend(other.bytes_);
     }
 
     [[nodiscard]] std::optional<scored_alignment> best() override {
@@ -295,17 +302,20 @@ private:
     /// Keeps the patches. A new one gets its borders when the kept patches before it are computed again.
     void add(std::span<const place> patches) {
         for (const place where : patches) {
-            if (kept_.contains(where)) {
-                continue;
+            if (!kept_.contains(where)) {
+                find(where, true);
+                make_stale_with_sources(where);
             }
-            find(where, true);
-            for (const place other : {where,
-                                      {where.column - 1, where.strip - 1},
-                                      {where.column - 1, where.strip},
-                                      {where.column, where.strip - 1}}) {
-                if (kept_.contains(other)) {
-                    stale_.insert(other);
-                }
+        }
+    }
+
+    void make_stale_with_sources(place where) {
+        for (const place other : {where,
+                                  {where.column - 1, where.strip - 1},
+                                  {where.column - 1, where.strip},
+                                  {where.column, where.strip - 1}}) {
+            if (kept_.contains(other)) {
+                stale_.insert(other);
             }
         }
     }

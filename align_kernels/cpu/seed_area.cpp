@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
 
 #include "align_kernels/cpu/tuning.hpp"
@@ -21,13 +22,51 @@ patch_place before(patch_place where) {
 
 }  // namespace
 
-seed_area::seed_area(const profile& query, std::string_view target, int floor, std::size_t side,
-                     const simd_kernels& simd)
-    : strips_(query, simd, side, tuning::most_seeded_strips), target_(target), floor_(floor) {}
+std::vector<patch_place> patches_of(std::span<const box> seeds, std::size_t side) {
+    std::vector<patch_place> patches;
+    for (const box& seed : seeds) {
+        for (std::size_t column = seed.target_begin / side; column * side < seed.target_end; ++column) {
+            for (std::size_t strip = seed.query_begin / side; strip * side < seed.query_end; ++strip) {
+                patches.push_back({column, strip});
+            }
+        }
+    }
+    std::ranges::sort(patches);
+    patches.erase(std::ranges::unique(patches).begin(), patches.end());
+    return patches;
+}
+
+std::vector<std::vector<patch_place>> clusters_of(std::span<const patch_place> patches, std::size_t distance) {
+    std::map<patch_place, std::vector<patch_place>> by_square;
+    for (const patch_place where : patches) {
+        by_square[{where.column / distance, where.strip / distance}].push_back(where);
+    }
+    std::vector<std::vector<patch_place>> clusters;
+    while (!by_square.empty()) {
+        std::vector<patch_place>& cluster = clusters.emplace_back();
+        for (std::vector<patch_place> due{by_square.begin()->first}; !due.empty();) {
+            const auto square = by_square.extract(due.back());
+            due.pop_back();
+            if (square) {
+                cluster.insert(cluster.end(), square.mapped().begin(), square.mapped().end());
+                const patch_place first = before(square.key());
+                for (std::size_t around = 0; around < 9; ++around) {
+                    due.push_back({first.column + around / 3, first.strip + around % 3});
+                }
+            }
+        }
+    }
+    std::ranges::stable_sort(clusters, std::greater{}, [](const auto& cluster) { return cluster.size(); });
+    return clusters;
+}
+
+seed_area::seed_area(const profile& query, std::string_view target, int floor, std::span<const patch_place> seeded,
+                     std::size_t side, const simd_kernels& simd)
+    : strips_(query, simd, side, tuning::most_seeded_strips), target_(target), floor_(floor), seeded_(seeded) {}
 
 bool seed_area::is_in_ring(patch_place where) const {
     return where.strip < strips_.size() && where.column < divide_up(target_.size(), strips_.height()) &&
-           !core_.contains(where);
+           !core_.contains(where) && !std::ranges::binary_search(seeded_, where);
 }
 
 std::vector<patch_place> seed_area::add_to_core(patch_place where) {

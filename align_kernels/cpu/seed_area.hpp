@@ -24,10 +24,19 @@
 
 namespace swsearch::cpu {
 
+/// The square patches of that side that the seeds meet, in order.
+[[nodiscard]] std::vector<patch_place> patches_of(std::span<const box> seeds, std::size_t side);
+
+/// Groups the patches so that those within `distance` patches of each other are together. The largest group is first.
+[[nodiscard]] std::vector<std::vector<patch_place>> clusters_of(std::span<const patch_place> patches,
+                                                                std::size_t distance);
+
+/// The area around some of a pair's seeds. It never grows into the patches of the others.
 class seed_area {
 public:
-    /// Patches are squares of that side. The sequences must outlive this.
-    seed_area(const profile& query, std::string_view target, int floor, std::size_t side, const simd_kernels& simd);
+    /// `seeded` is what patches_of gives for all the seeds. It and the sequences must outlive this.
+    seed_area(const profile& query, std::string_view target, int floor, std::span<const patch_place> seeded,
+              std::size_t side, const simd_kernels& simd);
 
     [[nodiscard]] int floor() const { return floor_; }
 
@@ -36,6 +45,9 @@ public:
     /// Checks the rings of the patches that have joined the core since the latest call, which must have been computed.
     /// Returns the patches that must join it too.
     [[nodiscard]] std::vector<patch_place> leaks(const std::stop_token& stop);
+
+    /// Adds the core of another area of the same pair, whose rings have all been checked.
+    void take_over(seed_area& other) { core_.merge(other.core_); }
 
 private:
     using cell = std::int16_t;
@@ -46,6 +58,7 @@ private:
     query_strips<cell> strips_;
     std::string_view target_;
     int floor_;
+    std::span<const patch_place> seeded_;
     std::set<patch_place> core_;
     std::vector<patch_place> unchecked_;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <shared_mutex>
 #include <tuple>
 #include <vector>
 
@@ -79,6 +80,40 @@ void thread_pool::for_each(std::size_t count, const std::function<void(std::size
     }
     await_all();
     std::ranges::for_each(copies, &std::future<void>::get);
+}
+
+void thread_pool::share(std::size_t count, const std::function<void(std::size_t)>& work) {
+    struct progress {
+        std::atomic<std::size_t> next = 0;
+        std::shared_mutex taking_calls;
+        std::atomic_flag has_failed;
+        std::exception_ptr failure;
+    };
+    // A helper may start after this has returned. It then finds no call left, and does not touch `work`.
+    const auto shared = std::make_shared<progress>();
+    const auto take_calls = [shared, count, &work](const auto& prepare) {
+        const std::shared_lock lock(shared->taking_calls);
+        try {
+            prepare();
+            for (std::size_t own = shared->next++; own < count; own = shared->next++) {
+                work(own);
+            }
+        } catch (...) {
+            shared->next = count;
+            if (!shared->has_failed.test_and_set()) {
+                shared->failure = std::current_exception();
+            }
+        }
+    };
+    take_calls([&] {
+        for (std::size_t threads = 1; threads < std::min<std::size_t>(count, size_); ++threads) {
+            post([take_calls] { take_calls([] {}); }, true);
+        }
+    });
+    const std::scoped_lock all_have_ended(shared->taking_calls);
+    if (shared->failure) {
+        std::rethrow_exception(std::exchange(shared->failure, nullptr));
+    }
 }
 
 void thread_pool::serve(const std::stop_token& stop) {

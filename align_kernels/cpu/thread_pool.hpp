@@ -49,6 +49,10 @@ public:
     /// rest are skipped, and it is rethrown.
     void for_each(std::size_t count, const std::function<void(std::size_t)>& work, bool urgent = false);
 
+    /// The same for a job that has work to share. The caller takes calls too, and the threads that are free join in, so
+    /// it waits only for calls that have started.
+    void share(std::size_t count, const std::function<void(std::size_t)>& work);
+
 private:
     void post(std::function<void()> job, bool urgent);
     void serve(const std::stop_token& stop);

@@ -184,6 +184,44 @@ TEST(FurtherAlignments, AreTheSameFromSeeds) {
     EXPECT_GT(alignments, 200);
 }
 
+// Stretches in common lie between gaps and unrelated letters that an alignment may or may not bridge.
+TEST(FurtherAlignments, FromSeedsAreTheSameWhereThreadsSweepClustersApart) {
+    const scoring_scheme scheme{nucleotide_matrix({}), {5, 2}};
+    const auto kernels = cpu::supported_kernels();
+    cpu::thread_pool helpers(3);
+    for (unsigned seed = 0; seed < 16; ++seed) {
+        generator random(seed);
+        std::string query;
+        std::string target;
+        std::vector<std::string> units;
+        while (query.size() < 800) {
+            const bool is_new = units.empty() || random.between(0, 3) > 0;
+            const std::string unit = is_new ? units.emplace_back(random.bases(random.between(15, 150)))
+                                            : units[random.between(0, static_cast<int>(units.size()) - 1)];
+            const int both = random.between(0, 2) == 0 ? 0 : random.between(0, 130);
+            query += unit + random.bases(both + random.between(0, 1) * random.between(0, 70));
+            target += unit + random.bases(both + random.between(0, 1) * random.between(0, 70));
+        }
+        const profile rows(scheme, query);
+        const alignment_rules rules{.least_score = random.between(22, 40),
+                                    .most = 8,
+                                    .max_drop = random.between(20, 190),
+                                    .longest_boxed = 100,
+                                    .near = 8};
+        const std::vector<box> seeds = fewest_seeds(rows, target, rules.least_score);
+        const cpu::simd_kernels& simd = kernels[seed % kernels.size()];
+        cpu::pair_aligner aligner(rows, simd, {.seeded_patch_side = 32}, &helpers);
+        // The reference is slow at this size, so the aligner without seeds stands in for it after the first few.
+        const auto expected =
+            seed < 4 ? reference_alignments(rows, target, rules) : aligner.align_all(target, INT_MAX, rules);
+        ASSERT_EQ(aligner.align_all(target, INT_MAX, rules, {}, seeds), expected) << "seed " << seed;
+
+        cpu::pair_aligner short_of_memory(
+            rows, simd, {.sparse_bytes = 0, .seeded_letter_bytes = 1, .seeded_patch_side = 32}, &helpers);
+        EXPECT_THROW(std::ignore = short_of_memory.align_all(target, INT_MAX, rules, {}, seeds), std::length_error);
+    }
+}
+
 // With 60 for a match, 500 bases pass 16 bits. Against a tandem copy, two such alignments run side by side.
 TEST(FurtherAlignments, FromSeedsMayScoreFarBeyondTheirCells) {
     const scoring_scheme scheme{nucleotide_matrix({.reward = 60, .penalty = -120}), {60, 60}};
