@@ -96,7 +96,7 @@ void rounds::include(const query_result& result) {
     if (see_family_) {
         see_family_(query, stack, whole_->method);
     }
-    position_scores next = make_profile(stack, whole_->method, machine_.simd());
+    position_scores next = make_profile(stack, whole_->contexts[query], whole_->method);
     own.has_converged = !next && !own.profile;
     own.profile = std::move(next);
     own.members = std::move(members);

@@ -105,7 +105,9 @@ public:
         }
         state = layers_.back().apply(state, simd);
         for (std::size_t position = before; position < std::min(seen.size(), before + count); ++position) {
-            std::copy_n(&state[position * layers_.back().outputs], layers_.back().outputs, odds.emplace_back().begin());
+            const std::size_t outputs = layers_.back().outputs;
+            std::ranges::transform(std::span(state).subspan(position * outputs, outputs), odds.emplace_back().begin(),
+                                   cpu::narrow<std::int16_t>);
         }
     }
 

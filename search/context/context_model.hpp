@@ -14,7 +14,7 @@
 namespace swsearch {
 
 /// For each of background::amino_acids, the logarithm of its odds.
-using context_odds = std::array<int, background::amino_acids.size()>;
+using context_odds = std::array<std::int16_t, background::amino_acids.size()>;
 /// Those of e.
 inline constexpr int context_odds_unit = 256;
 

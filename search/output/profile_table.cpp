@@ -30,7 +30,8 @@ double information_of(const score_row& row, const substitution_matrix& matrix, d
 
 std::string profile_table(const io::stacked_alignment& family, const search_method& method) {
     const substitution_matrix& matrix = method.scheme.matrix;
-    const position_scores own_rows = make_profile(family, method, cpu::supported_kernels().front());
+    const position_scores own_rows =
+        make_profile(family, context_of(family.query, method, cpu::supported_kernels().front()), method);
     const profile query(method.scheme, family.query, own_rows ? std::span(*own_rows) : std::span<const score_row>());
     std::vector<column_counts> columns = count_columns(family, matrix);
     columns.resize(query.size());

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <cstdint>
 #include <numeric>
 #include <utility>
 
-#include <cstdint>
-#include <span>
 #include "io/residues.hpp"
-#include "search/context/context_model.hpp"
 #include "search/engine/engine.hpp"
 #include "search/request/observer.hpp"
 
@@ -256,15 +254,17 @@ std::vector<column_counts> count_columns(const io::stacked_alignment& family, co
     return columns;
 }
 
-position_scores make_profile(const io::stacked_alignment& family, const search_method& method,
-                             const cpu::simd_kernels& simd) {
+query_context context_of(std::string_view query, const search_method& method, const cpu::simd_kernels& simd) {
+    return method.scores_by_context ? odds_by_context(query, simd) : query_context();
+}
+
+position_scores make_profile(const io::stacked_alignment& family, const query_context& context,
+                             const search_method& method) {
     const substitution_matrix& matrix = method.scheme.matrix;
     const std::vector<column_counts> columns = count_columns(family, matrix);
     if ((columns.empty() && !method.scores_by_context) || !method.composition) {
         return nullptr;
     }
-    const std::vector<context_odds> odds =
-        method.scores_by_context ? odds_by_context(family.query, simd) : std::vector<context_odds>();
     const column_scorer scorer(matrix, method.composition->ungapped_lambda());
     std::vector<score_row> rows;
     rows.reserve(family.query.size());
@@ -275,9 +275,9 @@ position_scores make_profile(const io::stacked_alignment& family, const search_m
             continue;
         }
         if (!columns.empty() && std::ranges::max(columns[position].shares) > 0) {
-            scorer.score(columns[position], odds.empty() ? nullptr : &odds[position], row);
-        } else if (!odds.empty() && acids.find(io::upper(letter)) != std::string_view::npos) {
-            scorer.score(odds[position], row);
+            scorer.score(columns[position], context.empty() ? nullptr : &context[position], row);
+        } else if (!context.empty() && acids.find(io::upper(letter)) != std::string_view::npos) {
+            scorer.score(context[position], row);
         }
     }
     return std::make_shared<const std::vector<score_row>>(std::move(rows));
@@ -285,12 +285,17 @@ position_scores make_profile(const io::stacked_alignment& family, const search_m
 
 std::vector<position_scores> make_profiles(const io::sequence_chunk& queries,
                                            std::span<const std::shared_ptr<const io::stacked_alignment>> families,
-                                           const search_method& method, engine& machine, const std::stop_token& stop) {
+                                           std::span<query_context> contexts, const search_method& method,
+                                           engine& machine, const std::stop_token& stop) {
     std::vector<position_scores> profiles(method.scores_by_context ? queries.size() : families.size());
     machine.threads().for_each(profiles.size(), [&](std::size_t index) {
         throw_if_stopped(stop);
         const io::stacked_alignment alone{.header = "", .query = std::string(queries.residues[index])};
-        profiles[index] = make_profile(families.empty() ? alone : *families[index], method, machine.simd());
+        query_context context = context_of(alone.query, method, machine.simd());
+        profiles[index] = make_profile(families.empty() ? alone : *families[index], context, method);
+        if (!contexts.empty()) {
+            contexts[index] = std::move(context);
+        }
     });
     return profiles;
 }

@@ -7,9 +7,9 @@
 #include <stop_token>
 #include <vector>
 
-#include "align_kernels/cpu/simd.hpp"
 #include "align_kernels/scoring/scoring.hpp"
 #include "io/text/alignment_reader.hpp"
+#include "search/context/context_model.hpp"
 #include "search/plan/batches.hpp"
 #include "search/statistics/background.hpp"
 
@@ -32,15 +32,21 @@ struct column_counts {
 [[nodiscard]] std::vector<column_counts> count_columns(const io::stacked_alignment& family,
                                                        const substitution_matrix& matrix);
 
+/// What the model of --sensitive says about each position of a query. Empty if the method does not use it.
+using query_context = std::vector<context_odds>;
+
+[[nodiscard]] query_context context_of(std::string_view query, const search_method& method,
+                                       const cpu::simd_kernels& simd);
+
 /// The scores are on the scale of the method's matrix, so that its gap costs hold for them. The method must have a rule
 /// for composition. Null if neither a row nor the context says more than the query's letters do.
-[[nodiscard]] position_scores make_profile(const io::stacked_alignment& family, const search_method& method,
-                                           const cpu::simd_kernels& simd);
+[[nodiscard]] position_scores make_profile(const io::stacked_alignment& family, const query_context& context,
+                                           const search_method& method);
 
 /// The same for each query, on the engine's threads. There is a family for each, or none. Empty if there are no
-/// profiles.
+/// profiles. Unless `contexts` is empty, it has a place for each query, and gets that query's context.
 [[nodiscard]] std::vector<position_scores> make_profiles(
     const io::sequence_chunk& queries, std::span<const std::shared_ptr<const io::stacked_alignment>> families,
-    const search_method& method, engine& machine, const std::stop_token& stop);
+    std::span<query_context> contexts, const search_method& method, engine& machine, const std::stop_token& stop);
 
 }  // namespace swsearch

@@ -77,7 +77,8 @@ search_plan::search_plan(const query_set& all, query_set own, const database_sam
       queries_of_all_shards(all.records.size()),
       queries(std::move(own.records)),
       alignments(std::move(own.alignments)),
-      own_rows(make_profiles(queries, alignments, method, machine, stop)),
+      contexts(settings.iteration.rounds > 1 ? queries.size() : 0),
+      own_rows(make_profiles(queries, alignments, contexts, method, machine, stop)),
       // Rounds have plans of their own.
       calibrations(needs && settings.iteration.rounds == 1 ? calibrate(queries, own_rows, method, machine, stop)
                                                            : std::vector<score_line>()) {}

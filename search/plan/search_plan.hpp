@@ -11,6 +11,7 @@
 #include "search/plan/batches.hpp"
 #include "search/plan/hit_rules.hpp"
 #include "search/plan/method.hpp"
+#include "search/plan/profile_maker.hpp"
 #include "search/plan/queries.hpp"
 
 namespace swsearch {
@@ -67,6 +68,7 @@ struct search_plan {
     std::size_t queries_of_all_shards;
     io::sequence_chunk queries;                                            ///< of this shard
     std::vector<std::shared_ptr<const io::stacked_alignment>> alignments;  ///< that they came with, if any
+    std::vector<query_context> contexts;                                   ///< for each query, if rounds follow
     std::vector<position_scores> own_rows;                                 ///< for each query, or none at all
     std::vector<score_line> calibrations;                                  ///< the same
     std::size_t round = 1;
