@@ -192,6 +192,19 @@ int report_failure() {
     return 1;
 }
 
+/// Memory can run out in a destructor, or on a thread that has nobody to throw to.
+[[noreturn]] void end_after_stray_exception() {
+    if (std::current_exception()) {
+        std::quick_exit(report_failure());
+    }
+    // GCC does not hand over every exception that leaves a destructor.
+    if (std::uncaught_exceptions() > 0) {
+        print_last("error", "a failure while cleaning up, most likely for lack of memory");
+        std::quick_exit(1);
+    }
+    std::abort();
+}
+
 }  // namespace
 
 int run_program(std::vector<std::string> words, const links& helpers, std::optional<io::terminal_traits> terminal) {
@@ -199,8 +212,7 @@ int run_program(std::vector<std::string> words, const links& helpers, std::optio
     blast_statuses statuses;
     try {
         handle_signals();
-        // Memory can run out on a thread that has nobody to throw to.
-        std::set_terminate([] { std::current_exception() ? std::quick_exit(report_failure()) : std::abort(); });
+        std::set_terminate(end_after_stray_exception);
         as_blast = calls_blast_program(words);
         const auto run_any = [&]<class kind>(const kind& chosen) {
             if constexpr (std::is_same_v<kind, search_command>) {

@@ -40,9 +40,9 @@ public:
     template <class function>
     [[nodiscard]] std::future<std::invoke_result_t<function>> submit(function work, bool urgent = false) {
         auto task = std::make_shared<std::packaged_task<std::invoke_result_t<function>()>>(std::move(work));
-        auto outcome = task->get_future();
-        post([task = std::move(task)] { (*task)(); }, urgent);
-        return outcome;
+        post([task] { (*task)(); }, urgent);
+        // Not sooner: dropping a task that has a future takes memory, and posting fails for the lack of it.
+        return task->get_future();
     }
 
     /// Calls work(i) for every i below `count`, in order, each as a job, and waits for them all. After an exception the
