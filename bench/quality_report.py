@@ -56,6 +56,7 @@ def draw_sensitivity(axes: matplotlib.axes.Axes, title: str, results: list[Resul
         found = [result.ranking.true_pairs(rate) for rate in rates]
         axes.plot(rates, found, color=result.contender.colour, linewidth=2, label=result.contender.name)
     axes.set(xlim=(RATES[0], STEPS[-1]), xscale="log", xlabel="false pairs a query", ylabel="true pairs")
+    axes.set_ylim(bottom=0)
     axes.yaxis.set_major_formatter("{x:,.0f}")
     axes.set_title(f"{title}: higher is more sensitive", loc="left")
     axes.legend(loc="lower right", frameon=False)
