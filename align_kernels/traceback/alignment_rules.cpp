@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "align_kernels/traceback/path_point.hpp"
 #include "align_kernels/traceback/words.hpp"
 
 namespace swsearch {
@@ -12,27 +13,6 @@ namespace {
 
 /// How far an equally good alignment with a word may stray from one that has none.
 constexpr std::size_t tie_distance = 32;
-
-/// A place between two columns of an alignment, and the score up to there.
-struct path_point {
-    std::size_t column = 0;
-    std::size_t in_query;
-    std::size_t in_target;
-    std::int64_t score = 0;
-
-    void advance(const profile& query, std::string_view target, const alignment& path) {
-        const char kind = path.columns[column];
-        const gap_costs gaps = query.scheme().gaps;
-        if (kind == alignment::pair) {
-            score += query.score(in_query, target[in_target]);
-        } else {
-            score -= column > 0 && path.columns[column - 1] == kind ? gaps.extend : gaps.first();
-        }
-        in_query += kind == alignment::target_only ? 0 : 1;
-        in_target += kind == alignment::query_only ? 0 : 1;
-        ++column;
-    }
-};
 
 std::size_t back_by(std::size_t position, std::size_t distance) {
     return position - std::min(position, distance);

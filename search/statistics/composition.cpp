@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "align_kernels/scoring/matrices.hpp"
+#include "align_kernels/traceback/path_point.hpp"
 #include "search/statistics/background.hpp"
 #include "search/statistics/dust.hpp"
 
@@ -112,22 +113,15 @@ double difference_of_pair(const profile& query, std::string_view target, const a
 /// The score of the alignment's best stretch, if each pair of letters keeps the share kept(in_query, in_target) of its
 /// own.
 double best_stretch(const profile& query, std::string_view target, const alignment& path, const auto& kept) {
-    const gap_costs gaps = query.scheme().gaps;
     double best = 0;
     double ending_here = 0;
-    std::size_t in_query = path.query_begin;
-    std::size_t in_target = path.target_begin;
-    for (char before = alignment::pair; const char column : path.columns) {
-        if (column == alignment::pair) {
-            ending_here += kept(in_query, in_target) * query.score(in_query, target[in_target]);
-        } else {
-            ending_here -= column == before ? gaps.extend : gaps.first();
-        }
-        ending_here = std::max(0.0, ending_here);
+    for (path_point here{.in_query = path.query_begin, .in_target = path.target_begin};
+         here.column < path.columns.size();) {
+        const double share = path.columns[here.column] == alignment::pair ? kept(here.in_query, here.in_target) : 1;
+        const std::int64_t before = here.score;
+        here.advance(query, target, path);
+        ending_here = std::max(0.0, ending_here + share * static_cast<double>(here.score - before));
         best = std::max(best, ending_here);
-        in_query += column != alignment::target_only ? 1 : 0;
-        in_target += column != alignment::query_only ? 1 : 0;
-        before = column;
     }
     return best;
 }
