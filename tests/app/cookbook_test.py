@@ -13,11 +13,11 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 class Cookbook(unittest.TestCase):
-    def recipes_of(self, name):
+    def recipes_of(self, name, least):
         page = (ROOT / "docs" / name).read_text()
         recipes = re.findall(r"```sh\n(.*?)```\s*```text\n(.*?)```", page, re.DOTALL)
         self.assertEqual(len(recipes), page.count("```sh"))
-        self.assertGreaterEqual(len(recipes), 3)
+        self.assertGreaterEqual(len(recipes), least)
         return recipes
 
     def check_in_one_folder(self, recipes):
@@ -32,11 +32,11 @@ class Cookbook(unittest.TestCase):
                     self.assertEqual(printed, shown)
 
     def test_each_recipe_alone_prints_what_the_page_shows(self):
-        for recipe in self.recipes_of("cookbook.md"):
+        for recipe in self.recipes_of("cookbook.md", 5):
             self.check_in_one_folder([recipe])
 
     def test_the_tutorial_prints_what_the_page_shows(self):
-        self.check_in_one_folder(self.recipes_of("tutorial.md"))
+        self.check_in_one_folder(self.recipes_of("tutorial.md", 3))
 
 
 if __name__ == "__main__":
